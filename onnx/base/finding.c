@@ -1,0 +1,54 @@
+#include "onnx/base/finding.h"
+
+#include "onnx/base/limits.h"
+#include "onnx/base/text.h"
+
+Severity finding_severity(const Finding *finding) {
+    Severity usual = rules[finding->rule].severity;
+    return finding->unproven && usual == SEVERITY_ERROR ? SEVERITY_WARNING : usual;
+}
+
+static void keep(Arena *arena, const char **string) {
+    if (!*string)
+        return;
+    size_t length = strnlen(*string, MAX_MESSAGE_BYTES + 1);
+    *string =
+        length > MAX_MESSAGE_BYTES ? text(arena, "%.*s...", MAX_MESSAGE_BYTES, *string) : text_copy(arena, *string, length);
+}
+
+bool findings_absorb(Findings *findings, RuleId rule, bool unproven) {
+    if (findings->folded_into[rule]) {
+        findings->list.items[findings->folded_into[rule] - 1].count++;
+        return true;
+    }
+    size_t *total = &findings->totals[finding_severity(&(Finding){.rule = rule, .unproven = unproven})];
+    if (*total < MAX_FINDINGS)
+        return false;
+    ++*total;
+    return true;
+}
+
+void findings_add(Findings *findings, Finding finding) {
+    if (findings_absorb(findings, finding.rule, finding.unproven))
+        return;
+    Location *at = &finding.location;
+    const char **strings[] = {&finding.message, &finding.help, &at->graph,        &at->op_type, &at->node_name,
+                              &at->value,       &at->module,   &at->module_class, &at->source};
+    for (size_t i = 0; i < COUNT(strings); i++)
+        keep(&findings->arena, strings[i]);
+    finding.count = finding.count ? finding.count : 1;
+    findings->totals[finding_severity(&finding)]++;
+    PUSH(&findings->arena, findings->list, finding);
+    if (rules[finding.rule].folds)
+        findings->folded_into[finding.rule] = findings->list.count;
+}
+
+size_t findings_omitted(const Findings *findings) {
+    const size_t *totals = findings->totals;
+    return totals[SEVERITY_ERROR] + totals[SEVERITY_WARNING] + totals[SEVERITY_NOTE] - findings->list.count;
+}
+
+void findings_free(Findings *findings) {
+    arena_free(&findings->arena);
+    *findings = (Findings){0};
+}

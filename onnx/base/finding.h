@@ -1,0 +1,43 @@
+// What a run has to say about one model.
+#pragma once
+
+#include "onnx/base/list.h"
+#include "onnx/base/rule.h"
+
+// NULL stands for what does not apply.
+typedef struct {
+    const char *graph;   // "" for the main graph.
+    const char *op_type; // Set if the location is a node.
+    const char *node_name;
+    size_t node_index;
+    const char *value;
+    const char *module, *module_class, *source; // Where the exporter says that the node came from.
+    size_t line, column;                        // In a text file, from 1.
+} Location;
+
+typedef struct {
+    RuleId rule;
+    bool unproven; // An error only if something holds that cannot be known: it is told as a warning.
+    const char *message, *help;
+    Location location;
+    size_t count; // How often it was found, for a rule that folds.
+} Finding;
+
+// Ready for use when zeroed. It keeps copies of all text, so it outlives the model.
+typedef struct {
+    Arena arena;
+    LIST(Finding) list;
+    size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too.
+    size_t folded_into[RULE_COUNT];
+} Findings;
+
+Severity finding_severity(const Finding *finding);
+// Counts a finding that would only be counted. Tells whether it did, so that its text need not be made.
+bool findings_absorb(Findings *findings, RuleId rule, bool unproven);
+void findings_add(Findings *findings, Finding finding);
+size_t findings_omitted(const Findings *findings);
+void findings_free(Findings *findings);
+
+static inline bool has_errors(const Findings *findings) {
+    return findings->totals[SEVERITY_ERROR] > 0;
+}

@@ -1,0 +1,28 @@
+// Every bound on what a model may ask of us. docs/limits.md lists them for users.
+#pragma once
+
+enum {
+    // Protobuf messages within messages; a subgraph takes three. Parsing and saving recurse once a level.
+    MAX_MESSAGE_DEPTH = 200,
+    // Shape rules keep per-axis tables on the stack. NumPy and PyTorch stop at 64 too.
+    MAX_RANK = 64,
+    // Local functions that call local functions. Checking recurses once a call.
+    MAX_CALL_DEPTH = 64,
+    // Nodes inferred again for another function call or Loop pass. Calls can multiply exponentially.
+    MAX_REPEATED_VISITS = 2000000,
+    // Elements of a tensor whose contents are carried from node to node. Shapes and paddings are far shorter.
+    MAX_CARRIED_ELEMENTS = 256,
+    // Elements of a constant that a rule may read, such as indices. Larger ones are weights.
+    MAX_READ_ELEMENTS = 65536,
+    // Symbols and operations in one dimension. A larger expression helps no reader, and becomes unknown.
+    MAX_EXPRESSION_SIZE = 200,
+    // Summands of one dimension, and factors of one summand. Multiplying is quadratic in them.
+    MAX_EXPRESSION_TERMS = 32,
+    MAX_EXPRESSION_DEGREE = 8,
+    // Findings kept for one model, per severity. The rest are counted.
+    MAX_FINDINGS = 1000,
+    // Bytes of one message or help. Names come from the model and can be of any length.
+    MAX_MESSAGE_BYTES = 2000,
+    // Protobuf's own limit on one file, in bytes.
+    MAX_PROTOBUF_BYTES = 2147483647,
+};

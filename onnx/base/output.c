@@ -1,0 +1,198 @@
+#include "onnx/base/output.h"
+
+#include "onnx/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 256 << 10, PROGRESS_BYTES = 16 << 20 };
+
+struct Output {
+    const char *path;
+    char *draft; // NULL if the file is written directly, or the draft is gone.
+    int descriptor, error;
+    char *buffer;
+    size_t buffered;
+    uint64_t written;
+    Output *next_draft;
+};
+
+static Output *volatile drafts;
+static void (*progress_observer)(const char *, uint64_t, bool);
+
+void on_output_progress(void (*observer)(const char *, uint64_t, bool)) {
+    progress_observer = observer;
+}
+
+const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *folder_of(Arena *arena, const char *path) {
+    size_t length = (size_t)(file_name_of(path) - path);
+    return length ? text_copy(arena, path, length > 1 ? length - 1 : 1) : ".";
+}
+
+const char *resolved_path(Arena *arena, const char *path) {
+    char *resolved = realpath(path, NULL);
+    const char *copy = resolved ? text_copy(arena, resolved, strlen(resolved)) : NULL;
+    free(resolved);
+    return copy;
+}
+
+bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+void output_fail(Output *output, int error) {
+    if (!output->error)
+        output->error = error;
+}
+
+static mode_t default_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static void open_draft(Arena *arena, Output *output, mode_t mode) {
+    char *name = (char *)text(arena, "%s/.onnxvet-XXXXXX", folder_of(arena, output->path));
+    // No signal may come between making the draft and listing it for removal.
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    output->descriptor = mkstemp(name);
+    if (output->descriptor >= 0) {
+        output->draft = name;
+        output->next_draft = drafts;
+        drafts = output;
+        fchmod(output->descriptor, mode);
+    } else
+        output->error = errno;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+Output *output_open(Arena *arena, const char *path) {
+    Output *output = NEW(arena, Output);
+    *output = (Output){.path = path, .descriptor = -1, .buffer = arena_alloc(arena, BUFFER_BYTES, 1)};
+    struct stat earlier;
+    bool is_standard = same_text(path, "-"), exists = !is_standard && stat(path, &earlier) == 0;
+    if (is_standard || (exists && !S_ISREG(earlier.st_mode))) {
+        output->descriptor = is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
+        output->error = output->descriptor < 0 ? errno : 0;
+        return output;
+    }
+    // A link stays a link: the file that it leads to is replaced.
+    const char *target = exists ? resolved_path(arena, path) : NULL;
+    output->path = target ? target : path;
+    open_draft(arena, output, exists ? earlier.st_mode & 0777 : default_mode());
+    return output;
+}
+
+static void flush(Output *output) {
+    for (size_t done = 0; done < output->buffered && !output->error;) {
+        ssize_t count = write(output->descriptor, output->buffer + done, output->buffered - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            output->error = errno;
+    }
+    output->written += output->buffered;
+    output->buffered = 0;
+    if (progress_observer && output->written && output->written % PROGRESS_BYTES == 0)
+        progress_observer(output->path, output->written, false);
+}
+
+// How many of `wanted` bytes the buffer takes next.
+static size_t room_for(Output *output, uint64_t wanted) {
+    if (output->buffered == BUFFER_BYTES)
+        flush(output);
+    size_t room = BUFFER_BYTES - output->buffered;
+    return wanted < room ? (size_t)wanted : room;
+}
+
+void output_write(Output *output, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length && !output->error;) {
+        size_t count = room_for(output, length - done);
+        memcpy(output->buffer + output->buffered, (const char *)bytes + done, count);
+        output->buffered += count;
+        done += count;
+    }
+}
+
+void output_copy(Output *output, int source, uint64_t offset, uint64_t length) {
+    for (uint64_t done = 0; done < length && !output->error;) {
+        size_t room = room_for(output, length - done);
+        ssize_t count = pread(source, output->buffer + output->buffered, room, (off_t)(offset + done));
+        if (count > 0) {
+            output->buffered += (size_t)count;
+            done += (uint64_t)count;
+        } else if (count == 0 || errno != EINTR)
+            output_fail(output, count ? errno : EIO);
+    }
+}
+
+uint64_t output_size(const Output *output) {
+    return output->written + output->buffered;
+}
+
+void output_align(Output *output, uint64_t alignment) {
+    while (output_size(output) % alignment && !output->error)
+        output_write(output, "", 1);
+}
+
+int output_finish(Output *output, bool durable) {
+    if (output->descriptor < 0)
+        return output->error;
+    flush(output);
+    if (durable && output->draft && !output->error && fsync(output->descriptor) != 0)
+        output->error = errno;
+    if (close(output->descriptor) != 0)
+        output_fail(output, errno);
+    output->descriptor = -1;
+    if (progress_observer)
+        progress_observer(output->path, output->written, true);
+    return output->error;
+}
+
+static void forget_draft(Output *output) {
+    Output *volatile *link = &drafts;
+    while (*link != output)
+        link = &(*link)->next_draft;
+    *link = output->next_draft;
+    output->draft = NULL;
+}
+
+int output_commit(Output *output) {
+    if (output_finish(output, false) == 0 && output->draft) {
+        if (rename(output->draft, output->path) == 0)
+            forget_draft(output);
+        else
+            output->error = errno;
+    }
+    output_discard(output);
+    return output->error;
+}
+
+void output_discard(Output *output) {
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    output->descriptor = -1;
+    if (output->draft) {
+        unlink(output->draft);
+        forget_draft(output);
+    }
+}
+
+void discard_all_outputs(void) {
+    for (const Output *output = drafts; output; output = output->next_draft)
+        unlink(output->draft);
+}

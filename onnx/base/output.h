@@ -1,0 +1,38 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include "onnx/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct Output Output;
+
+// Bytes go to a draft beside `path` until it is committed. "-", a device or a pipe is written directly.
+// Failures are remembered, and make every later call do nothing.
+Output *output_open(Arena *arena, const char *path);
+void output_write(Output *output, const void *bytes, size_t length);
+// Streams a range of another file.
+void output_copy(Output *output, int source, uint64_t offset, uint64_t length);
+// Writes zeros up to the next multiple of `alignment`.
+void output_align(Output *output, uint64_t alignment);
+uint64_t output_size(const Output *output);
+void output_fail(Output *output, int error);
+// Writes out what is buffered and closes the draft. `durable` also waits for the disk. Returns 0 or an errno.
+int output_finish(Output *output, bool durable);
+// Finishes the draft and gives it its name, or removes it if anything failed. Returns 0 or an errno.
+int output_commit(Output *output);
+void output_discard(Output *output);
+
+// Removes all drafts. Safe in a signal handler.
+void discard_all_outputs(void);
+// Has `observer` told of the bytes written to a file so far, every few megabytes, and with `done` at its end.
+void on_output_progress(void (*observer)(const char *path, uint64_t bytes, bool done));
+
+// The folder part of a path: "." if it has none.
+const char *folder_of(Arena *arena, const char *path);
+const char *file_name_of(const char *path);
+// The path without links and dots, or NULL with errno set.
+const char *resolved_path(Arena *arena, const char *path);
+bool same_file(const char *a, const char *b);

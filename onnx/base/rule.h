@@ -1,0 +1,33 @@
+// The rules that findings cite. They are data, in rules.def.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_COUNT } Severity;
+
+typedef enum {
+#define RULE(id, ...) RULE_##id,
+#include "onnx/base/rules.def"
+#undef RULE
+    RULE_COUNT
+} RuleId;
+
+typedef struct {
+    const char *name;
+    Severity severity;
+    bool folds; // Told once a model, with a count.
+    const char *why;
+    // Models in ONNX's text syntax; EXAMPLE_HEADER precedes those without a header of their own.
+    const char *bad, *good;
+    // The command that shows the rule on them, if plain `check` does not.
+    const char *command;
+    // What breaks and what meets the rule, in words, where the text syntax cannot show it.
+    const char *bad_case, *good_case;
+} Rule;
+
+#define EXAMPLE_HEADER "<ir_version: 10, opset_import: [\"\": 18]>\n"
+
+extern const Rule rules[RULE_COUNT];
+
+const Rule *rule_named(const char *name);
+const char *severity_name(Severity severity);

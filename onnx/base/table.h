@@ -1,0 +1,31 @@
+// A hash table from byte strings to pointers.
+#pragma once
+
+#include "onnx/base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const void *key;
+    uint32_t length, hash;
+    void *value;
+} TableEntry;
+
+// Ready for use when zeroed.
+typedef struct {
+    TableEntry *entries;
+    size_t count, capacity;
+} Table;
+
+void table_reserve(Arena *arena, Table *table, size_t count);
+void *table_find(const Table *table, const void *key, size_t length);
+// The entry for a key, with a NULL value if it is new. It borrows the key, and is valid until the next insertion.
+TableEntry *table_entry(Arena *arena, Table *table, const void *key, size_t length);
+// As table_entry, for a key that does not last: a new entry gets a copy.
+TableEntry *table_entry_copying(Arena *arena, Table *table, const void *key, size_t length);
+// Uses the table as a set. Tells whether the key is new.
+bool table_mark(Arena *arena, Table *table, const void *key, size_t length);
+
+void *table_get(const Table *table, const char *name);
+void **table_slot(Arena *arena, Table *table, const char *name);

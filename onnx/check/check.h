@@ -1,0 +1,65 @@
+// Checking a model, and what is known of it afterwards.
+#pragma once
+
+#include "onnx/model/condition.h"
+#include "onnx/registry/registry.h"
+
+// The elements of a small tensor in their stored order, or the items of a sequence.
+typedef struct {
+    size_t count;
+    const Dim *dims;     // Integers and booleans, some perhaps symbolic or unknown; or NULL.
+    int64_t denominator; // If above 1, a float tensor holds `dims` over this.
+    const double *reals; // Or NULL.
+    const Type *items;   // Of a sequence of `count` items; or NULL.
+    const int64_t *ints; // A cache of `dims`, if all are constant.
+} Contents;
+
+// What holds of a value. Zeroed, it knows nothing.
+typedef struct {
+    Type type;
+    const Contents *contents;
+    const Tensor *tensor; // The stored tensor that has these elements, perhaps in another shape.
+    bool absent;          // A function's input that the call leaves out.
+    bool disputed;        // It follows from a fault, so what the model declares of it proves nothing more.
+} Fact;
+
+typedef struct {
+    Condition condition;
+    const Node *node;
+} Requirement;
+
+// A size given for a symbol.
+typedef struct {
+    const char *symbol;
+    int64_t size;
+} Binding;
+
+typedef LIST(Binding) Bindings;
+
+typedef struct {
+    Bindings bindings;
+    bool ignore_declared_shapes; // Of all but the main graph's inputs.
+    bool will_move_weights;      // So the size of the file is no fault.
+} CheckOptions;
+
+typedef struct {
+    Arena *arena;
+    Model *model;
+    Registry *registry;
+    CheckOptions options;
+    LIST(Fact) facts; // By value id. In a function, what holds for every call.
+    LIST(Requirement) requirements;
+} Analysis;
+
+// Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.
+Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Findings *findings);
+
+// Knows nothing of NULL.
+const Fact *fact_of(const Analysis *analysis, const Value *value);
+// What holds of a value that is one or the other. Their types must not clash.
+Fact fact_either(Arena *arena, Fact a, Fact b);
+// What an initializer says of its value.
+Fact stored_fact(Arena *arena, const Value *value);
+
+// The lowest IR version that has all that the model uses. `reason` names what calls for it.
+int lowest_ir_version(const Model *model, bool count_opsets, const char **reason);

@@ -1,0 +1,100 @@
+// Making, setting and joining facts.
+#include "onnx/check/checker.h"
+
+const Fact *fact_of(const Analysis *analysis, const Value *value) {
+    static const Fact nothing;
+    return value ? &analysis->facts.items[value->id] : &nothing;
+}
+
+Fact stored_fact(Arena *arena, const Value *value) {
+    if (value->is_sparse)
+        return (Fact){.type = sparse_type_of(arena, value->sparse)};
+    return (Fact){.type = tensor_type_of(arena, value->tensor), .tensor = value->tensor};
+}
+
+static bool same_items(const void *a, const void *b, size_t bytes) {
+    return a && b && memcmp(a, b, bytes) == 0;
+}
+
+static const Contents *contents_either(Arena *arena, const Contents *a, const Contents *b) {
+    if (a == b || !a || !b || a->count != b->count || a->denominator != b->denominator)
+        return a == b ? a : NULL;
+    if (same_items(a->ints, b->ints, a->count * sizeof(int64_t)) ||
+        (!a->dims && same_items(a->reals, b->reals, a->count * sizeof(double))))
+        return a;
+    if (!a->dims || !b->dims)
+        return NULL;
+    Dim *dims = NEW_ARRAY(arena, Dim, a->count);
+    for (size_t i = 0; i < a->count; i++)
+        dims[i] = dim_same(a->dims[i], b->dims[i]) ? a->dims[i] : UNKNOWN_DIM;
+    return COPY_ARRAY(arena, Contents, (&(Contents){a->count, dims, a->denominator}), 1);
+}
+
+Fact fact_either(Arena *arena, Fact a, Fact b) {
+    Fact either = {.type = type_either(arena, a.type, b.type),
+                   .absent = a.absent && b.absent,
+                   .disputed = a.disputed || b.disputed};
+    if (type_same(&a.type, &b.type)) {
+        either.contents = contents_either(arena, a.contents, b.contents);
+        either.tensor = a.tensor == b.tensor ? a.tensor : NULL;
+    }
+    return either;
+}
+
+static Fact *output_slot(Site *s, size_t index) {
+    const Value *value = value_at(s->node->outputs, index);
+    return value ? fact_slot(s->analysis, value) : NULL;
+}
+
+void set_output_fact(Site *s, size_t index, Fact fact) {
+    Fact *slot = output_slot(s, index);
+    if (slot)
+        *slot = fact;
+}
+
+void set_output_type(Site *s, size_t index, Type type) {
+    Fact *slot = output_slot(s, index);
+    if (slot)
+        slot->type = type;
+}
+
+void set_output_shape(Site *s, size_t index, Shape shape) {
+    Fact *slot = output_slot(s, index);
+    if (slot && !slot->type.inner && (shape.ranked || slot->type.kind)) {
+        slot->type.kind = slot->type.kind ? slot->type.kind : TYPE_TENSOR;
+        slot->type.shape = shape;
+    }
+}
+
+void set_output_element(Site *s, size_t index, Element element) {
+    set_output_type(s, index, tensor_type(element, output_shape(s, index)));
+}
+
+void set_output_contents(Site *s, size_t index, Contents contents) {
+    Fact *slot = output_slot(s, index);
+    if (slot && contents.count <= MAX_CARRIED_ELEMENTS)
+        slot->contents = COPY_ARRAY(s->arena, Contents, &contents, 1);
+}
+
+void set_output_dims(Site *s, size_t index, Dims dims) {
+    set_output_contents(s, index, (Contents){dims.count, dims.items});
+}
+
+static Dim bind_dim(const Analysis *analysis, Dim dim) {
+    const char *symbol = dim_symbol_name(dim);
+    if (symbol)
+        EACH (binding, analysis->options.bindings)
+            if (same_text(binding->symbol, symbol))
+                return dim_of(binding->size);
+    return dim;
+}
+
+Type bind_type(const Analysis *analysis, Type type) {
+    if (!analysis->options.bindings.count)
+        return type;
+    for (int axis = 0; axis < type.shape.rank; axis++)
+        type.shape = shape_with(analysis->arena, type.shape, axis, bind_dim(analysis, type.shape.dims[axis]));
+    if (type.inner)
+        type.inner = container_type(analysis->arena, type.kind, bind_type(analysis, *type.inner)).inner;
+    return type;
+}

@@ -1,0 +1,80 @@
+// Which IR version a model's features call for.
+#include "onnx/check/check.h"
+#include "onnx/model/features.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Arena *arena;
+    int version;
+    const char *reason;
+} Need;
+
+static void need(Need *highest, int version, const char *what, const char *name) {
+    if (version > highest->version) {
+        highest->version = version;
+        highest->reason = name ? text(highest->arena, "%s '%s'", what, name) : what;
+    }
+}
+
+static void need_element(Need *highest, Element element) {
+    need(highest, element_info(element)->ir_version, "the element type", element_name(element));
+}
+
+static void need_type(Need *highest, const Type *type) {
+    for (; type; type = type->inner) {
+        if (type->kind == TYPE_OPTIONAL || type->kind == TYPE_SPARSE)
+            need(highest, 8, type->kind == TYPE_SPARSE ? "the sparse tensor type" : "the optional type", NULL);
+        need_element(highest, type->element);
+    }
+}
+
+static void need_declared(Need *highest, const Value *value) {
+    for (const Declaration *it = value ? value->declarations : NULL; it; it = it->next)
+        need_type(highest, &it->type);
+}
+
+static void need_graph(Need *highest, const Graph *graph) {
+    EACH (input, graph->inputs)
+        need_declared(highest, *input);
+    EACH (initializer, graph->initializers) {
+        const Value *value = *initializer;
+        if (value->is_sparse)
+            need(highest, 6, "the sparse initializer", value->name);
+        else
+            need_element(highest, tensor_element(value->tensor));
+        if (value->origin == FROM_INITIALIZER)
+            need(highest, 4, "having no input for the initializer", value->name);
+    }
+    EACH (node, graph->nodes) {
+        EACH (output, (*node)->outputs)
+            need_declared(highest, *output);
+        EACH (attribute, (*node)->attributes) {
+            if (attribute->type == ATTRIBUTE_SPARSE_TENSOR)
+                need(highest, 6, "the sparse attribute", attribute->name);
+            if (attribute->type == ATTRIBUTE_TENSOR && !attribute->malformed && !attribute->reference)
+                need_element(highest, tensor_element(attribute->tensor));
+        }
+    }
+    if (has_quantization_annotations(graph))
+        need(highest, 5, "a quantization annotation", NULL);
+}
+
+int lowest_ir_version(const Model *model, bool count_opsets, const char **reason) {
+    Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
+    EACH (opset, model->opsets)
+        if (count_opsets && ir_version_for_opset(*opset) > highest.version)
+            need(&highest, ir_version_for_opset(*opset), text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
+    EACH (graph, model->graphs)
+        need_graph(&highest, *graph);
+    EACH (function, model->functions) {
+        need(&highest, 8, "the local function", (*function)->name);
+        EACH (parameter, (*function)->parameters)
+            need(&highest, parameter->type ? 9 : 0, "a default for the function attribute", parameter->name);
+        need(&highest, *(*function)->overload ? 10 : 0, "the function overload", (*function)->overload);
+    }
+    need(&highest, has_training_info(model) ? 7 : 0, "training information", NULL);
+    need(&highest, has_device_configurations(model) ? 11 : 0, "a multi-device configuration", NULL);
+    *reason = highest.reason;
+    return highest.version;
+}

@@ -1,0 +1,87 @@
+// From faults to findings.
+#include "onnx/check/checker.h"
+#include "onnx/model/metadata.h"
+
+enum { SUGGESTED_FINDINGS = 50 };
+
+bool may_suggest(Checker *checker) {
+    return checker && !checker->quiet && checker->suggestions++ < SUGGESTED_FINDINGS;
+}
+
+static void add(Checker *checker, Finding finding, Place place) {
+    if (place.node)
+        finding.location = node_location(checker->arena, place.node);
+    else if (place.graph)
+        finding.location.graph = graph_path(checker->arena, place.graph);
+    finding.location.value = place.value;
+    findings_add(checker->findings, finding);
+}
+
+void report(Checker *checker, RuleId rule, Place place, const char *help, const char *format, ...) {
+    if (findings_absorb(checker->findings, rule, false))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    add(checker, (Finding){.rule = rule, .message = text_from_list(checker->arena, format, arguments), .help = help}, place);
+    va_end(arguments);
+}
+
+__attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, const Value *value, const char *help,
+                                                       const char *format, va_list arguments) {
+    Checker *checker = s->checker;
+    bool of_shapes = starts_with(rules[rule].name, "shape/");
+    if (!checker) {
+        if (!s->failure && rules[rule].severity == SEVERITY_ERROR)
+            s->failure = text_from_list(s->arena, format, arguments);
+        return;
+    }
+    if (checker->quiet || s->silenced || (of_shapes && checker->reach == NEVER_RUNS))
+        return;
+    NodeState *state = s->node ? &checker->nodes[s->node->id] : &(NodeState){0};
+    Finding finding = {.rule = rule, .help = help, .unproven = state->unjudged || (of_shapes && checker->reach != RUNS)};
+    bool is_error = finding_severity(&finding) == SEVERITY_ERROR;
+    if (!is_error && state->warned && state->visited)
+        return;
+    *(is_error ? &state->failed : &state->warned) = true;
+    if (findings_absorb(checker->findings, rule, finding.unproven))
+        return;
+    finding.message = text_from_list(s->arena, format, arguments);
+    if (checker->call)
+        finding.message = text(s->arena, "%s, when called by %s", finding.message, node_label(s->arena, checker->call->node));
+    if (finding.unproven && !state->unjudged && rules[rule].severity == SEVERITY_ERROR)
+        finding.message = text(s->arena, "%s; the model fails if this subgraph runs", finding.message);
+    add(checker, finding, (Place){s->node, value ? value->graph : NULL, value ? value->name : NULL});
+}
+
+void fail(Site *s, RuleId rule, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!s->failed)
+        tell(s, rule, NULL, help, format, arguments);
+    va_end(arguments);
+    s->failed = true;
+}
+
+void fail_input(Site *s, size_t index, RuleId rule, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!s->failed)
+        tell(s, rule, value_at(s->node->inputs, index), help, format, arguments);
+    va_end(arguments);
+    s->failed = true;
+}
+
+void warn(Site *s, RuleId rule, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!s->failed)
+        tell(s, rule, NULL, help, format, arguments);
+    va_end(arguments);
+}
+
+void report_value(Site *s, const Value *value, RuleId rule, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(s, rule, value, help, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,183 @@
+// Inference: one pass over each graph, node by node.
+#include "onnx/check/checker.h"
+
+// Puts the call's attributes, or the function's defaults, in place of references. One with neither is left out.
+static void bind_attributes(Site *s, const Site *call) {
+    LIST(Attribute) bound = {0};
+    s->has_open_attribute = false;
+    EACH (attribute, s->node->attributes) {
+        const Attribute *source = attribute;
+        if (attribute->reference && !(source = find_attribute(call->attributes, attribute->reference)))
+            source = find_attribute(call->node->callee->parameters, attribute->reference);
+        if (!source || (source != attribute && !source->type && !source->reference))
+            continue;
+        Attribute copy = *source;
+        copy.name = attribute->name;
+        // A subgraph that comes from the caller is checked there.
+        if (source != attribute && source->type == ATTRIBUTE_GRAPH)
+            copy.reference = attribute->reference;
+        s->has_open_attribute |= copy.reference != NULL;
+        PUSH(s->arena, bound, copy);
+    }
+    s->attributes = (Attributes){bound.items, bound.count};
+}
+
+static void forget_outputs(Site *s, bool disputed) {
+    for (size_t i = 0; i < output_count(s); i++)
+        set_output_fact(s, i, (Fact){.disputed = disputed});
+}
+
+static void carry_contents(Site *s) {
+    Dim count = shape_elements(output_shape(s, 0));
+    if (has_trait(s->op, VIEW) && has_output(s, 0) && input_element(s, 0) == output_element(s, 0)) {
+        Fact *result = fact_slot(s->analysis, s->node->outputs.items[0]);
+        result->contents = input_fact(s, 0)->contents;
+        result->tensor = input_fact(s, 0)->tensor;
+    } else if (s->op->row.fold && dim_is_constant(count) && count.value >= 0 && count.value <= MAX_CARRIED_ELEMENTS)
+        s->op->row.fold(s);
+}
+
+static void apply_operator(Site *s) {
+    check_signature(s);
+    if (s->failed || s->has_open_attribute)
+        return;
+    check_traits(s);
+    if (!s->failed && s->op->row.infer)
+        s->op->row.infer(s);
+    if (!s->failed)
+        check_output_types(s);
+    if (!s->failed)
+        carry_contents(s);
+}
+
+static void settle_outputs(Site *s) {
+    if (s->failed) {
+        forget_outputs(s, true);
+        return;
+    }
+    bool disputed = false;
+    for (size_t i = 0; i < dependency_count(s->node); i++)
+        disputed |= fact_of(s->analysis, dependency_at(s->node, i))->disputed;
+    for (size_t i = 0; i < output_count(s); i++) {
+        const Value *output = s->node->outputs.items[i];
+        if (!output)
+            continue;
+        Fact *fact = fact_slot(s->analysis, output);
+        // Nothing is known of a name with two definitions: its readers may mean either.
+        if (output->name_is_repeated || output->repeats_name)
+            *fact = (Fact){.disputed = true};
+        fact->disputed |= disputed;
+        reconcile(s, output);
+        disputed |= fact->disputed;
+    }
+}
+
+static void check_other_regions(Site *s) {
+    const GraphList *regions = &s->node->regions->graphs;
+    for (size_t i = 0; i < regions->count && !s->checker->quiet; i++)
+        if (i >= 64 || !(s->regions_seen >> i & 1))
+            infer_region(s, regions->items[i], NULL, MAY_RUN);
+}
+
+static void infer_node(Checker *checker, const Node *node) {
+    NodeState *state = &checker->nodes[node->id];
+    checker->repeated_visits += state->visited || checker->quiet ? 1 + node->inputs.count / 8 : 0;
+    Site site = site_of(checker->analysis, node), *s = &site;
+    s->checker = checker;
+    s->silenced = state->failed;
+    if (s->has_open_attribute && checker->call && node->graph->function)
+        bind_attributes(s, checker->call);
+    forget_outputs(s, false);
+    check_attribute_list(s);
+    s->failed |= state->broken;
+    if (node->callee && !s->failed)
+        infer_call(s);
+    else if (node->op && !s->failed)
+        apply_operator(s);
+    if (node->regions)
+        check_other_regions(s);
+    settle_outputs(s);
+    state->visited |= !checker->quiet;
+}
+
+const char *infer_new_node(Analysis *analysis, const Node *node) {
+    Site site = site_of(analysis, node);
+    if (!node->regions)
+        apply_operator(&site);
+    return site.failure;
+}
+
+static Fact input_fact_of(Checker *checker, const Value *input) {
+    Fact fact = {0};
+    if (input->graph == checker->model->graph)
+        fact.type = bind_type(checker->analysis, input->declarations->type);
+    // From IR version 4 on, an input's initializer is only a default: the caller may feed other elements.
+    if (input->tensor && checker->model->ir_version < 4)
+        return stored_fact(checker->arena, input);
+    if (input->tensor && !fact.type.kind)
+        fact.type = stored_fact(checker->arena, input).type;
+    return fact;
+}
+
+static void settle_source(Checker *checker, const Value *value, Fact fact) {
+    Site site = {.arena = checker->arena, .analysis = checker->analysis, .checker = checker};
+    // A subgraph's inputs belong to the node that feeds them.
+    if (value->origin == FROM_INPUT && value->graph->owner) {
+        site.node = value->graph->owner;
+        site.silenced = checker->nodes[site.node->id].failed;
+    }
+    *fact_slot(checker->analysis, value) = value->name_is_repeated ? (Fact){.disputed = true} : fact;
+    reconcile(&site, value);
+}
+
+void infer_graph(Checker *checker, const Graph *graph, const Fact *arguments, size_t count) {
+    EACH (initializer, graph->initializers)
+        if (!fact_of(checker->analysis, *initializer)->disputed)
+            settle_source(checker, *initializer, stored_fact(checker->arena, *initializer));
+    for (size_t i = 0; i < graph->inputs.count; i++) {
+        const Value *input = graph->inputs.items[i];
+        if (input->tensor && fact_of(checker->analysis, input)->disputed)
+            continue;
+        settle_source(checker, input, i < count ? arguments[i] : arguments ? (Fact){.absent = true} : input_fact_of(checker, input));
+    }
+    const NodeList *order = checker->orders[graph->id].count ? &checker->orders[graph->id] : &graph->nodes;
+    EACH (node, *order)
+        infer_node(checker, *node);
+}
+
+static const Fact *region_results(Site *s, const Graph *region, const Fact *arguments) {
+    infer_graph(s->checker, region, arguments, arguments ? region->inputs.count : 0);
+    Fact *results = NEW_ARRAY(s->arena, Fact, region->outputs.count);
+    for (size_t i = 0; i < region->outputs.count; i++)
+        results[i] = *fact_of(s->analysis, region->outputs.items[i]);
+    return results;
+}
+
+const Fact *infer_region(Site *s, const Graph *region, const Fact *arguments, Reach reach) {
+    const GraphList *regions = &s->node->regions->graphs;
+    for (size_t i = 0; i < regions->count && i < 64; i++)
+        s->regions_seen |= (uint64_t)(regions->items[i] == region) << i;
+    Reach outer = s->checker->reach;
+    s->checker->reach = reach > outer ? reach : outer;
+    const Fact *results = region_results(s, region, arguments);
+    s->checker->reach = outer;
+    return results;
+}
+
+const Fact *rehearse_region(Site *s, const Graph *region, const Fact *arguments) {
+    if (s->checker->repeated_visits > MAX_REPEATED_VISITS)
+        return NULL;
+    bool was_quiet = s->checker->quiet;
+    s->checker->quiet = true;
+    const Fact *results = region_results(s, region, arguments);
+    s->checker->quiet = was_quiet;
+    return results;
+}
+
+void infer_model(Checker *checker) {
+    infer_graph(checker, checker->model->graph, NULL, 0);
+    finish_functions(checker);
+    if (checker->repeated_visits > MAX_REPEATED_VISITS)
+        report(checker, RULE_MODEL_TOO_COMPLEX, (Place){0}, "what was left out is unknown, and may hide faults",
+               "functions and loops expand to more than %d nodes, so not all calls were followed", MAX_REPEATED_VISITS);
+}

@@ -1,0 +1,25 @@
+// What symbolic dimensions must meet.
+#pragma once
+
+#include "onnx/model/dim.h"
+
+enum { MAX_ALTERNATIVES = 4 };
+
+typedef struct {
+    Dim left;
+    Relation relation;
+    Dim right;
+} Comparison;
+
+// Holds if any of its comparisons does.
+typedef struct {
+    size_t count;
+    Comparison any[MAX_ALTERNATIVES];
+} Condition;
+
+#define ANY_OF(...) ((Condition){COUNT(((const Comparison[]){__VA_ARGS__})), {__VA_ARGS__}})
+
+// Rewrites a condition as plainly as it can. With MAYBE, it is left empty if it involves what is unknown.
+Truth simplify_condition(Condition *condition);
+// In Python's syntax.
+const char *condition_text(Arena *arena, const Condition *condition);

@@ -1,0 +1,33 @@
+// A model as it is stored: its protobuf messages, with the weights left in the file.
+#pragma once
+
+#include "onnx/base/finding.h"
+#include "onnx/base/table.h"
+#include "onnx/base/text.h"
+
+typedef struct Onnx__ModelProto ModelMessage;
+
+// Ready for loading when zeroed.
+typedef struct {
+    Arena arena;
+    const char *path; // "-" for standard input.
+    ModelMessage *message;
+    Bytes file;
+    bool mapped; // Then `descriptor` is open.
+    int descriptor;
+    Table data_files; // External data, by location.
+} Document;
+
+// Returns an errno if the file cannot be read. If it is no model, `message` stays NULL and a finding says why.
+int document_load(Document *document, const char *path, Findings *findings);
+// The same for bytes in memory, which must outlast the document. `path` decides where external data is sought.
+void document_parse(Document *document, const char *path, Bytes bytes, Findings *findings);
+void document_free(Document *document);
+
+typedef struct {
+    bool external_data; // Move all large weights to a file beside the model.
+} SaveOptions;
+
+// Writes the model, and its external data if the files that it has are out of reach from `path`.
+// Returns why a file could not be written, or NULL. A model that cannot be stored gets an error in `findings`.
+const char *document_save(Document *document, const char *path, SaveOptions options, Findings *findings);

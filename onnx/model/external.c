@@ -1,0 +1,106 @@
+#include "onnx/model/external.h"
+
+#include "onnx/base/output.h"
+#include "onnx/model/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *path;
+    uint64_t size;
+    TensorFault fault;
+} DataFile;
+
+static bool lies_under(const char *path, const char *folder) {
+    return folder && starts_with(path, folder) && (path[strlen(folder)] == '/' || same_text(folder, "/"));
+}
+
+static DataFile unusable(Arena *arena, const char *location, const char *why, const char *help) {
+    return (DataFile){.fault = {RULE_TENSOR_EXTERNAL_FILE, text(arena, "keeps its data in '%s', %s", location, why), help}};
+}
+
+static DataFile examine(Arena *arena, const char *model, const char *location) {
+    const char *beside = "put the data file in the model's folder, and name it by a relative path";
+    if (same_text(model, "-"))
+        return unusable(arena, location, "but a model on standard input has no folder", "give the model by its path");
+    if (location[0] == '/')
+        return unusable(arena, location, "an absolute path", beside);
+    const char *folder = resolved_path(arena, folder_of(arena, model)), *real_model = resolved_path(arena, model);
+    const char *real_folder = real_model ? folder_of(arena, real_model) : NULL;
+    const char *path = resolved_path(arena, text(arena, "%s/%s", folder_of(arena, model), location));
+    if (!path && real_folder)
+        path = resolved_path(arena, text(arena, "%s/%s", real_folder, location));
+    struct stat status;
+    if (!path || stat(path, &status) != 0)
+        return unusable(arena, location, text(arena, "which cannot be found: %s", strerror(errno)),
+                        "copy or download that file along with the model, into the same folder");
+    if (!lies_under(path, folder) && !lies_under(path, real_folder))
+        return unusable(arena, location, "which lies outside the model's folder", beside);
+    if (!S_ISREG(status.st_mode))
+        return unusable(arena, location, "which is not a plain file", beside);
+    return (DataFile){.path = path, .size = (uint64_t)status.st_size};
+}
+
+static const DataFile *data_file(Document *document, const char *location) {
+    void **slot = table_slot(&document->arena, &document->data_files, location);
+    if (!*slot) {
+        DataFile file = examine(&document->arena, document->path, location);
+        *slot = COPY_ARRAY(&document->arena, DataFile, &file, 1);
+    }
+    return *slot;
+}
+
+// Leaves `number` alone if there is no entry.
+static bool parse_count(const char *entry, uint64_t *number) {
+    if (!entry)
+        return true;
+    errno = 0;
+    *number = strtoull(entry, NULL, 10);
+    return *entry && strspn(entry, "0123456789") == strlen(entry) && !errno;
+}
+
+static TensorFault range_fault(const char *message) {
+    return (TensorFault){RULE_TENSOR_EXTERNAL_RANGE, message, "the model and its data file must come from one export"};
+}
+
+TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range) {
+    const char *location = tensor_location(tensor);
+    const char *offset = find_entry(tensor->external_data, tensor->n_external_data, "offset");
+    const char *length = find_entry(tensor->external_data, tensor->n_external_data, "length");
+    if (!location || !*location)
+        return range_fault("is marked as external, but names no location");
+    const DataFile *file = data_file(document, location);
+    if (file->fault.message)
+        return file->fault;
+    uint64_t needed = (uint64_t)tensor_bytes(tensor);
+    *range = (ExternalRange){location, file->path, 0, needed};
+    if (!parse_count(offset, &range->offset))
+        return range_fault(text(arena, "has the external offset '%s', which is no count of bytes", offset));
+    if (!parse_count(length, &range->length) || range->length != needed)
+        return range_fault(text(arena, "needs %s, but its external length is '%s'", counted(arena, needed, "byte"), length));
+    if (range->offset > file->size || needed > file->size - range->offset)
+        return (TensorFault){RULE_TENSOR_EXTERNAL_FILE,
+                             text(arena, "needs %s at offset %" PRIu64 " of '%s', which is cut off after %" PRIu64,
+                                  counted(arena, needed, "byte"), range->offset, location, file->size),
+                             "download or export the data file again; under Git LFS, run 'git lfs pull'"};
+    return (TensorFault){0};
+}
+
+bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw) {
+    ExternalRange range = {0};
+    if (locate_external(arena, document, tensor, &range).message || !range.path)
+        return false;
+    char *bytes = arena_alloc(arena, range.length, 1);
+    int descriptor = open(range.path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    ssize_t count = pread(descriptor, bytes, range.length, (off_t)range.offset);
+    close(descriptor);
+    *raw = (Bytes){range.length, bytes};
+    return count == (ssize_t)range.length;
+}

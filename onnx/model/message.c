@@ -1,0 +1,41 @@
+#include "onnx/model/message.h"
+
+#include "onnx/base/text.h"
+
+void *new_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor) {
+    void *message = arena_alloc(arena, 1, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    return message;
+}
+
+void walk_messages(ProtobufCMessage *message, void (*visit)(ProtobufCMessage *, void *), void *context) {
+    visit(message, context);
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        void *member = (char *)message + field->offset, *quantifier = (char *)message + field->quantifier_offset;
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            for (size_t j = 0; j < *(size_t *)quantifier; j++)
+                walk_messages((*(ProtobufCMessage ***)member)[j], visit, context);
+            continue;
+        }
+        bool chosen = !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) || *(uint32_t *)quantifier == field->id;
+        if (chosen && *(ProtobufCMessage **)member)
+            walk_messages(*(ProtobufCMessage **)member, visit, context);
+    }
+}
+
+EntryProto *new_entry(Arena *arena, const char *key, const char *value) {
+    EntryProto *entry = NEW_MESSAGE(arena, string_string_entry_proto);
+    entry->key = (char *)key;
+    entry->value = (char *)value;
+    return entry;
+}
+
+const char *find_entry(EntryProto *const *entries, size_t count, const char *key) {
+    while (count-- > 0)
+        if (same_text(or_empty(entries[count]->key), key))
+            return or_empty(entries[count]->value);
+    return NULL;
+}

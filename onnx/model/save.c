@@ -1,0 +1,154 @@
+// From a document to files. Weights are streamed from where they lie.
+#include "onnx/base/limits.h"
+#include "onnx/base/output.h"
+#include "onnx/model/external.h"
+#include "onnx/model/message.h"
+#include "onnx/model/payload.h"
+
+#include <inttypes.h>
+
+enum {
+    // Runtimes need small tensors, such as a Reshape's shape, while they load the graph.
+    SMALLEST_MOVED = 1 << 10,
+    // Runtimes map large tensors, which works at multiples of Windows' allocation granularity.
+    MAPPED_BYTES = 1 << 20,
+    MAPPED_ALIGNMENT = 64 << 10,
+    PLAIN_ALIGNMENT = 64,
+};
+
+typedef struct {
+    Document *document;
+    Arena *arena;
+    const char *path;
+    SaveOptions options;
+    LIST(TensorProto *) tensors;
+    Output *data;
+} Saver;
+
+typedef struct {
+    ProtobufCBuffer base;
+    Document *document;
+    Output *output;
+} Sink;
+
+static void append_to_sink(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes) {
+    Sink *sink = (Sink *)buffer;
+    write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
+}
+
+static void collect_tensor(ProtobufCMessage *message, void *context) {
+    Saver *saver = context;
+    if (message->descriptor != &onnx__tensor_proto__descriptor)
+        return;
+    TensorProto *tensor = (TensorProto *)message;
+    bool movable = tensor_element(tensor) != ELEMENT_STRING && tensor_bytes(tensor) >= SMALLEST_MOVED;
+    if (tensor_is_external(tensor) || (saver->options.external_data && movable))
+        PUSH(saver->arena, saver->tensors, tensor);
+}
+
+// Whether a model at the new path would find this tensor's data file where it is.
+static bool stays_in_reach(Saver *saver, const Tensor *tensor) {
+    ExternalRange range = {0};
+    if (!tensor_is_external(tensor) || locate_external(saver->arena, saver->document, tensor, &range).message)
+        return false;
+    const char *folder = folder_of(saver->arena, saver->path);
+    const char *real_model = resolved_path(saver->arena, saver->document->path);
+    const char *real_folder = resolved_path(saver->arena, folder);
+    bool inside = real_folder && starts_with(range.path, text(saver->arena, "%s/", real_folder));
+    return (inside || (real_model && same_file(saver->path, real_model))) &&
+           same_file(range.path, text(saver->arena, "%s/%s", folder, range.location));
+}
+
+static void move_to_data_file(Saver *saver, TensorProto *tensor, const char *location) {
+    Arena *arena = &saver->document->arena;
+    int64_t length = tensor_bytes(tensor);
+    output_align(saver->data, length >= MAPPED_BYTES ? MAPPED_ALIGNMENT : PLAIN_ALIGNMENT);
+    EntryProto *entries[] = {new_entry(arena, "location", location),
+                             new_entry(arena, "offset", text(arena, "%" PRIu64, output_size(saver->data))),
+                             new_entry(arena, "length", text(arena, "%" PRId64, length))};
+    write_payload(saver->document, saver->data, tensor);
+    clear_payload(tensor);
+    tensor->has_data_location = true;
+    tensor->data_location = ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
+    tensor->external_data = COPY_ARRAY(arena, EntryProto *, entries, COUNT(entries));
+    tensor->n_external_data = COUNT(entries);
+}
+
+// Whether writing `path` would take weights from the source model, which stays.
+static bool holds_source_data(Saver *saver, const char *path) {
+    EACH (tensor, saver->tensors) {
+        ExternalRange range = {0};
+        if (tensor_is_external(*tensor) && !locate_external(saver->arena, saver->document, *tensor, &range).message &&
+            same_file(range.path, path))
+            return true;
+    }
+    return false;
+}
+
+static const char *write_data_file(Saver *saver, const char *data_path) {
+    if (!saver->tensors.count)
+        return NULL;
+    if (same_text(saver->path, "-"))
+        return "a model with external data cannot go to standard output; give -o a file";
+    if (holds_source_data(saver, saver->path))
+        return text(saver->arena, "%s holds the model's weights; choose another output", saver->path);
+    bool shared = true;
+    for (size_t i = 0; i < saver->tensors.count && shared; i++)
+        shared = stays_in_reach(saver, saver->tensors.items[i]);
+    if (shared)
+        return NULL;
+    if (same_file(data_path, saver->document->path) ||
+        (!same_file(saver->path, saver->document->path) && holds_source_data(saver, data_path)))
+        return text(saver->arena, "the weights would go to %s, which the input needs; choose another output", data_path);
+    saver->data = output_open(saver->arena, data_path);
+    // A tensor may stand at several places, and moves once.
+    Table moved = {0};
+    EACH (tensor, saver->tensors)
+        if (table_mark(saver->arena, &moved, tensor, sizeof(void *)))
+            move_to_data_file(saver, *tensor, file_name_of(data_path));
+    return NULL;
+}
+
+static const char *failure(Saver *saver, const char *path, int error) {
+    return error ? text(saver->arena, "cannot write %s: %s", path, strerror(error)) : NULL;
+}
+
+static const char *write_files(Saver *saver, const char *data_path) {
+    Document *document = saver->document;
+    Sink sink = {{append_to_sink}, document, output_open(saver->arena, saver->path)};
+    protobuf_c_message_pack_to_buffer(&document->message->base, &sink.base);
+    // Waiting for the disk doubles the time, so it is spent only when the output replaces the only copy.
+    bool durable = same_file(saver->path, document->path);
+    const char *fault = failure(saver, saver->path, output_finish(sink.output, durable));
+    if (!fault && saver->data) {
+        output_finish(saver->data, durable);
+        fault = failure(saver, data_path, output_commit(saver->data));
+    }
+    if (!fault)
+        fault = failure(saver, saver->path, output_commit(sink.output));
+    output_discard(sink.output);
+    return fault;
+}
+
+static bool fits_protobuf(Saver *saver, Findings *findings) {
+    size_t size = protobuf_c_message_get_packed_size(&saver->document->message->base);
+    if (size > MAX_PROTOBUF_BYTES)
+        findings_add(findings, (Finding){.rule = RULE_FILE_TOO_LARGE,
+                                         .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
+                                                         size_text(saver->arena, size)),
+                                         .help = "move the weights out with 'onnxvet convert --external-data'"});
+    return size <= MAX_PROTOBUF_BYTES;
+}
+
+const char *document_save(Document *document, const char *path, SaveOptions options, Findings *findings) {
+    Saver saver = {.document = document, .arena = &document->arena, .path = path, .options = options};
+    const char *data_path = text(saver.arena, "%s.data", path);
+    if (options.external_data || document->data_files.count)
+        walk_messages(&document->message->base, collect_tensor, &saver);
+    const char *fault = write_data_file(&saver, data_path);
+    if (!fault && fits_protobuf(&saver, findings))
+        fault = write_files(&saver, data_path);
+    if (saver.data)
+        output_discard(saver.data);
+    return fault;
+}

@@ -1,0 +1,13 @@
+// Reading protobuf's binary form without copying weights.
+#pragma once
+
+#include "onnx/model/document.h"
+
+typedef struct {
+    RuleId rule;
+    const char *message;
+    bool recognized; // Whether the bytes began as a model does.
+} WireFault;
+
+// Unpacks the document's file; large payloads point into it. Returns NULL, and fills `fault`, if it cannot.
+ModelMessage *unpack_model(Document *document, WireFault *fault);

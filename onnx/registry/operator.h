@@ -1,0 +1,102 @@
+// An operator: its versions, each a signature with the row of all else that is known of it.
+#pragma once
+
+#include "onnx/model/graph.h"
+#include "onnx/registry/signature.h"
+
+typedef struct Site Site;
+typedef struct Operator Operator;
+
+typedef enum {
+#define TRAIT(id, ...) TRAIT_##id,
+#include "onnx/registry/traits.def"
+#undef TRAIT
+    TRAIT_COUNT
+} TraitIndex;
+
+typedef uint64_t Traits;
+#define TRAIT_BIT(index) ((Traits)1 << (index))
+
+// The traits that a row may list; traits.def has their meanings.
+#define PURE TRAIT_BIT(TRAIT_PURE)
+#define ELEMENTWISE TRAIT_BIT(TRAIT_ELEMENTWISE)
+#define COMMUTATIVE TRAIT_BIT(TRAIT_COMMUTATIVE)
+#define IDEMPOTENT TRAIT_BIT(TRAIT_IDEMPOTENT)
+#define INVOLUTION TRAIT_BIT(TRAIT_INVOLUTION)
+#define SAME_SHAPE TRAIT_BIT(TRAIT_SAME_SHAPE)
+#define SAME_RANK TRAIT_BIT(TRAIT_SAME_RANK)
+#define FIRST_SHAPE TRAIT_BIT(TRAIT_FIRST_SHAPE)
+#define VIEW TRAIT_BIT(TRAIT_VIEW)
+#define STRIDED_VIEW TRAIT_BIT(TRAIT_STRIDED_VIEW)
+#define BROADCASTS TRAIT_BIT(TRAIT_BROADCASTS)
+#define BROADCASTS_TO_FIRST TRAIT_BIT(TRAIT_BROADCASTS_TO_FIRST)
+#define BROADCASTS_BY_ATTRIBUTE TRAIT_BIT(TRAIT_BROADCASTS_BY_ATTRIBUTE)
+#define READS_ONLY_SHAPE TRAIT_BIT(TRAIT_READS_ONLY_SHAPE)
+#define NO_REGION_ARGUMENTS TRAIT_BIT(TRAIT_NO_REGION_ARGUMENTS)
+// Says that a row has no trait, where 0 would keep those of the row before it.
+#define NO_TRAITS TRAIT_BIT(63)
+
+// The capabilities that follow from neither signature nor traits.
+typedef enum {
+    RUN_IN_PLACE = 1,     // The first output may overwrite an input of its size.
+    NEED_CONTIGUOUS = 2,  // Kernels read the first input in its stored order.
+    BROADCAST_INSIDE = 4, // Some inputs broadcast, in a way that the operator's own rule checks.
+} Ability;
+
+// A row holds from its version until the next row of that operator, which states only the columns that change.
+typedef struct {
+    const char *name;
+    Traits traits;
+    int since;
+    const char *domain; // NULL for its family's.
+    unsigned can;       // Of Ability.
+    // The attribute that gives the first output's element type. Without it, that is the first input's.
+    const char *element_from;
+    // The attributes whose sizes add up to the count of operands: an int, a list of sizes, or a list of names.
+    // "*" stands for any more.
+    const char *input_segments, *output_segments;
+    void (*infer)(Site *); // Verifies the node beyond its signature and traits, and gives its outputs' shapes.
+    void (*fold)(Site *);  // Gives the contents of a small first output, once its shape is known.
+    const char *successor; // What replaces it, once it is deprecated.
+    const char *torch;     // The name that a PyTorch user knows.
+    const char *note;      // Why PyTorch has none, or how it differs.
+} OpDef;
+
+typedef struct {
+    const char *domain;
+    SPAN(OpDef) rows;
+} Family;
+
+#define FAMILY(domain, rows) {domain, {rows, COUNT(rows)}}
+
+typedef struct {
+    bool supports_in_place, requires_contiguous, preserves_shape, modifies_dtype, supports_broadcast;
+    ElementSet supported_dtypes;
+} Capabilities;
+
+struct OpVersion {
+    const Operator *operator_;
+    const Signature *signature;
+    OpDef row; // With all that it inherits, and the derived traits.
+    Capabilities capabilities;
+};
+
+struct Operator {
+    const char *domain, *name;
+    LIST(OpVersion) versions; // Oldest first.
+};
+
+// Completes a version whose signature and row are set.
+void derive_properties(OpVersion *version);
+// The version that holds at an opset, or NULL if the operator came later.
+const OpVersion *version_at(const Operator *op, int64_t opset);
+// NULL if it is the newest.
+const OpVersion *next_version(const OpVersion *version);
+
+const char *trait_name(TraitIndex trait);
+const char *trait_meaning(TraitIndex trait);
+
+// Whether it has any of these traits. NULL has none.
+static inline bool has_trait(const OpVersion *version, Traits traits) {
+    return version && (version->row.traits & traits);
+}

@@ -1,0 +1,137 @@
+#include "onnx/registry/registry.h"
+
+static const int64_t onnx_first_opsets[] = {1, 9, 10, 11, 12, 15, 19, 21, 23, 24, 25};
+static const int64_t ml_first_opsets[] = {1, 2, 2, 2, 3, 3, 4, 5};
+
+static const Domain domains[] = {
+    {ONNX_DOMAIN, 27, .first_opsets = {onnx_first_opsets, COUNT(onnx_first_opsets)}},
+    {ML_DOMAIN, 5, .first_opsets = {ml_first_opsets, COUNT(ml_first_opsets)}},
+    {"ai.onnx.preview", 1},
+    {"ai.onnx.preview.training", 1},
+    {MICROSOFT_DOMAIN, 1, .open = true},
+};
+
+// Stands in the tables for a name that was sought and not found.
+static Operator missing;
+
+const Domain *builtin_domain(const char *name) {
+    for (size_t i = 0; i < COUNT(domains); i++)
+        if (same_text(domains[i].name, name))
+            return &domains[i];
+    return NULL;
+}
+
+int ir_version_for_opset(Opset opset) {
+    const Domain *domain = builtin_domain(opset.domain);
+    size_t later = 1;
+    while (domain && later < domain->first_opsets.count && domain->first_opsets.items[later] <= opset.version)
+        later++;
+    return OLDEST_IR_VERSION + (int)later - 1;
+}
+
+static int compare_names(const Signature *signature, const char *domain, const char *name) {
+    int order = strcmp(signature->domain, domain);
+    return order ? order : strcmp(signature->name, name);
+}
+
+static size_t first_signature(const char *domain, const char *name) {
+    size_t low = 0, high = builtin_signature_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_names(&builtin_signatures[middle], domain, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void inherit(OpDef *row, const OpDef *later) {
+#define TAKE(column) row->column = later->column ? later->column : row->column
+    TAKE(traits);
+    TAKE(can);
+    TAKE(element_from);
+    TAKE(input_segments);
+    TAKE(output_segments);
+    TAKE(infer);
+    TAKE(fold);
+    TAKE(successor);
+    TAKE(torch);
+    TAKE(note);
+#undef TAKE
+}
+
+static void apply_rows(const Registry *registry, Operator *op) {
+    EACH (family, registry->families)
+        EACH (row, (*family)->rows) {
+            if (*row->name != *op->name || !same_text(row->name, op->name) ||
+                !same_text(row->domain ? row->domain : (*family)->domain, op->domain))
+                continue;
+            EACH (version, op->versions)
+                if (version->signature->since >= row->since)
+                    inherit(&version->row, row);
+        }
+}
+
+static Operator *assemble(Registry *registry, const char *domain, const char *name) {
+    const Signature *signature = builtin_signatures + first_signature(domain, name);
+    const Signature *end = builtin_signatures + builtin_signature_count;
+    if (signature == end || compare_names(signature, domain, name) != 0)
+        return &missing;
+    Operator *op = NEW(&registry->arena, Operator);
+    *op = (Operator){.domain = signature->domain, .name = signature->name};
+    for (; signature < end && compare_names(signature, domain, name) == 0; signature++)
+        PUSH(&registry->arena, op->versions, (OpVersion){op, signature, {.name = op->name, .domain = op->domain}});
+    apply_rows(registry, op);
+    EACH (version, op->versions)
+        derive_properties(version);
+    return op;
+}
+
+static TableEntry *operator_entry(Registry *registry, const char *domain, const char *name) {
+    TableEntry *operators = table_entry_copying(&registry->arena, &registry->domains, domain, strlen(domain));
+    if (!operators->value)
+        operators->value = NEW(&registry->arena, Table);
+    return table_entry_copying(&registry->arena, operators->value, name, strlen(name));
+}
+
+Operator *registry_find(Registry *registry, const char *domain, const char *name) {
+    TableEntry *entry = operator_entry(registry, domain, name);
+    if (!entry->value)
+        entry->value = assemble(registry, domain, name);
+    return entry->value == &missing ? NULL : entry->value;
+}
+
+const OpVersion *registry_resolve(Registry *registry, const char *domain, const char *name, int64_t opset) {
+    const Operator *op = registry_find(registry, domain, name);
+    const OpVersion *version = op ? version_at(op, opset) : NULL;
+    if (version || !same_text(domain, ONNX_DOMAIN))
+        return version;
+    op = registry_find(registry, MICROSOFT_DOMAIN, name);
+    return op && op->versions.items[0].signature->alias ? op->versions.items : NULL;
+}
+
+Operators registry_all(Registry *registry, Arena *arena) {
+    Operators all = {0};
+    for (size_t i = 0; i < builtin_signature_count; i++) {
+        const Signature *signature = &builtin_signatures[i];
+        if (i == 0 || compare_names(signature - 1, signature->domain, signature->name) != 0)
+            PUSH(arena, all, registry_find(registry, signature->domain, signature->name));
+    }
+    return all;
+}
+
+const char *registry_nearest(Registry *registry, const char *domain, const char *name) {
+    Nearest nearest = {.wanted = name};
+    Arena scratch = {0};
+    Operators all = registry_all(registry, &scratch);
+    EACH (op, all)
+        if (!domain || same_text((*op)->domain, domain))
+            nearest_offer(&nearest, (*op)->name);
+    arena_free(&scratch);
+    return nearest.best;
+}
+
+void registry_free(Registry *registry) {
+    arena_free(&registry->arena);
+}
