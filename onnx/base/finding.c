@@ -12,8 +12,8 @@ static void keep(Arena *arena, const char **string) {
     if (!*string)
         return;
     size_t length = strnlen(*string, MAX_MESSAGE_BYTES + 1);
-    *string =
-        length > MAX_MESSAGE_BYTES ? text(arena, "%.*s...", MAX_MESSAGE_BYTES, *string) : text_copy(arena, *string, length);
+    *string = length > MAX_MESSAGE_BYTES ? text(arena, "%.*s...", MAX_MESSAGE_BYTES, *string)
+                                         : text_copy(arena, *string, length);
 }
 
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven) {

@@ -20,7 +20,7 @@
 
 // Points `item` at each element in turn. The list must not grow meanwhile.
 #define EACH(item, list)                                                                                               \
-    for (__typeof__((list).items) item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__((list).items + 0) item = (list).items; item && item < (list).items + (list).count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define PUSH(arena, list, ...)                                                                                         \

@@ -57,6 +57,10 @@ void output_fail(Output *output, int error) {
         output->error = error;
 }
 
+int output_error(const Output *output) {
+    return output->error;
+}
+
 static mode_t default_mode(void) {
     mode_t mask = umask(0);
     umask(mask);

@@ -19,6 +19,8 @@ void output_copy(Output *output, int source, uint64_t offset, uint64_t length);
 void output_align(Output *output, uint64_t alignment);
 uint64_t output_size(const Output *output);
 void output_fail(Output *output, int error);
+// The errno of the first failure so far, or 0.
+int output_error(const Output *output);
 // Writes out what is buffered and closes the draft. `durable` also waits for the disk. Returns 0 or an errno.
 int output_finish(Output *output, bool durable);
 // Finishes the draft and gives it its name, or removes it if anything failed. Returns 0 or an errno.

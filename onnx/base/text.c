@@ -89,6 +89,11 @@ const char *ints_text(Arena *arena, Ints ints) {
     return text(arena, "[%s%s]", buffer_text(&out), ints.count > LISTED_INTS ? ",..." : "");
 }
 
+const char *grouped(Arena *arena, int64_t number) {
+    return number < 1000 ? text(arena, "%lld", (long long)number)
+                         : text(arena, "%s,%03d", grouped(arena, number / 1000), (int)(number % 1000));
+}
+
 const char *size_text(Arena *arena, uint64_t bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     if (bytes < 1024)

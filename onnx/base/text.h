@@ -41,6 +41,8 @@ const char *joined(Arena *arena, Names names, const char *last);
 const char *counted(Arena *arena, size_t count, const char *noun);
 // "[1,2,3]", shortened if long.
 const char *ints_text(Arena *arena, Ints ints);
+// "1,234,567".
+const char *grouped(Arena *arena, int64_t number);
 // "12 bytes", "3.4 MiB".
 const char *size_text(Arena *arena, uint64_t bytes);
 // The words of a space-separated string.

@@ -26,7 +26,8 @@ void check_attribute_list(Site *s) {
                  attribute_type_name(attribute->type));
         else if (attribute->reference && (!function || !find_attribute(function->parameters, attribute->reference)))
             fail(s, RULE_ATTRIBUTE_MALFORMED, "give it a value, or refer to an attribute of the enclosing function",
-                 "the attribute '%s' of %s refers to @%s, which is not defined here", attribute->name, op, attribute->reference);
+                 "the attribute '%s' of %s refers to @%s, which is not defined here", attribute->name, op,
+                 attribute->reference);
     }
 }
 
@@ -41,14 +42,16 @@ static const char *unknown_help(Site *s, const char *name) {
     if (holder > s->op)
         return text(s->arena, "it came in opset %d; remove it, or export for that opset", holder->signature->since);
     if (holder)
-        return text(s->arena, "it was dropped in opset %d; remove it, or import an earlier opset", next_version(holder)->signature->since);
+        return text(s->arena, "it was dropped in opset %d; remove it, or import an earlier opset",
+                    next_version(holder)->signature->since);
     Names names = {0};
     EACH (formal, signature->attributes)
         PUSH(s->arena, names, formal->usual.name);
     const char *meant = nearest_name(name, names);
     if (meant)
         return text(s->arena, "did you mean '%s'?", meant);
-    return names.count ? text(s->arena, "remove it; %s has %s", signature->name, joined(s->arena, names, " and ")) : "remove it";
+    return names.count ? text(s->arena, "remove it; %s has %s", signature->name, joined(s->arena, names, " and "))
+                       : "remove it";
 }
 
 bool check_stated_attributes(Site *s) {
@@ -57,19 +60,21 @@ bool check_stated_attributes(Site *s) {
     EACH (attribute, s->attributes) {
         const FormalAttribute *formal = formal_attribute(s->op->signature, attribute->name);
         // Names with two underscores are for tools' own use.
-        if (formal ? formal->usual.type == attribute->type || (attribute->reference && !attribute->type) : starts_with(attribute->name, "__"))
+        if (formal ? formal->usual.type == attribute->type || (attribute->reference && !attribute->type)
+                   : starts_with(attribute->name, "__"))
             continue;
         if (formal)
-            report_value(s, NULL, RULE_ATTRIBUTE_TYPE, text(s->arena, "write it as %s", attribute_type_name(formal->usual.type)),
-                         "%s needs %s for '%s', but has the %s %s", s->node->op_type, attribute_type_name(formal->usual.type),
-                         attribute->name, attribute_type_name(attribute->type), attribute_text(s->arena, attribute));
+            report_value(
+                s, NULL, RULE_ATTRIBUTE_TYPE, text(s->arena, "write it as %s", attribute_type_name(formal->usual.type)),
+                "%s needs %s for '%s', but has the %s %s", s->node->op_type, attribute_type_name(formal->usual.type),
+                attribute->name, attribute_type_name(attribute->type), attribute_text(s->arena, attribute));
         else if (domain && domain->open) {
-            warn(s, RULE_OPERATOR_UNJUDGED, "it may belong to another release of ONNX Runtime", "%s has no attribute '%s' in the registry",
-                 s->node->op_type, attribute->name);
+            warn(s, RULE_OPERATOR_UNJUDGED, "it may belong to another release of ONNX Runtime",
+                 "%s has no attribute '%s' in the registry", s->node->op_type, attribute->name);
             continue;
         } else
-            report_value(s, NULL, RULE_ATTRIBUTE_UNKNOWN, unknown_help(s, attribute->name), "%s has no attribute '%s'%s", s->node->op_type,
-                         attribute->name, version_phrase(s));
+            report_value(s, NULL, RULE_ATTRIBUTE_UNKNOWN, unknown_help(s, attribute->name),
+                         "%s has no attribute '%s'%s", s->node->op_type, attribute->name, version_phrase(s));
         sound = false;
     }
     return sound;
@@ -80,7 +85,8 @@ bool check_required_attributes(Site *s) {
     EACH (formal, s->op->signature->attributes)
         if (formal->required && !has_attr(s, formal->usual.name)) {
             report_value(s, NULL, RULE_ATTRIBUTE_MISSING,
-                         text(s->arena, "add it, as %s; see 'onnxvet ops %s'", attribute_type_name(formal->usual.type), s->node->op_type),
+                         text(s->arena, "add it, as %s; see 'onnxvet ops %s'", attribute_type_name(formal->usual.type),
+                              s->node->op_type),
                          "%s needs the attribute '%s'", s->node->op_type, formal->usual.name);
             sound = false;
         }

@@ -45,11 +45,13 @@ static void join_value(Checker *checker, const Value *value) {
     Fact fact = *fact_of(checker->analysis, value), *common = &checker->common[value->id];
     if (!checker->has_common[value->id])
         *common = fact;
-    else if (!type_is_complete(&common->type) || !type_is_complete(&fact.type) || types_clash(&common->type, &fact.type)) {
+    else if (!type_is_complete(&common->type) || !type_is_complete(&fact.type) ||
+             types_clash(&common->type, &fact.type)) {
         // The element type varies, so only a tensor's shape can still be common.
         bool tensors = common->type.kind == TYPE_TENSOR && fact.type.kind == TYPE_TENSOR;
         Shape shape = shape_either(checker->arena, common->type.shape, fact.type.shape);
-        *common = (Fact){.type = tensors ? tensor_type(ELEMENT_UNKNOWN, shape) : (Type){0}, .absent = common->absent && fact.absent};
+        *common = (Fact){.type = tensors ? tensor_type(ELEMENT_UNKNOWN, shape) : (Type){0},
+                         .absent = common->absent && fact.absent};
     } else
         *common = fact_either(checker->arena, *common, fact);
     checker->has_common[value->id] = true;
@@ -91,15 +93,16 @@ static void check_call_form(Site *s) {
     size_t inputs = given_count(s->node->inputs), outputs = given_count(s->node->outputs);
     bool too_many_inputs = inputs > function->body->inputs.count;
     if (too_many_inputs || outputs > function->body->outputs.count)
-        fail(s, RULE_FUNCTION_CALL, "make the call and the function's definition agree", "the function %s has %s, but this call has %zu",
-             function_name(s->arena, function),
+        fail(s, RULE_FUNCTION_CALL, "make the call and the function's definition agree",
+             "the function %s has %s, but this call has %zu", function_name(s->arena, function),
              too_many_inputs ? counted(s->arena, function->body->inputs.count, "input")
                              : counted(s->arena, function->body->outputs.count, "output"),
              too_many_inputs ? inputs : outputs);
     EACH (attribute, s->attributes)
         if (!find_attribute(function->parameters, attribute->name))
             warn(s, RULE_FUNCTION_IGNORED_ATTRIBUTE, "remove it, or add it to the function's attributes",
-                 "the function %s has no attribute '%s', so it is ignored", function_name(s->arena, function), attribute->name);
+                 "the function %s has no attribute '%s', so it is ignored", function_name(s->arena, function),
+                 attribute->name);
 }
 
 static const Fact *results_of(Site *s) {
@@ -131,7 +134,8 @@ void infer_call(Site *s) {
     FunctionState *state = &checker->functions[s->node->callee->id];
     check_call_form(s);
     s->failed |= state->recursive;
-    state->skipped |= s->failed || checker->repeated_visits > MAX_REPEATED_VISITS || checker->call_depth >= MAX_CALL_DEPTH;
+    state->skipped |=
+        s->failed || checker->repeated_visits > MAX_REPEATED_VISITS || checker->call_depth >= MAX_CALL_DEPTH;
     if (s->failed || checker->repeated_visits > MAX_REPEATED_VISITS || checker->call_depth >= MAX_CALL_DEPTH)
         return;
     const Fact *results = results_of(s);

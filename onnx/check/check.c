@@ -3,11 +3,12 @@
 Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Findings *findings) {
     Arena *arena = model->arena;
     Analysis *analysis = NEW(arena, Analysis);
-    *analysis = (Analysis){.arena = arena,
-                           .model = model,
-                           .registry = registry,
-                           .options = options,
-                           .facts = {NEW_ARRAY(arena, Fact, model->value_count), model->value_count, model->value_count}};
+    *analysis =
+        (Analysis){.arena = arena,
+                   .model = model,
+                   .registry = registry,
+                   .options = options,
+                   .facts = {NEW_ARRAY(arena, Fact, model->value_count), model->value_count, model->value_count}};
     Checker checker = {.arena = arena,
                        .model = model,
                        .analysis = analysis,

@@ -5,8 +5,8 @@
 
 typedef struct {
     bool visited;
-    bool broken;   // A pass before inference found it at fault.
-    bool unjudged; // Its opset is newer than we know, so its errors are warnings.
+    bool broken;         // A pass before inference found it at fault.
+    bool unjudged;       // Its opset is newer than we know, so its errors are warnings.
     bool warned, failed; // On an earlier visit: a function's fault is told once.
 } NodeState;
 

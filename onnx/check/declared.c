@@ -55,7 +55,9 @@ void reconcile(Site *s, const Value *value) {
                          "'%s' is declared as %s, but %s %s", value->name, type_text(s->arena, &it->type),
                          source_of(s, value), type_text(s->arena, &fact->type));
             fact->disputed = true;
-        } else if (!value->graph->function && (!type_is_complete(&fact->type) || !fact->type.shape.ranked || sparse_stored))
-            fact->type = completed(analysis, fact->type, binding ? it->type : type_without_shape(s->arena, it->type), uncovered);
+        } else if (!value->graph->function &&
+                   (!type_is_complete(&fact->type) || !fact->type.shape.ranked || sparse_stored))
+            fact->type =
+                completed(analysis, fact->type, binding ? it->type : type_without_shape(s->arena, it->type), uncovered);
     }
 }

@@ -18,8 +18,9 @@ Dim better_dim(Dim a, Dim b) {
 
 static const char *rank_help(Site *s, size_t index, bool too_low) {
     const Value *value = value_at(s->node->inputs, index);
-    return text(s->arena, "%s '%s', with %s or Reshape", too_low ? "add the missing axes to" : "remove the extra axes of",
-                value ? value->name : "", too_low ? "Unsqueeze" : "Squeeze");
+    return text(s->arena, "%s '%s', with %s or Reshape",
+                too_low ? "add the missing axes to" : "remove the extra axes of", value ? value->name : "",
+                too_low ? "Unsqueeze" : "Squeeze");
 }
 
 Shape input_of_ranks(Site *s, size_t index, int lowest, int highest) {
@@ -29,8 +30,8 @@ Shape input_of_ranks(Site *s, size_t index, int lowest, int highest) {
     const char *wanted = lowest == highest     ? text(s->arena, "%d", lowest)
                          : highest >= MAX_RANK ? text(s->arena, "%d or more", lowest)
                                                : text(s->arena, "%d to %d", lowest, highest);
-    fail_input(s, index, RULE_SHAPE_RANK, rank_help(s, index, shape.rank < lowest), "%s needs rank %s, but %s has rank %d",
-               s->node->op_type, wanted, input_label(s, index), shape.rank);
+    fail_input(s, index, RULE_SHAPE_RANK, rank_help(s, index, shape.rank < lowest),
+               "%s needs rank %s, but %s has rank %d", s->node->op_type, wanted, input_label(s, index), shape.rank);
     return UNKNOWN_SHAPE;
 }
 
@@ -46,8 +47,9 @@ Dim expect_dim(Site *s, size_t index, int axis, Dim wanted, const char *because)
         fail_input(s, index, RULE_SHAPE_MISMATCH,
                    text(s->arena, "give '%s' a size of %s on that axis, or change what it must match",
                         s->node->inputs.items[index]->name, dim_text(s->arena, wanted)),
-                   "%s needs %s on axis %d of %s to match %s, but it has %s", s->node->op_type, dim_text(s->arena, wanted),
-                   axis < 0 ? axis + shape.rank : axis, input_label(s, index), because, dim_text(s->arena, found));
+                   "%s needs %s on axis %d of %s to match %s, but it has %s", s->node->op_type,
+                   dim_text(s->arena, wanted), axis < 0 ? axis + shape.rank : axis, input_label(s, index), because,
+                   dim_text(s->arena, found));
     return better_dim(wanted, found);
 }
 
@@ -57,8 +59,8 @@ Shape expect_shape(Site *s, size_t index, Shape wanted, const char *because) {
         return wanted.ranked ? wanted : found;
     if (found.rank != wanted.rank)
         fail_input(s, index, RULE_SHAPE_RANK, rank_help(s, index, found.rank < wanted.rank),
-                   "%s needs the shape %s to match %s, but has %s", s->node->op_type, shape_text(s->arena, wanted), because,
-                   input_label(s, index));
+                   "%s needs the shape %s to match %s, but has %s", s->node->op_type, shape_text(s->arena, wanted),
+                   because, input_label(s, index));
     for (int axis = 0; axis < wanted.rank && !s->failed; axis++) {
         Dim best = expect_dim(s, index, axis, wanted.dims[axis], because);
         if (dim_is_known(best) && !dim_same(best, wanted.dims[axis]))
@@ -91,7 +93,8 @@ void expect_list(Site *s, size_t index) {
 Dim divide_exactly(Site *s, const char *what, Dim size, Dim divisor) {
     if (dim_is(divisor, 0) || !demand(s, dim_mod(size, divisor), EQUAL, dim_of(0)))
         fail(s, RULE_SHAPE_MISMATCH, text(s->arena, "make %s a multiple of %s", what, dim_text(s->arena, divisor)),
-             "%s cannot divide %s, %s, by %s", s->node->op_type, what, dim_text(s->arena, size), dim_text(s->arena, divisor));
+             "%s cannot divide %s, %s, by %s", s->node->op_type, what, dim_text(s->arena, size),
+             dim_text(s->arena, divisor));
     return dim_div(size, divisor);
 }
 
@@ -137,9 +140,9 @@ void expect_broadcast_to(Site *s, size_t index, Shape target) {
         Dim size = shape_dim(shape, -back), wanted = shape_dim(target, -back);
         if (!dim_is(size, 1) && !demand_any(s, ANY_OF({size, EQUAL, wanted}, {size, EQUAL, dim_of(1)})))
             fail_input(s, index, RULE_SHAPE_BROADCAST, broadcast_help(s, index, wanted),
-                       "%s cannot broadcast %s to %s: axis %d is %s against %s", s->node->op_type, input_label(s, index),
-                       shape_text(s->arena, target), target.rank - back, dim_text(s->arena, size),
-                       dim_text(s->arena, wanted));
+                       "%s cannot broadcast %s to %s: axis %d is %s against %s", s->node->op_type,
+                       input_label(s, index), shape_text(s->arena, target), target.rank - back,
+                       dim_text(s->arena, size), dim_text(s->arena, wanted));
     }
 }
 
@@ -147,7 +150,8 @@ int checked_axis(Site *s, int64_t axis, int rank) {
     if (axis >= -rank && axis < rank)
         return (int)(axis < 0 ? axis + rank : axis);
     fail(s, RULE_SHAPE_AXIS,
-         rank ? text(s->arena, "use an axis from %d to %d", -rank, rank - 1) : "a scalar has no axes; Unsqueeze it first",
+         rank ? text(s->arena, "use an axis from %d to %d", -rank, rank - 1)
+              : "a scalar has no axes; Unsqueeze it first",
          "%s has the axis %" PRId64 ", which is out of range for rank %d", s->node->op_type, axis, rank);
     return 0;
 }
@@ -193,7 +197,8 @@ int attr_choice(Site *s, const char *name, const char *choices) {
     Names names = words_of(s->arena, choices);
     const char *meant = nearest_name(attribute->s.data, names);
     fail(s, RULE_ATTRIBUTE_VALUE,
-         text(s->arena, "%suse %s", meant ? text(s->arena, "did you mean %s? ", meant) : "", joined(s->arena, names, " or ")),
+         text(s->arena, "%suse %s", meant ? text(s->arena, "did you mean %s? ", meant) : "",
+              joined(s->arena, names, " or ")),
          "%s cannot have %s=%s", s->node->op_type, name, attribute_text(s->arena, attribute));
     return 0;
 }

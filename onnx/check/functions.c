@@ -4,7 +4,7 @@
 typedef struct {
     Checker *checker;
     NodeList *calls; // By function id.
-    enum { UNSEEN, OPEN, DONE } *marks;
+    enum { UNSEEN, OPEN, DONE } * marks;
     int *heights;
     bool told_depth;
 } CallGraph;
@@ -20,8 +20,8 @@ static void check_definition(Checker *checker, const Function *function) {
     Table seen = {0};
     EACH (parameter, function->parameters)
         if (!table_mark(checker->arena, &seen, parameter->name, strlen(parameter->name)))
-            report(checker, RULE_FUNCTION_DEFINITION, place, "remove one", "the function %s has the attribute '%s' twice",
-                   name, parameter->name);
+            report(checker, RULE_FUNCTION_DEFINITION, place, "remove one",
+                   "the function %s has the attribute '%s' twice", name, parameter->name);
 }
 
 static void too_deep(CallGraph *graph, const Node *call) {
@@ -43,7 +43,8 @@ static void follow_calls(CallGraph *graph, const Function *function, int depth) 
             state->recursive = true;
             report(checker, RULE_FUNCTION_RECURSIVE, (Place){*call}, "ONNX has no recursion; write it with Loop",
                    "the function %s calls itself%s", function_name(checker->arena, callee),
-                   callee == function ? "" : text(checker->arena, " through %s", function_name(checker->arena, function)));
+                   callee == function ? ""
+                                      : text(checker->arena, " through %s", function_name(checker->arena, function)));
         }
         if (graph->marks[callee->id] == UNSEEN && depth < MAX_CALL_DEPTH)
             follow_calls(graph, callee, depth + 1);

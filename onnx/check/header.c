@@ -10,13 +10,15 @@ static void check_ir_version(Checker *checker) {
     const char *help = text(checker->arena, "set ir_version to %d", lowest);
     if (version < OLDEST_IR_VERSION)
         report(checker, RULE_MODEL_IR_VERSION, (Place){0}, help,
-               version ? "IR version %" PRId64 " is older than 3, the first with opsets" : "the model has no IR version", version);
+               version ? "IR version %" PRId64 " is older than 3, the first with opsets"
+                       : "the model has no IR version",
+               version);
     else if (version > NEWEST_IR_VERSION)
         report(checker, RULE_MODEL_NEWER, (Place){0}, "update onnxvet to have it judged",
                "IR version %" PRId64 " is newer than %d, the last that onnxvet knows", version, NEWEST_IR_VERSION);
     else if (version < lowest)
-        report(checker, RULE_MODEL_IR_TOO_OLD, (Place){0}, help, "the model has IR version %" PRId64 ", but %s came with %d",
-               version, reason, lowest);
+        report(checker, RULE_MODEL_IR_TOO_OLD, (Place){0}, help,
+               "the model has IR version %" PRId64 ", but %s came with %d", version, reason, lowest);
 }
 
 static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {
@@ -27,15 +29,17 @@ static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {
         Place place = {.graph = body};
         if (*earlier && (*earlier)->version != opset->version)
             report(checker, RULE_OPSET_REPEATED, place, "keep one import",
-                   "%s is imported as both opset %" PRId64 " and opset %" PRId64 "; the higher one holds", opset->domain,
-                   (*earlier)->version, opset->version);
+                   "%s is imported as both opset %" PRId64 " and opset %" PRId64 "; the higher one holds",
+                   opset->domain, (*earlier)->version, opset->version);
         else if (domain && opset->version < 1)
-            report(checker, RULE_OPSET_IMPORT, place, text(checker->arena, "use an opset from 1 to %d", domain->newest_opset),
-                   "%s has no opset %" PRId64, opset->domain, opset->version);
+            report(checker, RULE_OPSET_IMPORT, place,
+                   text(checker->arena, "use an opset from 1 to %d", domain->newest_opset), "%s has no opset %" PRId64,
+                   opset->domain, opset->version);
         else if (domain && opset->version > domain->newest_opset && !body)
-            report(checker, RULE_MODEL_NEWER, place, "its nodes get warnings where they differ; update onnxvet to have them judged",
-                   "opset %" PRId64 " of %s is newer than %d, the last that onnxvet knows", opset->version, opset->domain,
-                   domain->newest_opset);
+            report(checker, RULE_MODEL_NEWER, place,
+                   "its nodes get warnings where they differ; update onnxvet to have them judged",
+                   "opset %" PRId64 " of %s is newer than %d, the last that onnxvet knows", opset->version,
+                   opset->domain, domain->newest_opset);
         *earlier = opset;
     }
 }
@@ -58,10 +62,12 @@ static void check_interface(Checker *checker) {
             typed |= type_is_complete(&it->type);
         if (!typed)
             report(checker, RULE_GRAPH_VAGUE_INTERFACE, (Place){.graph = graph, .value = (*output)->name},
-                   "declare it, or let 'onnxvet convert --refresh-shapes' do so", "the output '%s' has no type", (*output)->name);
+                   "declare it, or let 'onnxvet convert --refresh-shapes' do so", "the output '%s' has no type",
+                   (*output)->name);
     }
     if (!*graph->name)
-        report(checker, RULE_GRAPH_VAGUE_INTERFACE, (Place){.graph = graph}, "give it any name", "the graph has no name");
+        report(checker, RULE_GRAPH_VAGUE_INTERFACE, (Place){.graph = graph}, "give it any name",
+               "the graph has no name");
 }
 
 void check_header(Checker *checker) {

@@ -64,7 +64,8 @@ int lowest_ir_version(const Model *model, bool count_opsets, const char **reason
     Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
     EACH (opset, model->opsets)
         if (count_opsets && ir_version_for_opset(*opset) > highest.version)
-            need(&highest, ir_version_for_opset(*opset), text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
+            need(&highest, ir_version_for_opset(*opset),
+                 text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
     EACH (graph, model->graphs)
         need_graph(&highest, *graph);
     EACH (function, model->functions) {

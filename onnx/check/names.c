@@ -32,7 +32,8 @@ static const char *undefined_help(Checker *checker, const Graph *graph, const ch
                 continue;
             if (graph->function && (*other)->function != graph->function)
                 return "a function sees nothing of its caller; pass the value as an input";
-            return text(checker->arena, "it is defined only inside %s; make it an output there", graph_path(checker->arena, *other));
+            return text(checker->arena, "it is defined only inside %s; make it an output there",
+                        graph_path(checker->arena, *other));
         }
     return nearest.best ? text(checker->arena, "did you mean '%s'?", nearest.best)
                         : "add the input, initializer or node that gives it, or correct the name";
@@ -44,8 +45,9 @@ static void check_read(Namer *namer, const Node *node, const Value *value) {
         !table_mark(checker->arena, &namer->told, &value->id, sizeof value->id))
         return;
     fact_slot(checker->analysis, value)->disputed = true;
-    report(checker, RULE_GRAPH_UNDEFINED, (Place){node, namer->graph, value->name}, undefined_help(checker, namer->graph, value->name),
-           "%s '%s', which nothing defines", node ? text(checker->arena, "%s reads", node->op_type) : "the outputs include", value->name);
+    report(checker, RULE_GRAPH_UNDEFINED, (Place){node, namer->graph, value->name},
+           undefined_help(checker, namer->graph, value->name), "%s '%s', which nothing defines",
+           node ? text(checker->arena, "%s reads", node->op_type) : "the outputs include", value->name);
 }
 
 static void check_definition(Namer *namer, const Value *value) {
@@ -58,17 +60,21 @@ static void check_definition(Namer *namer, const Value *value) {
         report(checker, RULE_GRAPH_UNNAMED, place, "name it, or remove it", "an %s has no name", kind);
     else if (value->repeats_name && value->producer) {
         const Value *first = may_suggest(checker) ? search_graph(namer->graph, value->name, NULL) : NULL;
-        report(checker, RULE_GRAPH_DUPLICATE, place, "give this output a name of its own", "%s writes '%s', which %s already defines",
-               value->producer->op_type, value->name,
-               !first ? "the graph" : first->producer ? node_label(checker->arena, first->producer)
-                                    : first->origin == FROM_INPUT ? "an input" : "an initializer");
+        report(checker, RULE_GRAPH_DUPLICATE, place, "give this output a name of its own",
+               "%s writes '%s', which %s already defines", value->producer->op_type, value->name,
+               !first                        ? "the graph"
+               : first->producer             ? node_label(checker->arena, first->producer)
+               : first->origin == FROM_INPUT ? "an input"
+                                             : "an initializer");
     } else if (value->repeats_name)
-        report(checker, RULE_GRAPH_DUPLICATE, place, "remove or rename one", "the %s '%s' is listed twice", kind, value->name);
+        report(checker, RULE_GRAPH_DUPLICATE, place, "remove or rename one", "the %s '%s' is listed twice", kind,
+               value->name);
     else if (value->shadows && value->producer)
         report(checker, RULE_GRAPH_SHADOWED, place, "give this output a name of its own",
                "%s writes '%s', which an enclosing graph already defines", value->producer->op_type, value->name);
     else if (value->shadows)
-        report(checker, RULE_GRAPH_HIDDEN, place, "rename it", "the %s '%s' hides a value of an enclosing graph", kind, value->name);
+        report(checker, RULE_GRAPH_HIDDEN, place, "rename it", "the %s '%s' hides a value of an enclosing graph", kind,
+               value->name);
 }
 
 static void check_node_names(Checker *checker, const Graph *graph) {

@@ -22,7 +22,8 @@ void report(Checker *checker, RuleId rule, Place place, const char *help, const 
         return;
     va_list arguments;
     va_start(arguments, format);
-    add(checker, (Finding){.rule = rule, .message = text_from_list(checker->arena, format, arguments), .help = help}, place);
+    add(checker, (Finding){.rule = rule, .message = text_from_list(checker->arena, format, arguments), .help = help},
+        place);
     va_end(arguments);
 }
 
@@ -38,7 +39,8 @@ __attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, con
     if (checker->quiet || s->silenced || (of_shapes && checker->reach == NEVER_RUNS))
         return;
     NodeState *state = s->node ? &checker->nodes[s->node->id] : &(NodeState){0};
-    Finding finding = {.rule = rule, .help = help, .unproven = state->unjudged || (of_shapes && checker->reach != RUNS)};
+    Finding finding = {
+        .rule = rule, .help = help, .unproven = state->unjudged || (of_shapes && checker->reach != RUNS)};
     bool is_error = finding_severity(&finding) == SEVERITY_ERROR;
     if (!is_error && state->warned && state->visited)
         return;
@@ -47,7 +49,8 @@ __attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, con
         return;
     finding.message = text_from_list(s->arena, format, arguments);
     if (checker->call)
-        finding.message = text(s->arena, "%s, when called by %s", finding.message, node_label(s->arena, checker->call->node));
+        finding.message =
+            text(s->arena, "%s, when called by %s", finding.message, node_label(s->arena, checker->call->node));
     if (finding.unproven && !state->unjudged && rules[rule].severity == SEVERITY_ERROR)
         finding.message = text(s->arena, "%s; the model fails if this subgraph runs", finding.message);
     add(checker, finding, (Place){s->node, value ? value->graph : NULL, value ? value->name : NULL});

@@ -8,8 +8,10 @@ static void report_missing_import(Checker *checker, const Node *node) {
     const char *key = text(checker->arena, "%d %s", function ? (int)function->id : -1, node->domain);
     bool told_for_model = !function && !checker->model->opsets.count;
     if (!told_for_model && table_mark(checker->arena, &checker->missing_imports, key, strlen(key)))
-        report(checker, RULE_OPSET_IMPORT, (Place){node}, text(checker->arena, "add %s to its opset_import", node->domain),
-               "%s is of the domain %s, which the %s does not import", node->op_type, node->domain, function ? "function" : "model");
+        report(checker, RULE_OPSET_IMPORT, (Place){node},
+               text(checker->arena, "add %s to its opset_import", node->domain),
+               "%s is of the domain %s, which the %s does not import", node->op_type, node->domain,
+               function ? "function" : "model");
 }
 
 static const char *unknown_help(Checker *checker, const Node *node) {
@@ -31,20 +33,22 @@ static bool report_unresolved(Checker *checker, const Node *node, const Opset *o
     const Domain *domain = builtin_domain(node->domain);
     if (op) {
         int first = op->versions.items[0].signature->since;
-        report(checker, RULE_OPERATOR_TOO_NEW, (Place){node},
-               text(checker->arena, "export for opset %d or later; 'onnxvet convert' can then take the model down", first),
-               "%s needs opset %d and the %s imports %" PRId64, node->op_type, first, node->graph->function ? "function" : "model",
-               opset->version);
+        report(
+            checker, RULE_OPERATOR_TOO_NEW, (Place){node},
+            text(checker->arena, "export for opset %d or later; 'onnxvet convert' can then take the model down", first),
+            "%s needs opset %d and the %s imports %" PRId64, node->op_type, first,
+            node->graph->function ? "function" : "model", opset->version);
         return true;
     }
     if (domain && !domain->open && opset->version <= domain->newest_opset) {
-        report(checker, RULE_OPERATOR_UNKNOWN, (Place){node}, unknown_help(checker, node), "%s has no operator %s", node->domain,
-               *node->op_type ? node->op_type : "without a name");
+        report(checker, RULE_OPERATOR_UNKNOWN, (Place){node}, unknown_help(checker, node), "%s has no operator %s",
+               node->domain, *node->op_type ? node->op_type : "without a name");
         return true;
     }
     const char *name = qualified_name(checker->arena, node->domain, node->op_type);
     if (table_mark(checker->arena, &checker->unjudged_operators, name, strlen(name)))
-        report(checker, RULE_OPERATOR_UNJUDGED, (Place){node}, "describe it in a file for --ops to have its nodes checked",
+        report(checker, RULE_OPERATOR_UNJUDGED, (Place){node},
+               "describe it in a file for --ops to have its nodes checked",
                "%s is not in the registry, so its nodes are not checked", name);
     return false;
 }
@@ -54,12 +58,13 @@ static bool report_deprecated(Checker *checker, const Node *node, const OpVersio
     const OpVersion *later = next_version(version);
     if (later)
         report(checker, RULE_OPERATOR_DEPRECATED, (Place){node},
-               text(checker->arena, "'onnxvet convert --opset %d' moves it to the form that replaces it", later->signature->since),
+               text(checker->arena, "'onnxvet convert --opset %d' moves it to the form that replaces it",
+                    later->signature->since),
                "%s of opset %d is deprecated, and onnx.checker refuses it", node->op_type, version->signature->since);
     else
         report(checker, RULE_OPERATOR_REMOVED, (Place){node},
-               text(checker->arena, "use %s, or import an opset below %d", version->row.successor ? version->row.successor : "another operator",
-                    version->signature->since),
+               text(checker->arena, "use %s, or import an opset below %d",
+                    version->row.successor ? version->row.successor : "another operator", version->signature->since),
                "%s was removed in opset %d", node->op_type, version->signature->since);
     return !later;
 }
@@ -67,13 +72,14 @@ static bool report_deprecated(Checker *checker, const Node *node, const OpVersio
 // Runtimes inline a function under the model's opsets, so both must mean the same operator.
 static bool report_opset_conflict(Checker *checker, const Node *node, const Opset *own) {
     const Opset *outer = find_opset(checker->model->opsets, node->domain);
-    if (!outer || registry_resolve(checker->analysis->registry, node->domain, node->op_type, outer->version) == node->op)
+    if (!outer ||
+        registry_resolve(checker->analysis->registry, node->domain, node->op_type, outer->version) == node->op)
         return false;
     const char *key = text(checker->arena, "%u conflict %s", node->graph->function->id, node->domain);
     if (table_mark(checker->arena, &checker->missing_imports, key, strlen(key)))
         report(checker, RULE_FUNCTION_OPSET, (Place){node}, "write the function for the model's opset",
-               "the function imports opset %" PRId64 " and the model %" PRId64 ", and %s differs between them", own->version,
-               outer->version, node->op_type);
+               "the function imports opset %" PRId64 " and the model %" PRId64 ", and %s differs between them",
+               own->version, outer->version, node->op_type);
     return true;
 }
 
@@ -84,7 +90,8 @@ static bool resolve(Checker *checker, Node *node, const Opset *opset) {
     const Domain *domain = builtin_domain(node->domain);
     if (!opset || (domain && opset->version < 1))
         return true;
-    const OpVersion *version = registry_resolve(checker->analysis->registry, node->domain, node->op_type, opset->version);
+    const OpVersion *version =
+        registry_resolve(checker->analysis->registry, node->domain, node->op_type, opset->version);
     // A local function stands in for an operator only where ONNX itself has none.
     if (node->callee && !(version && domain && !domain->open))
         return false;
@@ -96,7 +103,8 @@ static bool resolve(Checker *checker, Node *node, const Opset *opset) {
     node->op = version;
     checker->nodes[node->id].unjudged = domain && opset->version > domain->newest_opset;
     if (version->signature->alias && same_text(node->domain, ONNX_DOMAIN))
-        report(checker, RULE_OPERATOR_RUNTIME_ONLY, (Place){node}, "for other runtimes, use the model from before ONNX Runtime optimized it",
+        report(checker, RULE_OPERATOR_RUNTIME_ONLY, (Place){node},
+               "for other runtimes, use the model from before ONNX Runtime optimized it",
                "%s is not in opset %" PRId64 "; only ONNX Runtime accepts it there", node->op_type, opset->version);
     return node->graph->function && report_opset_conflict(checker, node, opset);
 }

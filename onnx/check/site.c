@@ -66,8 +66,8 @@ const char *input_label(const Site *s, size_t index) {
     const char *role = formal && formal->option < OPTION_VARIADIC ? formal->name : "input";
     if (!value)
         return role;
-    const char *name = same_text(role, value->name) ? text(s->arena, "'%s'", role)
-                                                    : text(s->arena, "%s '%.300s'", role, value->name);
+    const char *name =
+        same_text(role, value->name) ? text(s->arena, "'%s'", role) : text(s->arena, "%s '%.300s'", role, value->name);
     return type->kind ? text(s->arena, "%s (%s)", name, type_text(s->arena, type)) : name;
 }
 

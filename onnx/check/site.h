@@ -11,8 +11,8 @@ struct Site {
     Analysis *analysis;
     const Node *node;
     const OpVersion *op;
-    int version;           // Of the operator: the opset in which this form came.
-    Attributes attributes; // With a function's parameters put in, where they are known.
+    int version;             // Of the operator: the opset in which this form came.
+    Attributes attributes;   // With a function's parameters put in, where they are known.
     bool has_open_attribute; // Some attribute is a parameter whose value is not known here.
 
     Checker *checker; // NULL outside a check: then nothing is reported or required.

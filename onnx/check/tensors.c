@@ -2,7 +2,8 @@
 #include "onnx/check/checker.h"
 
 // `what` is "initializer" or "attribute". Tells whether the tensor is faulty.
-static bool tell_fault(Checker *checker, TensorFault fault, Place place, const char *what, const char *name, const Tensor *tensor) {
+static bool tell_fault(Checker *checker, TensorFault fault, Place place, const char *what, const char *name,
+                       const Tensor *tensor) {
     if (!fault.message)
         return false;
     // One lost or short file is one fault, however many tensors lie in it.
@@ -28,11 +29,14 @@ static void check_attribute_tensors(Checker *checker, const Node *node, const At
     Place place = {node, .value = value_at(node->outputs, 0) ? node->outputs.items[0]->name : NULL};
     bool faulty = false;
     if (attribute->type == ATTRIBUTE_SPARSE_TENSOR)
-        faulty = tell_fault(checker, sparse_fault(checker->arena, document, attribute->sparse), place, "attribute", attribute->name, NULL);
-    size_t count = attribute->type == ATTRIBUTE_TENSORS ? attribute->tensors.count : attribute->type == ATTRIBUTE_TENSOR;
+        faulty = tell_fault(checker, sparse_fault(checker->arena, document, attribute->sparse), place, "attribute",
+                            attribute->name, NULL);
+    size_t count =
+        attribute->type == ATTRIBUTE_TENSORS ? attribute->tensors.count : attribute->type == ATTRIBUTE_TENSOR;
     for (size_t i = 0; i < count; i++) {
         const Tensor *tensor = attribute->type == ATTRIBUTE_TENSORS ? attribute->tensors.items[i] : attribute->tensor;
-        faulty |= tell_fault(checker, tensor_fault(checker->arena, document, tensor), place, "attribute", attribute->name, tensor);
+        faulty |= tell_fault(checker, tensor_fault(checker->arena, document, tensor), place, "attribute",
+                             attribute->name, tensor);
     }
     checker->nodes[node->id].broken |= faulty;
 }

@@ -53,8 +53,10 @@ static void verify_broadcasts_by_attribute(Site *s) {
     int64_t start = attr_int_or(s, "axis", a.rank - b.rank);
     start += start < 0 && has_attr(s, "axis") ? a.rank : 0;
     if (start < 0 || start > a.rank - b.rank) {
-        fail_input(s, 1, RULE_SHAPE_BROADCAST, "set 'axis' to the axis of the first input at which the second one starts",
-                   "%s cannot line %s up with %s from axis %" PRId64, s->node->op_type, input_label(s, 1), shape_text(s->arena, a), start);
+        fail_input(s, 1, RULE_SHAPE_BROADCAST,
+                   "set 'axis' to the axis of the first input at which the second one starts",
+                   "%s cannot line %s up with %s from axis %" PRId64, s->node->op_type, input_label(s, 1),
+                   shape_text(s->arena, a), start);
         return;
     }
     expect_broadcast_to(s, 1, shape_slice(a, (int)start, (int)start + b.rank));
@@ -65,7 +67,8 @@ static void verify_no_region_arguments(Site *s) {
         EACH (region, s->node->regions->graphs)
             if ((*region)->inputs.count)
                 fail(s, RULE_OPERATOR_REGION, "remove them; a subgraph can read the values around it by name",
-                     "the %s of %s takes no inputs, but has %zu", (*region)->role, s->node->op_type, (*region)->inputs.count);
+                     "the %s of %s takes no inputs, but has %zu", (*region)->role, s->node->op_type,
+                     (*region)->inputs.count);
 }
 
 static const struct {

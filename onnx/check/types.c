@@ -11,11 +11,14 @@ static const char *choices_text(Site *s, const TypeSet *set) {
 }
 
 static const char *type_help(Site *s, const Formal *formal, const Type *type, bool is_input, size_t index) {
-    const char *help = text(s->arena, "%s %s", is_input && type->kind == TYPE_TENSOR && formal->types->forms[FORM_TENSOR] ? "Cast it to" : "it must be",
-                            choices_text(s, formal->types));
+    const char *help =
+        text(s->arena, "%s %s",
+             is_input && type->kind == TYPE_TENSOR && formal->types->forms[FORM_TENSOR] ? "Cast it to" : "it must be",
+             choices_text(s, formal->types));
     for (const OpVersion *later = next_version(s->op); later; later = next_version(later)) {
         const Formal *then = formal_at(is_input ? later->signature->inputs : later->signature->outputs, index);
-        if (then && !later->signature->deprecated && same_text(then->name, formal->name) && type_set_admits(then->types, type))
+        if (then && !later->signature->deprecated && same_text(then->name, formal->name) &&
+            type_set_admits(then->types, type))
             return text(s->arena, "that is allowed from opset %d on; at this opset, %s", later->signature->since, help);
     }
     return help;
@@ -34,8 +37,9 @@ static void check_input_types(Site *s, size_t *bound) {
         if (!formal || !type->kind)
             continue;
         if (!type_set_admits(formal->types, type))
-            fail_input(s, i, RULE_TYPE_NOT_ALLOWED, type_help(s, formal, type, true, i), "%s does not take %s%s, and has %s",
-                       s->node->op_type, bare_type_text(s, type), version_phrase(s), input_label(s, i));
+            fail_input(s, i, RULE_TYPE_NOT_ALLOWED, type_help(s, formal, type, true, i),
+                       "%s does not take %s%s, and has %s", s->node->op_type, bare_type_text(s, type),
+                       version_phrase(s), input_label(s, i));
         if (formal->variable == FIXED_TYPE || formal->option == OPTION_MIXED)
             continue;
         size_t *first = &bound[formal->variable];
@@ -44,7 +48,8 @@ static void check_input_types(Site *s, size_t *bound) {
             fail_input(s, i, RULE_TYPE_MISMATCH,
                        text(s->arena, "Cast '%s' to %s, or the other to %s", s->node->inputs.items[i]->name,
                             bare_type_text(s, earlier), bare_type_text(s, type)),
-                       "%s needs one type for %s and %s", s->node->op_type, input_label(s, *first - 1), input_label(s, i));
+                       "%s needs one type for %s and %s", s->node->op_type, input_label(s, *first - 1),
+                       input_label(s, i));
         else if (!earlier || !type_is_complete(earlier))
             *first = i + 1;
     }
@@ -57,7 +62,9 @@ static void set_output_types(Site *s, const size_t *bound) {
             break;
         size_t source = formal->variable == FIXED_TYPE || formal->option == OPTION_MIXED ? 0 : bound[formal->variable];
         const Type *tied = source ? &input_fact(s, source - 1)->type : NULL;
-        set_output_type(s, i, tied && type_is_complete(tied) ? type_without_shape(s->arena, *tied) : type_set_common(s->arena, formal->types));
+        set_output_type(s, i,
+                        tied && type_is_complete(tied) ? type_without_shape(s->arena, *tied)
+                                                       : type_set_common(s->arena, formal->types));
     }
     const char *name = s->op->row.element_from;
     if (name && (attr(s, name) || !has_attr(s, name)))
@@ -81,11 +88,12 @@ void check_output_types(Site *s) {
         const Formal *formal = formal_at(s->op->signature->outputs, i);
         const Type *type = &output_fact(s, i)->type;
         if (formal && type->kind && !type_set_admits(formal->types, type))
-            fail(s, RULE_TYPE_NOT_ALLOWED, type_help(s, formal, type, false, i), "%s cannot give %s as %s%s", s->node->op_type,
-                 bare_type_text(s, type), formal->name, version_phrase(s));
+            fail(s, RULE_TYPE_NOT_ALLOWED, type_help(s, formal, type, false, i), "%s cannot give %s as %s%s",
+                 s->node->op_type, bare_type_text(s, type), formal->name, version_phrase(s));
         for (int axis = 0; axis < type->shape.rank; axis++)
             if (dim_is_constant(type->shape.dims[axis]) && type->shape.dims[axis].value < 0)
                 fail(s, RULE_SHAPE_MISMATCH, "check its attributes and constant inputs against the sizes of its data",
-                     "%s would give the shape %s, with a negative size", s->node->op_type, shape_text(s->arena, type->shape));
+                     "%s would give the shape %s, with a negative size", s->node->op_type,
+                     shape_text(s->arena, type->shape));
     }
 }

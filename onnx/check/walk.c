@@ -138,7 +138,10 @@ void infer_graph(Checker *checker, const Graph *graph, const Fact *arguments, si
         const Value *input = graph->inputs.items[i];
         if (input->tensor && fact_of(checker->analysis, input)->disputed)
             continue;
-        settle_source(checker, input, i < count ? arguments[i] : arguments ? (Fact){.absent = true} : input_fact_of(checker, input));
+        settle_source(checker, input,
+                      i < count   ? arguments[i]
+                      : arguments ? (Fact){.absent = true}
+                                  : input_fact_of(checker, input));
     }
     const NodeList *order = checker->orders[graph->id].count ? &checker->orders[graph->id] : &graph->nodes;
     EACH (node, *order)

@@ -21,7 +21,8 @@ static bool lies_under(const char *path, const char *folder) {
 }
 
 static DataFile unusable(Arena *arena, const char *location, const char *why, const char *help) {
-    return (DataFile){.fault = {RULE_TENSOR_EXTERNAL_FILE, text(arena, "keeps its data in '%s', %s", location, why), help}};
+    return (DataFile){
+        .fault = {RULE_TENSOR_EXTERNAL_FILE, text(arena, "keeps its data in '%s', %s", location, why), help}};
 }
 
 static DataFile examine(Arena *arena, const char *model, const char *location) {
@@ -82,7 +83,8 @@ TensorFault locate_external(Arena *arena, Document *document, const Tensor *tens
     if (!parse_count(offset, &range->offset))
         return range_fault(text(arena, "has the external offset '%s', which is no count of bytes", offset));
     if (!parse_count(length, &range->length) || range->length != needed)
-        return range_fault(text(arena, "needs %s, but its external length is '%s'", counted(arena, needed, "byte"), length));
+        return range_fault(
+            text(arena, "needs %s, but its external length is '%s'", counted(arena, needed, "byte"), length));
     if (range->offset > file->size || needed > file->size - range->offset)
         return (TensorFault){RULE_TENSOR_EXTERNAL_FILE,
                              text(arena, "needs %s at offset %" PRIu64 " of '%s', which is cut off after %" PRIu64,

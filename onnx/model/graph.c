@@ -27,7 +27,8 @@ const char *graph_path(Arena *arena, const Graph *graph) {
     if (!owner)
         return graph->function ? text(arena, "%s()", function_name(arena, graph->function)) : "";
     const char *outer = graph_path(arena, owner->graph);
-    return text(arena, "%.1000s%s%.100s#%u.%.100s", outer, *outer ? "/" : "", owner->op_type, owner->index, graph->role);
+    return text(arena, "%.1000s%s%.100s#%u.%.100s", outer, *outer ? "/" : "", owner->op_type, owner->index,
+                graph->role);
 }
 
 const char *node_label(Arena *arena, const Node *node) {

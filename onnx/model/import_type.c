@@ -37,7 +37,8 @@ Type import_type(Model *model, const TypeProto *message, const char *input) {
     case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
         return container_type(model->arena, TYPE_SEQUENCE, import_type(model, message->sequence_type->elem_type, NULL));
     case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
-        return container_type(model->arena, TYPE_OPTIONAL, import_type(model, message->optional_type->elem_type, input));
+        return container_type(model->arena, TYPE_OPTIONAL,
+                              import_type(model, message->optional_type->elem_type, input));
     case ONNX__TYPE_PROTO__VALUE_MAP_TYPE:
         return map_type(model->arena, element_of_code(message->map_type->key_type),
                         import_type(model, message->map_type->value_type, NULL));

@@ -85,8 +85,8 @@ void complain_expected(Lexer *lexer, const char *wanted) {
     else if (at_sign(lexer, "\""))
         complain(lexer, "this string has no closing quote");
     else
-        complain(lexer, "expected %s, found '%.*s'", wanted, found.length < QUOTED_BYTES ? (int)found.length : QUOTED_BYTES,
-                 found.data);
+        complain(lexer, "expected %s, found '%.*s'", wanted,
+                 found.length < QUOTED_BYTES ? (int)found.length : QUOTED_BYTES, found.data);
 }
 
 bool at_sign(const Lexer *lexer, const char *sign) {

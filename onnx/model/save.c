@@ -99,7 +99,8 @@ static const char *write_data_file(Saver *saver, const char *data_path) {
         return NULL;
     if (same_file(data_path, saver->document->path) ||
         (!same_file(saver->path, saver->document->path) && holds_source_data(saver, data_path)))
-        return text(saver->arena, "the weights would go to %s, which the input needs; choose another output", data_path);
+        return text(saver->arena, "the weights would go to %s, which the input needs; choose another output",
+                    data_path);
     saver->data = output_open(saver->arena, data_path);
     // A tensor may stand at several places, and moves once.
     Table moved = {0};
@@ -133,10 +134,11 @@ static const char *write_files(Saver *saver, const char *data_path) {
 static bool fits_protobuf(Saver *saver, Findings *findings) {
     size_t size = protobuf_c_message_get_packed_size(&saver->document->message->base);
     if (size > MAX_PROTOBUF_BYTES)
-        findings_add(findings, (Finding){.rule = RULE_FILE_TOO_LARGE,
-                                         .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
-                                                         size_text(saver->arena, size)),
-                                         .help = "move the weights out with 'onnxvet convert --external-data'"});
+        findings_add(findings,
+                     (Finding){.rule = RULE_FILE_TOO_LARGE,
+                               .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
+                                               size_text(saver->arena, size)),
+                               .help = "move the weights out with 'onnxvet convert --external-data'"});
     return size <= MAX_PROTOBUF_BYTES;
 }
 

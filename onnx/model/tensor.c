@@ -96,7 +96,8 @@ static TensorFault header_fault(Arena *arena, const Tensor *tensor) {
     if (!tensor_element(tensor))
         return payload_fault(text(arena, "has data_type %" PRId32 ", which is no element type", tensor->data_type));
     if (tensor->n_dims > MAX_RANK)
-        return (TensorFault){RULE_FILE_LIMIT, text(arena, "has %zu dimensions; the limit is %d", tensor->n_dims, MAX_RANK), NULL};
+        return (TensorFault){RULE_FILE_LIMIT,
+                             text(arena, "has %zu dimensions; the limit is %d", tensor->n_dims, MAX_RANK), NULL};
     if (tensor_bytes(tensor) < 0)
         return payload_fault(text(arena, "has the impossible dimensions %s", ints_text(arena, tensor_dims(tensor))));
     return (TensorFault){0};
@@ -123,8 +124,8 @@ TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor)
     size_t items = listed(tensor, info->field).count;
     int places = (items > 0) + (tensor->raw_data.len > 0) + tensor_is_external(tensor);
     if (places > 1)
-        return payload_fault(text(arena, "has data in more than one of %s, raw_data and an external file",
-                                  field_names[info->field]));
+        return payload_fault(
+            text(arena, "has data in more than one of %s, raw_data and an external file", field_names[info->field]));
     if (info->class == CLASS_STRING && places && !items)
         return payload_fault("holds strings, which only string_data can store");
     if (tensor_is_external(tensor))
@@ -172,7 +173,8 @@ static bool small_payload(Arena *arena, Document *document, const Tensor *tensor
 bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Ints *ints) {
     Element element = tensor_element(tensor);
     Bytes raw;
-    if ((!element_is_integer(element) && element != ELEMENT_BOOL) || !small_payload(arena, document, tensor, limit, &raw))
+    if ((!element_is_integer(element) && element != ELEMENT_BOOL) ||
+        !small_payload(arena, document, tensor, limit, &raw))
         return false;
     size_t count = (size_t)tensor_count(tensor);
     int64_t *items = NEW_ARRAY(arena, int64_t, count);
@@ -226,7 +228,8 @@ static TensorFault sparse_index_fault(Arena *arena, Ints indices, Ints dims, boo
         for (size_t axis = 0; axis < width; axis++) {
             int64_t index = indices.items[start + axis], size = flat ? count_of(dims) : dims.items[axis];
             if (index < 0 || index >= size || !count_of(dims))
-                return payload_fault(text(arena, "has the index %" PRId64 ", outside %s", index, ints_text(arena, dims)));
+                return payload_fault(
+                    text(arena, "has the index %" PRId64 ", outside %s", index, ints_text(arena, dims)));
             position = position * size + index;
         }
         if (position <= previous)

@@ -51,8 +51,9 @@ static bool refuse(Scan *scan, RuleId rule, const char *message) {
 static bool malformed(Scan *scan, const ProtobufCMessageDescriptor *parent, const Field *field, const char *what) {
     Arena *arena = &scan->document->arena;
     const char *name = field->known ? field->known->name : text(arena, "field %" PRIu64, field->tag >> 3);
-    return refuse(scan, RULE_FILE_MALFORMED,
-                  text(arena, "the file is damaged at byte %zu: %s of a %s %s", field->start, name, parent->short_name, what));
+    return refuse(
+        scan, RULE_FILE_MALFORMED,
+        text(arena, "the file is damaged at byte %zu: %s of a %s %s", field->start, name, parent->short_name, what));
 }
 
 static inline void emit(Scan *scan, const void *bytes, size_t length) {
@@ -209,8 +210,9 @@ static bool scan_message(Scan *scan, const ProtobufCMessageDescriptor *descripto
 static bool scan_nested(Scan *scan, const Field *field, int depth) {
     if (depth >= MAX_MESSAGE_DEPTH)
         return refuse(scan, RULE_FILE_LIMIT,
-                      text(&scan->document->arena, "subgraphs or types are nested more than %d messages deep, at byte %zu",
-                           MAX_MESSAGE_DEPTH, field->start));
+                      text(&scan->document->arena,
+                           "subgraphs or types are nested more than %d messages deep, at byte %zu", MAX_MESSAGE_DEPTH,
+                           field->start));
     size_t opened = open_field(scan, field->known->id);
     scan->at = field->value;
     if (!scan_message(scan, field->known->descriptor, field->end, depth + 1))

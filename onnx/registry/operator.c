@@ -44,7 +44,8 @@ static bool all_are(Formals formals, ElementSet elements) {
 
 // Whether the operands of two formals always have one type.
 static bool are_tied(const Formal *a, const Formal *b) {
-    if (a->variable != FIXED_TYPE && a->variable == b->variable && a->option != OPTION_MIXED && b->option != OPTION_MIXED)
+    if (a->variable != FIXED_TYPE && a->variable == b->variable && a->option != OPTION_MIXED &&
+        b->option != OPTION_MIXED)
         return true;
     ElementSet elements = a->types->forms[FORM_TENSOR];
     return !(elements & (elements - 1)) && only_tensors_of(a->types, elements) && only_tensors_of(b->types, elements);
@@ -111,8 +112,8 @@ void derive_properties(OpVersion *version) {
     const Signature *signature = version->signature;
     OpDef *row = &version->row;
     row->traits |= derived_traits(signature, row);
-    bool broadcasts = (row->traits & (BROADCASTS | BROADCASTS_TO_FIRST | BROADCASTS_BY_ATTRIBUTE)) ||
-                      (row->can & BROADCAST_INSIDE);
+    bool broadcasts =
+        (row->traits & (BROADCASTS | BROADCASTS_TO_FIRST | BROADCASTS_BY_ATTRIBUTE)) || (row->can & BROADCAST_INSIDE);
     version->capabilities = (Capabilities){
         .supports_in_place = row->can & RUN_IN_PLACE,
         .requires_contiguous = row->can & NEED_CONTIGUOUS,

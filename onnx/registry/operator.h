@@ -67,7 +67,12 @@ typedef struct {
     SPAN(OpDef) rows;
 } Family;
 
-#define FAMILY(domain, rows) {domain, {rows, COUNT(rows)}}
+#define FAMILY(domain, rows)                                                                                           \
+    {                                                                                                                  \
+        domain, {                                                                                                      \
+            rows, COUNT(rows)                                                                                          \
+        }                                                                                                              \
+    }
 
 typedef struct {
     bool supports_in_place, requires_contiguous, preserves_shape, modifies_dtype, supports_broadcast;

@@ -14,7 +14,7 @@ typedef LIST(Operator *) Operators;
 typedef struct {
     const char *name;
     int newest_opset;
-    bool open; // Its operators come and change without a new opset, so what we lack proves nothing.
+    bool open;         // Its operators come and change without a new opset, so what we lack proves nothing.
     Ints first_opsets; // The first opset that needs each IR version, from OLDEST_IR_VERSION on.
 } Domain;
 

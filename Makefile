@@ -1,0 +1,95 @@
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PROTOC_C ?= protoc-c
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN) --no-print-directory
+
+LIBRARIES := libprotobuf-c libcjson
+WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
+PROJECT_FLAGS = -std=gnu17 -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DONNXVET_VERSION='"$(VERSION)"' \
+	$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+
+ENGINE := $(sort $(wildcard onnx/*/*.c mapping/*.c mapping/*/*.c))
+CLI := $(sort $(wildcard cli/*.c cli/*/*.c))
+TESTS := $(sort $(wildcard tests/unit/test_*.c))
+TEST_SUPPORT := $(filter-out $(TESTS),$(wildcard tests/unit/*.c))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+ENGINE_OBJECTS := $(call objects,$(ENGINE)) $(BUILD)/onnx.pb-c.o
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TESTS))
+
+.PHONY: all setup demo test unit-test cli-test sanitize lint format reference bench install uninstall clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/onnxvet
+
+$(BUILD)/onnxvet: $(call objects,$(CLI)) $(ENGINE_OBJECTS)
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# In `make setup test`, nothing may be built before the packages are there.
+$(BUILD)/onnx.pb-c.h: schemas/onnx.proto | $(filter setup,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@$(PROTOC_C) --proto_path=schemas --c_out=$(BUILD) $<
+
+$(BUILD)/onnx.pb-c.o: $(BUILD)/onnx.pb-c.h
+	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/onnx.pb-c.c
+
+$(BUILD)/%.o: %.c | $(BUILD)/onnx.pb-c.h
+	@echo "CC $<"
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(TEST_SUPPORT)) $(ENGINE_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) $$(pkg-config --libs cmocka)
+
+-include $(patsubst %.o,%.d,$(call objects,$(ENGINE) $(CLI) $(TESTS) $(TEST_SUPPORT)))
+
+setup:
+	@scripts/install-packages build-essential pkg-config libprotobuf-c-dev protobuf-c-compiler libcjson-dev \
+		libcmocka-dev jq
+
+demo: $(BUILD)/onnxvet
+	@examples/demo $(BUILD)
+
+test: unit-test cli-test
+
+unit-test: $(TEST_PROGRAMS)
+	@tests/run-unit $^
+
+cli-test: $(BUILD)/onnxvet
+	@tests/run-cli $<
+
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DONNXVET_SANITIZED
+sanitize:
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
+
+C_FILES = $(shell find cli mapping onnx tests -name '*.[ch]')
+format:
+	clang-format -i $(C_FILES)
+
+lint: $(BUILD)/onnx.pb-c.h
+	@scripts/lint $(PROJECT_FLAGS)
+
+reference: $(BUILD)/onnxvet
+	@tests/reference/run $<
+
+bench: $(BUILD)/onnxvet
+	@tests/reference/bench $<
+
+INSTALLED_MANUALS = $(foreach page,$(wildcard man/*),share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))
+INSTALLED_SCHEMAS = $(patsubst schemas/%,share/onnxvet/%,$(wildcard schemas/*.schema.json))
+
+install: $(BUILD)/onnxvet
+	@scripts/install-file 755 $< "$(DESTDIR)$(PREFIX)/bin/onnxvet"
+	@for file in $(INSTALLED_MANUALS); do scripts/install-file 644 man/$${file##*/} "$(DESTDIR)$(PREFIX)/$$file"; done
+	@for file in $(INSTALLED_SCHEMAS); do scripts/install-file 644 schemas/$${file##*/} "$(DESTDIR)$(PREFIX)/$$file"; done
+
+uninstall:
+	@for file in bin/onnxvet $(INSTALLED_MANUALS) $(INSTALLED_SCHEMAS); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
+	@rmdir "$(DESTDIR)$(PREFIX)/share/onnxvet" 2>/dev/null || true
+
+clean:
+	rm -rf $(BUILD)

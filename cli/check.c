@@ -1,0 +1,21 @@
+#include "cli/process.h"
+#include "cli/run.h"
+
+void run_check(Run *run) {
+    Names paths = run->options.operands;
+    if (run->options.output && paths.count > 1)
+        usage_error("--annotate takes one model, and there are %zu", paths.count);
+    if (run->options.shapes && !run->options.output)
+        usage_error("--shapes needs --annotate OUT");
+    for (size_t i = 0; i < paths.count; i++) {
+        Job job;
+        show_progress("checking %zu of %zu: %s", i + 1, paths.count, paths.items[i]);
+        load_job(&job, paths.items[i]);
+        check_job(run, &job, (CheckOptions){0});
+        if (run->options.output)
+            annotate_job(run, &job);
+        finish_job(run, &job);
+    }
+    if (paths.count > 1)
+        read_bindings(run, NULL, true);
+}

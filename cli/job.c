@@ -1,0 +1,39 @@
+// One model's way from its file to the report.
+#include "cli/run.h"
+
+static void fail_access(Job *job, const char *message) {
+    job->unusable = true;
+    findings_add(&job->findings, (Finding){.rule = RULE_FILE_ACCESS, .message = message});
+}
+
+void load_job(Job *job, const char *path) {
+    *job = (Job){.path = path};
+    int error = document_load(&job->document, path, &job->findings);
+    if (error)
+        fail_access(job, text(&job->arena, "cannot read %s: %s", path, strerror(error)));
+    else if (job->document.message)
+        job->model = import_model(&job->arena, &job->document);
+}
+
+void check_job(Run *run, Job *job, CheckOptions options) {
+    if (!job->model)
+        return;
+    options.bindings = read_bindings(run, job->model, run->options.operands.count == 1);
+    job->analysis = check_model(job->model, &run->registry, options, &job->findings);
+}
+
+void save_job(Run *run, Job *job, SaveOptions options) {
+    if (!job_is_ok(job))
+        return;
+    const char *failure = document_save(&job->document, run->options.output, options, &job->findings);
+    if (failure)
+        fail_access(job, failure);
+    job->written = job_is_ok(job) ? run->options.output : NULL;
+}
+
+void finish_job(Run *run, Job *job) {
+    report_job(&run->report, job);
+    findings_free(&job->findings);
+    document_free(&job->document);
+    arena_free(&job->arena);
+}

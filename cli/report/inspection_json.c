@@ -1,0 +1,107 @@
+// What `inspect` adds to a model in the JSON report.
+#include "cli/report/report.h"
+
+#include "onnx/model/metadata.h"
+
+static cJSON *shape_json(Arena *arena, Shape shape) {
+    if (!shape.ranked)
+        return cJSON_CreateNull();
+    cJSON *array = cJSON_CreateArray();
+    for (int axis = 0; axis < shape.rank; axis++) {
+        Dim dim = shape.dims[axis];
+        cJSON_AddItemToArray(array, dim_is_constant(dim)
+                                        ? json_integer(dim.value)
+                                        : json_string(dim_is_known(dim) ? dim_text(arena, dim) : NULL));
+    }
+    return array;
+}
+
+static void write_value(Sink *sink, const Analysis *analysis, const char *graph, const Value *value) {
+    if (!value)
+        return;
+    Arena scratch = {0};
+    const Type *type = &fact_of(analysis, value)->type;
+    cJSON *object = cJSON_CreateObject();
+    add_string(object, "graph", graph);
+    add_string(object, "name", value->name);
+    add_item(object, "type", json_string(type_string(&scratch, type)));
+    add_item(object, "shape", shape_json(&scratch, type->shape));
+    json_put(sink, NULL, object);
+    arena_free(&scratch);
+}
+
+static void write_values(Sink *sink, Job *job) {
+    json_open(sink, "values", '[');
+    EACH (graph, job->model->graphs) {
+        const char *path = graph_path(&job->arena, *graph);
+        EACH (input, (*graph)->inputs)
+            write_value(sink, job->analysis, path, *input);
+        EACH (node, (*graph)->nodes)
+            EACH (output, (*node)->outputs)
+                write_value(sink, job->analysis, path, *output);
+    }
+    json_close(sink);
+}
+
+static void write_node(Sink *sink, const Node *node) {
+    Arena scratch = {0};
+    Location location = node_location(&scratch, node);
+    cJSON *object = location_json(&location);
+    add_string(object, "domain", node->domain);
+    if (node->op)
+        add_integer(object, "since_version", node->op->signature->since);
+    json_put(sink, NULL, object);
+    arena_free(&scratch);
+}
+
+static void write_requirements(Sink *sink, Job *job) {
+    json_open(sink, "requires", '[');
+    EACH (requirement, job->analysis->requirements) {
+        Location location = node_location(&job->arena, requirement->node);
+        cJSON *object = cJSON_CreateObject();
+        add_string(object, "condition", condition_text(&job->arena, &requirement->condition));
+        add_item(object, "location", location_json(&location));
+        json_put(sink, NULL, object);
+    }
+    json_close(sink);
+}
+
+static cJSON *names_json(ValueList values, bool with_weights) {
+    cJSON *array = cJSON_CreateArray();
+    EACH (value, values)
+        if (with_weights || !(*value)->tensor)
+            cJSON_AddItemToArray(array, json_string((*value)->name));
+    return array;
+}
+
+static cJSON *summary_json(Job *job) {
+    const Inspection *inspection = job->inspection;
+    cJSON *object = cJSON_CreateObject(), *operators = cJSON_CreateArray();
+    add_string(object, "producer", job->model->producer);
+    add_string(object, "producer_version", job->model->producer_version);
+    add_item(object, "inputs", names_json(job->model->graph->inputs, false));
+    add_item(object, "outputs", names_json(job->model->graph->outputs, true));
+    add_item(object, "symbols", json_strings(job->model->dims->symbols));
+    add_integer(object, "parameters", inspection->weights.elements);
+    add_integer(object, "weight_bytes", inspection->weights.bytes);
+    add_integer(object, "file_bytes", (int64_t)job->document.file.length);
+    EACH (tally, inspection->operators) {
+        cJSON *entry = cJSON_CreateObject();
+        add_string(entry, "name", tally->name);
+        add_integer(entry, "count", (int64_t)tally->nodes);
+        cJSON_AddItemToArray(operators, entry);
+    }
+    add_item(object, "operators", operators);
+    return object;
+}
+
+void write_inspection_json(Sink *sink, Job *job) {
+    json_put(sink, "summary", summary_json(job));
+    write_requirements(sink, job);
+    write_values(sink, job);
+    json_open(sink, "nodes", '[');
+    EACH (graph, job->model->graphs)
+        EACH (node, (*graph)->nodes)
+            write_node(sink, *node);
+    json_close(sink);
+}

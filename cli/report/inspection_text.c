@@ -1,0 +1,108 @@
+// What `inspect` prints for people.
+#include "cli/report/report.h"
+
+#include "onnx/model/metadata.h"
+
+#include <inttypes.h>
+
+// Without --values, a list stops here.
+enum { LISTED = 24 };
+
+static void print_section(Sink *sink, const char *title, const Grid *grid) {
+    if (!grid->cells.count)
+        return;
+    styled_line(sink, BOLD, "%s", title);
+    print_grid(sink, 2, grid);
+}
+
+static bool is_cut_off(Grid *grid, const Options *options, size_t left) {
+    bool full = !options->values && grid->cells.count == LISTED * grid->columns;
+    if (full)
+        ROW(grid, text(grid->arena, "and %zu more", left), "(--values lists all)");
+    return full;
+}
+
+static void print_overview(Sink *sink, Job *job) {
+    Arena *arena = &job->arena;
+    const Model *model = job->model;
+    const Weights *weights = &job->inspection->weights;
+    Names opsets = {0};
+    EACH (opset, model->opsets)
+        PUSH(arena, opsets, text(arena, "%s %" PRId64, opset->domain, opset->version));
+    Grid grid = {.arena = arena, .columns = 2};
+    if (*model->producer)
+        ROW(&grid, "producer", text(arena, "%s %s", model->producer, model->producer_version));
+    ROW(&grid, "opsets", text(arena, "%s; IR version %" PRId64, joined(arena, opsets, ", "), model->ir_version));
+    ROW(&grid, "nodes",
+        text(arena, "%u%s", model->node_count,
+             model->functions.count ? text(arena, ", with %s", counted(arena, model->functions.count, "local function"))
+                                    : ""));
+    ROW(&grid, "parameters",
+        text(arena, "%s in %s", grouped(arena, weights->elements), size_text(arena, (uint64_t)weights->bytes)));
+    ROW(&grid, "file",
+        text(arena, "%s%s", size_text(arena, job->document.file.length),
+             weights->external_bytes
+                 ? text(arena, ", and %s of external data", size_text(arena, (uint64_t)weights->external_bytes))
+                 : ""));
+    print_section(sink, job->path, &grid);
+}
+
+static void print_interface(Sink *sink, const Options *options, Job *job, const char *title, ValueList values) {
+    Grid grid = {.arena = &job->arena, .columns = 2};
+    ValueList fed = {0};
+    EACH (value, values)
+        if ((*value)->origin != FROM_INPUT || !(*value)->tensor)
+            PUSH(&job->arena, fed, *value);
+    for (size_t i = 0; i < fed.count && !is_cut_off(&grid, options, fed.count - i); i++)
+        ROW(&grid, fed.items[i]->name, type_text(&job->arena, &fact_of(job->analysis, fed.items[i])->type));
+    print_section(sink, title, &grid);
+}
+
+static void print_requirements(Sink *sink, const Options *options, Job *job) {
+    Grid grid = {.arena = &job->arena, .columns = 2};
+    size_t count = job->analysis->requirements.count;
+    for (size_t i = 0; i < count && !is_cut_off(&grid, options, count - i); i++) {
+        const Requirement *requirement = &job->analysis->requirements.items[i];
+        Location location = node_location(&job->arena, requirement->node);
+        ROW(&grid, condition_text(&job->arena, &requirement->condition),
+            text(&job->arena, "for %s", place_text(&job->arena, &location)));
+    }
+    print_section(sink, "Requires", &grid);
+}
+
+static void print_operators(Sink *sink, Job *job) {
+    Buffer counts = {.arena = &job->arena};
+    EACH (tally, job->inspection->operators)
+        append(&counts, "%s%s x%zu", counts.length ? ", " : "", tally->name, tally->nodes);
+    styled_line(sink, BOLD, "Operators");
+    paragraph(sink, 2, buffer_text(&counts));
+}
+
+static void print_nodes(Sink *sink, Job *job, const Graph *graph) {
+    Arena scratch = {0};
+    Grid grid = {.arena = &scratch, .columns = 4, .right_aligned = 1};
+    EACH (node, graph->nodes) {
+        bool first = true;
+        EACH (output, (*node)->outputs) {
+            if (*output)
+                ROW(&grid, first ? text(&scratch, "%u", (*node)->index) : "", first ? (*node)->op_type : "",
+                    (*output)->name, type_text(&scratch, &fact_of(job->analysis, *output)->type));
+            first &= !*output;
+        }
+    }
+    print_section(
+        sink, graph == job->model->graph ? "Nodes" : text(&scratch, "Nodes of %s", graph_path(&scratch, graph)), &grid);
+    arena_free(&scratch);
+}
+
+void print_inspection(Sink *sink, const Options *options, Job *job) {
+    print_overview(sink, job);
+    print_interface(sink, options, job, "Inputs", job->model->graph->inputs);
+    print_interface(sink, options, job, "Outputs", job->model->graph->outputs);
+    print_requirements(sink, options, job);
+    print_operators(sink, job);
+    if (options->values)
+        EACH (graph, job->model->graphs)
+            print_nodes(sink, job, *graph);
+    put(sink, "\n");
+}

@@ -1,0 +1,111 @@
+// The JSON report, as schemas/report.schema.json describes it.
+#include "cli/report/report.h"
+
+#include "onnx/model/metadata.h"
+
+enum { REPORT_VERSION = 1, LISTED_NODES = 1000 };
+
+cJSON *location_json(const Location *at) {
+    cJSON *object = cJSON_CreateObject();
+    add_string(object, "graph", at->graph);
+    if (at->op_type)
+        add_integer(object, "node_index", (int64_t)at->node_index);
+    add_string(object, "node_name", at->node_name);
+    add_string(object, "op_type", at->op_type);
+    add_string(object, "value", at->value);
+    add_string(object, "module", at->module);
+    add_string(object, "module_class", at->module_class);
+    add_string(object, "source", at->source);
+    if (at->line) {
+        add_integer(object, "line", (int64_t)at->line);
+        add_integer(object, "column", (int64_t)at->column);
+    }
+    return object;
+}
+
+static cJSON *finding_json(const Finding *finding) {
+    cJSON *object = cJSON_CreateObject();
+    add_string(object, "rule", rules[finding->rule].name);
+    add_string(object, "severity", severity_name(finding_severity(finding)));
+    add_string(object, "message", finding->message);
+    add_string(object, "help", finding->help);
+    add_item(object, "location", location_json(&finding->location));
+    if (finding->count > 1)
+        add_integer(object, "count", (int64_t)finding->count);
+    return object;
+}
+
+static cJSON *opsets_json(Arena *arena, Opsets opsets) {
+    cJSON *object = cJSON_CreateObject();
+    Table seen = {0};
+    EACH (opset, opsets) {
+        const char *domain = valid_utf8(arena, opset->domain);
+        if (table_mark(arena, &seen, domain, strlen(domain)))
+            add_integer(object, domain, find_opset(opsets, opset->domain)->version);
+    }
+    return object;
+}
+
+static cJSON *coverage_json(Arena *arena, const Coverage *coverage) {
+    cJSON *object = cJSON_CreateObject(), *gaps = cJSON_CreateArray();
+    add_integer(object, "nodes", (int64_t)coverage->nodes);
+    add_integer(object, "with_equivalent", (int64_t)coverage->named);
+    EACH (gap, coverage->gaps) {
+        cJSON *entry = cJSON_CreateObject(), *locations = cJSON_CreateArray();
+        add_string(entry, "op_type", gap->op_type);
+        add_string(entry, "note", gap->note);
+        add_integer(entry, "count", (int64_t)gap->nodes.count);
+        for (size_t i = 0; i < gap->nodes.count && i < LISTED_NODES; i++) {
+            Location location = node_location(arena, gap->nodes.items[i]);
+            cJSON_AddItemToArray(locations, location_json(&location));
+        }
+        add_item(entry, "locations", locations);
+        cJSON_AddItemToArray(gaps, entry);
+    }
+    add_item(object, "gaps", gaps);
+    return object;
+}
+
+static void begin(Sink *sink, const Report *report) {
+    (void)report;
+    cJSON *tool = cJSON_CreateObject();
+    add_string(tool, "name", "onnxvet");
+    add_string(tool, "version", ONNXVET_VERSION);
+    json_open(sink, NULL, '{');
+    json_put(sink, "report_version", json_integer(REPORT_VERSION));
+    json_put(sink, "tool", tool);
+}
+
+static void write_job(Sink *sink, const Report *report, Job *job) {
+    if (!report->models)
+        json_open(sink, "models", '[');
+    json_open(sink, NULL, '{');
+    json_put(sink, "path", json_string(job->path));
+    json_put(sink, "ok", cJSON_CreateBool(job_is_ok(job)));
+    if (job->model) {
+        json_put(sink, "ir_version", json_integer(job->model->ir_version));
+        json_put(sink, "opsets", opsets_json(&job->arena, job->model->opsets));
+    }
+    json_open(sink, "findings", '[');
+    EACH (finding, job->findings.list)
+        json_put(sink, NULL, finding_json(finding));
+    json_close(sink);
+    if (findings_omitted(&job->findings))
+        json_put(sink, "findings_omitted", json_integer((int64_t)findings_omitted(&job->findings)));
+    if (job->written)
+        json_put(sink, "output", json_string(job->written));
+    if (job->written && job->coverage)
+        json_put(sink, "pytorch", coverage_json(&job->arena, job->coverage));
+    if (job->inspection)
+        write_inspection_json(sink, job);
+    json_close(sink);
+}
+
+static void end(Sink *sink, const Report *report) {
+    if (report->models)
+        json_close(sink);
+    json_put(sink, "ok", cJSON_CreateBool(report->status == EXIT_SOUND));
+    json_close(sink);
+}
+
+const Writer json_writer = {"json", begin, write_job, end};

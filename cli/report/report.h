@@ -1,0 +1,64 @@
+// The report of a run. It is written model by model, in one format or two.
+#pragma once
+
+#include "cli/options.h"
+#include "cli/report/sink.h"
+#include "onnx/analyze/inspection.h"
+#include "onnx/annotate/annotate.h"
+
+// One model, and what was done with it. NULL stands for what was not.
+typedef struct {
+    const char *path;
+    Arena arena;
+    Document document;
+    Findings findings;
+    Model *model;
+    Analysis *analysis;
+    const Coverage *coverage;
+    const Inspection *inspection;
+    const char *written;
+    bool unusable; // A file could not be read or written.
+} Job;
+
+typedef struct {
+    const Options *options;
+    LIST(Sink) sinks;
+    size_t models, failed, totals[SEVERITY_COUNT];
+    int status;
+    bool begun;
+} Report;
+
+struct Writer {
+    const char *format;
+    void (*begin)(Sink *, const Report *);
+    void (*write)(Sink *, const Report *, Job *);
+    void (*end)(Sink *, const Report *);
+};
+
+extern const Writer text_writer, json_writer;
+
+void report_open(Report *report, Arena *arena, const Options *options);
+// Nothing is printed before this, so that a usage error leaves no half report.
+void report_begin(Report *report);
+void report_job(Report *report, Job *job);
+// Gives the exit status.
+int report_close(Report *report);
+
+static inline bool job_is_ok(const Job *job) {
+    return !has_errors(&job->findings);
+}
+
+static inline bool is_json(const Sink *sink) {
+    return sink->writer == &json_writer;
+}
+
+// What writers share.
+// "node 3 '/block1/Add' (Add) in If#2.then_branch", or NULL if the location is the whole model.
+const char *place_text(Arena *arena, const Location *location);
+// "layer1.0 (Conv2d), model.py:12", or NULL.
+const char *origin_text(Arena *arena, const Location *location);
+// The message, with the count of a finding that stands for several.
+const char *message_text(Arena *arena, const Finding *finding);
+cJSON *location_json(const Location *location);
+void print_inspection(Sink *sink, const Options *options, Job *job);
+void write_inspection_json(Sink *sink, Job *job);

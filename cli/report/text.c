@@ -1,0 +1,73 @@
+// The report for people.
+#include "cli/report/report.h"
+
+static const Style severity_styles[SEVERITY_COUNT] = {RED, YELLOW, CYAN};
+
+static void print_detail(Sink *sink, const char *label, const char *detail) {
+    if (!detail)
+        return;
+    styled(sink, DIM, "  %5s ", label);
+    line(sink, "%s", detail);
+}
+
+static void print_finding(Sink *sink, Job *job, const Finding *finding) {
+    const Location *at = &finding->location;
+    Severity severity = finding_severity(finding);
+    styled(sink, BOLD, "%s%s: ", job->path, at->line ? text(&job->arena, ":%zu:%zu", at->line, at->column) : "");
+    styled(sink, severity_styles[severity], "%s: ", severity_name(severity));
+    styled(sink, PLAIN, "%s ", message_text(&job->arena, finding));
+    styled_line(sink, DIM, "[%s]", rules[finding->rule].name);
+    print_detail(sink, "at", place_text(&job->arena, at));
+    print_detail(sink, "from", origin_text(&job->arena, at));
+    print_detail(sink, "help", finding->help);
+}
+
+static const char *totals_text(Arena *arena, const size_t *totals) {
+    Names parts = {0};
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
+        if (totals[severity])
+            PUSH(arena, parts, counted(arena, totals[severity], severity_name(severity)));
+    return parts.count ? joined(arena, parts, ", ") : "no findings";
+}
+
+static void print_coverage(Sink *sink, Job *job) {
+    const Coverage *coverage = job->coverage;
+    line(sink, "%s: %zu of %s have a PyTorch equivalent", job->written, coverage->named,
+         counted(&job->arena, coverage->nodes, "node"));
+    EACH (gap, coverage->gaps)
+        line(sink, "  %s x%zu: %s", gap->op_type, gap->nodes.count, gap->note);
+}
+
+static void write_job(Sink *sink, const Report *report, Job *job) {
+    Arena *arena = &job->arena;
+    if (job->inspection)
+        print_inspection(sink, report->options, job);
+    EACH (finding, job->findings.list) {
+        if (finding->rule != RULE_FILE_ACCESS) {
+            print_finding(sink, job, finding);
+            continue;
+        }
+        fflush(sink->stream);
+        line(&(Sink){.stream = stderr}, "onnxvet: %s", finding->message);
+    }
+    if (findings_omitted(&job->findings))
+        line(sink, "%s: %zu more findings are not shown", job->path, findings_omitted(&job->findings));
+    if (job->unusable)
+        return;
+    styled(sink, BOLD, "%s: ", job->path);
+    styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
+    line(sink, ", %s%s", totals_text(arena, job->findings.totals),
+         report->options->output && !job->written ? "; nothing was written" : "");
+    if (job->written && job->coverage)
+        print_coverage(sink, job);
+}
+
+static void end(Sink *sink, const Report *report) {
+    Arena scratch = {0};
+    if (report->models > 1)
+        styled_line(sink, report->failed ? RED : GREEN, "%zu models: %zu ok, %zu failed; %s", report->models,
+                    report->models - report->failed, report->failed, totals_text(&scratch, report->totals));
+    arena_free(&scratch);
+}
+
+const Writer text_writer = {"text", NULL, write_job, end};

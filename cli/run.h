@@ -1,0 +1,35 @@
+// One run of a command, and the steps that commands share.
+#pragma once
+
+#include "cli/report/report.h"
+
+struct Run {
+    Arena arena;
+    Options options;
+    Registry registry;
+    Report report;
+    Table symbols; // Those of the models so far.
+    Names symbol_names;
+};
+
+void run_check(Run *run);
+void run_annotate(Run *run);
+void run_inspect(Run *run);
+void run_ops(Run *run);
+void run_explain(Run *run);
+
+// Loads a model. If that fails, `job->model` is NULL and a finding says why.
+void load_job(Job *job, const char *path);
+// Checks the model, if it was loaded, with the sizes from --dim.
+void check_job(Run *run, Job *job, CheckOptions options);
+// Writes the annotated model, if it is sound.
+void annotate_job(Run *run, Job *job);
+// Writes the document to the output, unless there is an error.
+void save_job(Run *run, Job *job, SaveOptions options);
+// Reports the job, and frees it.
+void finish_job(Run *run, Job *job);
+
+// The sizes that --dim gives. A mistake in them is a usage error; so is, if `complete`, a symbol no model had.
+Bindings read_bindings(Run *run, const Model *model, bool complete);
+// Reads "N" or "DOMAIN=N".
+Opset read_opset(Arena *arena, const char *argument, const char *default_domain);

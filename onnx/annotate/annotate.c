@@ -1,0 +1,64 @@
+#include "onnx/annotate/annotate.h"
+
+#include "onnx/model/metadata.h"
+
+typedef struct {
+    Analysis *analysis;
+    Coverage coverage;
+    Table entries; // By key and value: nodes share them.
+    Table gaps;    // Their positions, counted from 1.
+    Buffer key;
+} Annotator;
+
+static TableEntry *pair_entry(Annotator *annotator, Table *table, const char *first, const char *second) {
+    annotator->key.length = 0;
+    append_bytes(&annotator->key, first, strlen(first) + 1);
+    append_string(&annotator->key, second);
+    return table_entry_copying(annotator->analysis->arena, table, annotator->key.data, annotator->key.length);
+}
+
+static MetadataEntry *shared_entry(Annotator *annotator, const char *key, const char *value) {
+    TableEntry *entry = pair_entry(annotator, &annotator->entries, key, value);
+    if (!entry->value)
+        entry->value = metadata_entry(annotator->analysis->model->document, key, value);
+    return entry->value;
+}
+
+static void add_gap(Annotator *annotator, const Node *node, const char *note) {
+    Arena *arena = annotator->analysis->arena;
+    TableEntry *entry = pair_entry(annotator, &annotator->gaps, node->op_type, note);
+    if (!entry->value) {
+        PUSH(arena, annotator->coverage.gaps, (Gap){node->op_type, text(arena, "%s", note)});
+        entry->value = COPY_ARRAY(arena, size_t, &annotator->coverage.gaps.count, 1);
+    }
+    PUSH(arena, annotator->coverage.gaps.items[*(size_t *)entry->value - 1].nodes, node);
+}
+
+static const char *note_of(const Node *node) {
+    if (node->callee)
+        return "It calls a local function, whose own nodes are annotated.";
+    if (!node->op)
+        return "The operator is not in the registry.";
+    return node->op->row.note || node->op->row.torch ? node->op->row.note : "PyTorch has no such operator.";
+}
+
+static void annotate_node(Annotator *annotator, const Node *node) {
+    const char *name = node->op ? node->op->row.torch : NULL, *note = note_of(node);
+    MetadataEntry *entries[2] = {shared_entry(annotator, "pytorch.equivalent", name ? name : "none")};
+    size_t count = 1;
+    if (note)
+        entries[count++] = shared_entry(annotator, "pytorch.note", note);
+    replace_node_metadata(annotator->analysis->model->document, node, "pytorch.", entries, count);
+    annotator->coverage.nodes++;
+    annotator->coverage.named += name != NULL;
+    if (!name)
+        add_gap(annotator, node, note);
+}
+
+const Coverage *annotate_model(Analysis *analysis) {
+    Annotator annotator = {.analysis = analysis, .key = {.arena = analysis->arena}};
+    EACH (graph, analysis->model->graphs)
+        EACH (node, (*graph)->nodes)
+            annotate_node(&annotator, *node);
+    return COPY_ARRAY(analysis->arena, Coverage, &annotator.coverage, 1);
+}

@@ -1,0 +1,12 @@
+// Writing types into the stored model, as its declarations.
+#pragma once
+
+#include "onnx/model/graph.h"
+
+// What becomes of a declared size where the new type has none.
+typedef enum { KEEP_DECLARED_SIZES, DROP_DECLARED_SIZES } Staleness;
+
+// Declares the type of each node output of a graph, among its outputs or in its value_info.
+// The main graph's outputs keep the names of their symbolic sizes, which are part of the model's interface.
+void declare_types(const Model *model, const Graph *graph, Staleness staleness, Type (*type_of)(const Value *, void *),
+                   void *context);

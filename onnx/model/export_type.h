@@ -1,0 +1,9 @@
+// From our types to stored ones.
+#pragma once
+
+#include "onnx/model/message.h"
+#include "onnx/model/type.h"
+
+// A symbolic size is stored as its text. NULL for an unknown type.
+TypeProto *export_type(Arena *arena, const Type *type);
+ValueInfoProto *new_value_info(Arena *arena, const char *name, const Type *type);

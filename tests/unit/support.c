@@ -1,0 +1,81 @@
+#include "tests/unit/support.h"
+
+#define NEWEST                                                                                                         \
+    IMPORTS("\"\": 27, \"ai.onnx.ml\": 5, \"com.microsoft\": 1, \"ai.onnx.preview\": 1, "                              \
+            "\"ai.onnx.preview.training\": 1, \"local\": 1")
+
+void check_bytes(Checked *checked, const char *path, Bytes bytes, CheckOptions options) {
+    *checked = (Checked){.registry = builtin_registry()};
+    bytes.data = text_copy(&checked->arena, bytes.data, bytes.length);
+    document_parse(&checked->document, path, bytes, &checked->findings);
+    if (!checked->document.message)
+        return;
+    checked->model = import_model(&checked->arena, &checked->document);
+    checked->analysis = check_model(checked->model, &checked->registry, options, &checked->findings);
+}
+
+void check_text(Checked *checked, const char *source, CheckOptions options) {
+    Arena scratch = {0};
+    check_bytes(checked, "test.onnxtxt", bytes_of(text(&scratch, "%s%s", *source == '(' ? NEWEST : "", source)),
+                options);
+    arena_free(&scratch);
+}
+
+void checked_free(Checked *checked) {
+    registry_free(&checked->registry);
+    findings_free(&checked->findings);
+    document_free(&checked->document);
+    arena_free(&checked->arena);
+}
+
+const char *summarize(Checked *checked) {
+    Arena *arena = &checked->arena;
+    Names parts = {0}, conditions = {0};
+    EACH (finding, checked->findings.list)
+        if (finding_severity(finding) != SEVERITY_NOTE && finding->rule != RULE_GRAPH_VAGUE_INTERFACE)
+            PUSH(arena, parts, rules[finding->rule].name);
+    if (parts.count)
+        return joined(arena, parts, ", ");
+    EACH (output, checked->model->graph->outputs)
+        PUSH(arena, parts, type_text(arena, &fact_of(checked->analysis, *output)->type));
+    EACH (requirement, checked->analysis->requirements)
+        PUSH(arena, conditions, condition_text(arena, &requirement->condition));
+    return text(arena, "%s%s%s", joined(arena, parts, ", "), conditions.count ? " if " : "",
+                joined(arena, conditions, ", "));
+}
+
+const char *findings_text(Arena *arena, const Findings *findings) {
+    Buffer out = {.arena = arena};
+    EACH (finding, findings->list)
+        append(&out, "%s: %s; %s\n", rules[finding->rule].name, finding->message, finding->help ? finding->help : "");
+    return buffer_text(&out);
+}
+
+void assert_contains(const char *whole, const char *part) {
+    if (!strstr(whole, part))
+        fail_msg("\"%s\" is not in:\n%s", part, whole);
+}
+
+void test_case(void **state) {
+    const Case *test = *state;
+    Checked checked;
+    check_text(&checked, test->model, (CheckOptions){0});
+    const char *summary = summarize(&checked), *said = findings_text(&checked.arena, &checked.findings);
+    if (!same_text(summary, test->expected))
+        fail_msg("expected \"%s\", got \"%s\"\n%s", test->expected, summary, said);
+    if (test->message)
+        assert_contains(said, test->message);
+    checked_free(&checked);
+}
+
+int run_rows(const char *group, const void *rows, size_t count, size_t size, CMUnitTestFunction test) {
+    Arena arena = {0};
+    struct CMUnitTest *tests = NEW_ARRAY(&arena, struct CMUnitTest, count);
+    for (size_t i = 0; i < count; i++) {
+        void *row = (char *)rows + i * size;
+        tests[i] = (struct CMUnitTest){*(const char **)row, test, .initial_state = row};
+    }
+    int failures = _cmocka_run_group_tests(group, tests, count, NULL, NULL);
+    arena_free(&arena);
+    return failures > 0;
+}
