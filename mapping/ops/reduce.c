@@ -1,7 +1,144 @@
+// Operators that work along axes: reductions, running totals, and picking the largest or the distinct elements.
 #include "onnx/check/infer.h"
 
+// A bit for each axis. An axis may be named twice.
+static uint64_t axis_set(Site *s, Ints axes, int rank) {
+    uint64_t set = axes.count ? 0 : UINT64_MAX;
+    EACH (axis, axes)
+        set |= (uint64_t)1 << checked_axis(s, *axis, rank);
+    return set;
+}
+
+static Shape reduced_shape(Site *s, Shape data, uint64_t axes) {
+    Dim dims[MAX_RANK];
+    size_t rank = 0;
+    bool keep = attr_int(s, "keepdims");
+    for (int axis = 0; axis < data.rank; axis++)
+        if (!(axes >> axis & 1))
+            dims[rank++] = data.dims[axis];
+        else if (keep)
+            dims[rank++] = dim_of(1);
+    return shape_of(s->arena, dims, rank);
+}
+
+static Shape reduced_on_unknown_axes(Site *s, Shape data) {
+    Dim count = shape_elements(input_shape(s, 1));
+    if (!attr_int(s, "keepdims")) {
+        bool counts = dim_is_constant(count) && count.value > 0 && count.value <= data.rank;
+        return counts ? shape_of_rank(s->arena, (size_t)(data.rank - count.value)) : UNKNOWN_SHAPE;
+    }
+    if (dim_is(count, 1) && data.rank == 1)
+        return SHAPE(s->arena, dim_of(1));
+    for (int axis = 0; axis < data.rank; axis++)
+        if (!dim_is(data.dims[axis], 1))
+            data = shape_with(s->arena, data, axis, UNKNOWN_DIM);
+    return data;
+}
+
+static void infer_reduce(Site *s) {
+    Shape data = input_shape(s, 0);
+    Ints axes = {0};
+    expect_list(s, 1);
+    if (setting_ints(s, "axes", &axes) == DYNAMIC && !dim_is(shape_elements(input_shape(s, 1)), 0))
+        set_output_shape(s, 0, reduced_on_unknown_axes(s, data));
+    else if (!axes.count && attr_int(s, "noop_with_empty_axes"))
+        set_output_shape(s, 0, data);
+    else if (data.ranked)
+        set_output_shape(s, 0, reduced_shape(s, data, axis_set(s, axes, data.rank)));
+    else if (!axes.count && !attr_int(s, "keepdims"))
+        set_output_shape(s, 0, SCALAR_SHAPE);
+}
+
+// Narrower integers are left alone, as they may wrap around.
+static void fold_all(Site *s, Dim (*combine)(Dim, Dim), Dim of_none) {
+    Dims dims;
+    if (input_element(s, 0) != ELEMENT_INT64 || !dim_is(shape_elements(output_shape(s, 0)), 1) ||
+        !input_dims(s, 0, &dims))
+        return;
+    Dim total = dims.count ? dims.items[0] : of_none;
+    for (size_t i = 1; i < dims.count; i++)
+        total = combine(total, dims.items[i]);
+    set_output_dims(s, 0, (Dims){COPY_ARRAY(s->arena, Dim, &total, 1), 1});
+}
+
+static void fold_sum(Site *s) {
+    fold_all(s, dim_add, dim_of(0));
+}
+
+static void fold_product(Site *s) {
+    fold_all(s, dim_mul, dim_of(1));
+}
+
+static void fold_min(Site *s) {
+    fold_all(s, dim_min, UNKNOWN_DIM);
+}
+
+static void fold_max(Site *s) {
+    fold_all(s, dim_max, UNKNOWN_DIM);
+}
+
+static void infer_arg_extreme(Site *s) {
+    Shape data = input_shape(s, 0);
+    if (data.ranked)
+        set_output_shape(s, 0, reduced_shape(s, data, (uint64_t)1 << checked_axis(s, attr_int(s, "axis"), data.rank)));
+}
+
+static void infer_cumulative(Site *s) {
+    Shape x = input_of_ranks(s, 0, 1, MAX_RANK);
+    int64_t axis;
+    attr_in_range(s, "exclusive", 0, 1);
+    attr_in_range(s, "reverse", 0, 1);
+    expect_scalar(s, 1);
+    if (x.ranked && input_int(s, 1, &axis))
+        checked_axis(s, axis, x.rank);
+}
+
+static void infer_top_k(Site *s) {
+    Shape x = input_of_ranks(s, 0, 1, MAX_RANK);
+    expect_shape(s, 1, SHAPE(s->arena, dim_of(1)), "a single count");
+    Dim k = has_input(s, 1) ? input_dim(s, 1) : dim_of(attr_in_range(s, "k", 0, INT64_MAX));
+    int axis = x.ranked ? checked_axis(s, attr_int(s, "axis"), x.rank) : 0;
+    Dim size = shape_dim(x, axis);
+    if (!demand(s, k, AT_LEAST, dim_of(0)) || !demand(s, k, AT_MOST, size))
+        fail(s, has_input(s, 1) ? RULE_SHAPE_OPERAND : RULE_ATTRIBUTE_VALUE,
+             "keep k between 0 and the size of that axis", "TopK cannot take %s elements from axis %d of %s",
+             dim_text(s->arena, k), axis, input_label(s, 0));
+    for (size_t i = 0; i < 2 && x.ranked && !s->failed; i++)
+        set_output_shape(s, i, shape_with(s->arena, x, axis, k));
+}
+
+static void infer_unique(Site *s) {
+    Shape x = input_shape(s, 0);
+    int axis = 0;
+    if (!has_attr(s, "axis"))
+        x = SHAPE(s->arena, shape_elements(x));
+    else if (x.ranked)
+        axis = checked_axis(s, attr_int(s, "axis"), x.rank);
+    Dim size = shape_dim(x, axis), distinct = dim_is(size, 0) || dim_is(size, 1) ? size : UNKNOWN_DIM;
+    if (x.rank)
+        set_output_shape(s, 0, shape_with(s->arena, x, axis, distinct));
+    set_output_shape(s, 1, SHAPE(s->arena, distinct));
+    set_output_shape(s, 2, SHAPE(s->arena, size));
+    set_output_shape(s, 3, SHAPE(s->arena, distinct));
+}
+
 static const OpDef rows[] = {
-    {"ReduceSum", PURE},
+    {"ArgMax", PURE, .infer = infer_arg_extreme, .torch = "torch.argmax"},
+    {"ArgMin", PURE, .infer = infer_arg_extreme, .torch = "torch.argmin"},
+    {"CumProd", PURE | FIRST_SHAPE, .infer = infer_cumulative, .torch = "torch.cumprod"},
+    {"CumSum", PURE | FIRST_SHAPE, .infer = infer_cumulative, .torch = "torch.cumsum"},
+    {"ReduceL1", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
+    {"ReduceL2", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
+    {"ReduceLogSum", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.log follows the sum."},
+    {"ReduceLogSumExp", PURE, .infer = infer_reduce, .torch = "torch.logsumexp"},
+    {"ReduceMax", PURE, .infer = infer_reduce, .fold = fold_max, .torch = "torch.amax"},
+    {"ReduceMean", PURE, .infer = infer_reduce, .torch = "torch.mean"},
+    {"ReduceMin", PURE, .infer = infer_reduce, .fold = fold_min, .torch = "torch.amin"},
+    {"ReduceProd", PURE, .infer = infer_reduce, .fold = fold_product, .torch = "torch.prod"},
+    {"ReduceSum", PURE, .infer = infer_reduce, .fold = fold_sum, .torch = "torch.sum"},
+    {"ReduceSumSquare", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.square precedes the sum."},
+    {"TopK", PURE, .infer = infer_top_k, .torch = "torch.topk"},
+    {"Unique", PURE, .infer = infer_unique, .torch = "torch.unique"},
 };
 
 const Family reduce_ops = FAMILY(ONNX_DOMAIN, rows);
