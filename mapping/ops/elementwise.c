@@ -1,6 +1,7 @@
-// Arithmetic, comparison, logic and casts: one result element for each place in the inputs.
+// Arithmetic, comparison and logic: one result element for each place in the inputs.
 #include "mapping/ops/elementwise.h"
 
+#include "mapping/ops/fold_arithmetic.h"
 #include "onnx/check/infer.h"
 
 static void infer_bit_shift(Site *s) {
@@ -18,14 +19,93 @@ static void infer_mod(Site *s) {
              "Mod needs fmod=1 for %s", input_label(s, 0));
 }
 
+static void infer_dropout(Site *s) {
+    expect_scalar(s, 1);
+    expect_scalar(s, 2);
+    set_output_shape(s, 1, input_shape(s, 0));
+    double ratio;
+    if (dim_is(input_dim(s, 2), 1) && input_real(s, 1, &ratio) && (ratio < 0 || ratio >= 1))
+        fail_input(s, 1, RULE_SHAPE_OPERAND, "use a ratio of at least 0 and below 1",
+                   "Dropout cannot train with the ratio %g", ratio);
+}
+
+static void infer_identity(Site *s) {
+    Fact fact = *input_fact(s, 0);
+    fact.absent = false;
+    set_output_fact(s, 0, fact);
+}
+
 static const OpDef rows[] = {
-    {"Abs", UNARY | IDEMPOTENT, IN_PLACE, .torch = "torch.abs"},
-    {"Add", OLD_BINARY, IN_PLACE, .torch = "torch.add"},
+    {"Abs", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_abs, .torch = "torch.abs"},
+    {"Acos", UNARY, IN_PLACE, .torch = "torch.acos"},
+    {"Acosh", UNARY, IN_PLACE, .torch = "torch.acosh"},
+    {"Add", OLD_BINARY, IN_PLACE, .fold = fold_add, .torch = "torch.add"},
     {"Add", BINARY | COMMUTATIVE, .since = 7},
+    {"And", OLD_BINARY, IN_PLACE, .fold = fold_and, .torch = "torch.logical_and"},
+    {"And", BINARY | COMMUTATIVE, .since = 7},
+    {"Asin", UNARY, IN_PLACE, .torch = "torch.asin"},
+    {"Asinh", UNARY, IN_PLACE, .torch = "torch.asinh"},
+    {"Atan", UNARY, IN_PLACE, .torch = "torch.atan"},
+    {"Atanh", UNARY, IN_PLACE, .torch = "torch.atanh"},
     {"BitShift", BINARY, IN_PLACE, .infer = infer_bit_shift, .torch = "torch.bitwise_left_shift"},
-    {"Clip", PURE | ELEMENTWISE | FIRST_SHAPE | IDEMPOTENT, IN_PLACE, .infer = infer_clip, .torch = "torch.clamp"},
-    {"Mod", BINARY, IN_PLACE, .infer = infer_mod, .torch = "torch.remainder"},
-    {"Neg", UNARY | INVOLUTION, IN_PLACE, .torch = "torch.neg"},
+    {"BitwiseAnd", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_and"},
+    {"BitwiseNot", UNARY | INVOLUTION, IN_PLACE, .torch = "torch.bitwise_not"},
+    {"BitwiseOr", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_or"},
+    {"BitwiseXor", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_xor"},
+    {"Ceil", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_ceil, .torch = "torch.ceil"},
+    {"Clip", PURE | ELEMENTWISE | FIRST_SHAPE | IDEMPOTENT, IN_PLACE, .infer = infer_clip, .fold = fold_clip,
+     .torch = "torch.clamp"},
+    {"Cos", UNARY, IN_PLACE, .torch = "torch.cos"},
+    {"Cosh", UNARY, IN_PLACE, .torch = "torch.cosh"},
+    {"Div", OLD_BINARY, IN_PLACE, .fold = fold_div, .torch = "torch.div"},
+    {"Div", BINARY, .since = 7},
+    {"Dropout", ELEMENTWISE | SAME_SHAPE, IN_PLACE, .infer = infer_dropout, .torch = "torch.nn.Dropout"},
+    {"Dropout", ELEMENTWISE | FIRST_SHAPE, .since = 12},
+    {"Equal", OLD_BINARY, .fold = fold_equal, .torch = "torch.eq"},
+    {"Equal", BINARY | COMMUTATIVE, .since = 7},
+    {"Erf", UNARY, IN_PLACE, .torch = "torch.erf"},
+    {"Exp", UNARY, IN_PLACE, .torch = "torch.exp"},
+    {"Floor", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_floor, .torch = "torch.floor"},
+    {"Greater", OLD_BINARY, .fold = fold_greater, .torch = "torch.gt"},
+    {"Greater", BINARY, .since = 7},
+    {"GreaterOrEqual", BINARY, .fold = fold_greater_or_equal, .torch = "torch.ge"},
+    {"Identity", UNARY | VIEW | IDEMPOTENT | INVOLUTION, IN_PLACE, .infer = infer_identity,
+     .torch = "torch.nn.Identity"},
+    {"IsInf", UNARY, .torch = "torch.isinf"},
+    {"IsNaN", UNARY, .torch = "torch.isnan"},
+    {"Less", OLD_BINARY, .fold = fold_less, .torch = "torch.lt"},
+    {"Less", BINARY, .since = 7},
+    {"LessOrEqual", BINARY, .fold = fold_less_or_equal, .torch = "torch.le"},
+    {"Log", UNARY, IN_PLACE, .torch = "torch.log"},
+    {"Max", UNARY | COMMUTATIVE, IN_PLACE, .fold = fold_max, .torch = "torch.maximum"},
+    {"Max", BINARY | COMMUTATIVE, .since = 8},
+    {"Mean", UNARY | COMMUTATIVE, IN_PLACE, .torch = "torch.mean"},
+    {"Mean", BINARY | COMMUTATIVE, .since = 8},
+    {"Min", UNARY | COMMUTATIVE, IN_PLACE, .fold = fold_min, .torch = "torch.minimum"},
+    {"Min", BINARY | COMMUTATIVE, .since = 8},
+    {"Mod", BINARY, IN_PLACE, .infer = infer_mod, .fold = fold_mod, .torch = "torch.remainder"},
+    {"Mul", OLD_BINARY, IN_PLACE, .fold = fold_mul, .torch = "torch.mul"},
+    {"Mul", BINARY | COMMUTATIVE, .since = 7},
+    {"Neg", UNARY | INVOLUTION, IN_PLACE, .fold = fold_neg, .torch = "torch.neg"},
+    {"Not", UNARY | INVOLUTION, IN_PLACE, .fold = fold_not, .torch = "torch.logical_not"},
+    {"Or", OLD_BINARY, IN_PLACE, .fold = fold_or, .torch = "torch.logical_or"},
+    {"Or", BINARY | COMMUTATIVE, .since = 7},
+    {"Pow", OLD_BINARY, IN_PLACE, .fold = fold_pow, .torch = "torch.pow"},
+    {"Pow", BINARY, .since = 7},
+    {"Reciprocal", UNARY, IN_PLACE, .fold = fold_reciprocal, .torch = "torch.reciprocal"},
+    {"Round", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_round, .torch = "torch.round"},
+    {"Sign", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_sign, .torch = "torch.sign"},
+    {"Sin", UNARY, IN_PLACE, .torch = "torch.sin"},
+    {"Sinh", UNARY, IN_PLACE, .torch = "torch.sinh"},
+    {"Sqrt", UNARY, IN_PLACE, .fold = fold_sqrt, .torch = "torch.sqrt"},
+    {"Sub", OLD_BINARY, IN_PLACE, .fold = fold_sub, .torch = "torch.sub"},
+    {"Sub", BINARY, .since = 7},
+    {"Sum", UNARY | COMMUTATIVE, IN_PLACE, .fold = fold_add, .torch = "torch.add"},
+    {"Sum", BINARY | COMMUTATIVE, .since = 8},
+    {"Tan", UNARY, IN_PLACE, .torch = "torch.tan"},
+    {"Where", BINARY, IN_PLACE, .fold = fold_where, .torch = "torch.where"},
+    {"Xor", OLD_BINARY, IN_PLACE, .fold = fold_xor, .torch = "torch.logical_xor"},
+    {"Xor", BINARY | COMMUTATIVE, .since = 7},
 };
 
 const Family elementwise_ops = FAMILY(ONNX_DOMAIN, rows);
