@@ -29,5 +29,8 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
         resolve_operators(&checker, *graph);
     }
     infer_model(&checker);
+    prune_requirements(&checker);
+    if (!has_errors(findings))
+        check_lints(&checker);
     return analysis;
 }

@@ -26,7 +26,7 @@ struct Checker {
     NodeList *orders;         // By graph id: the nodes in an order that can run, if the stored one cannot.
     Fact *common;             // By value id: what has held in every call so far.
     bool *has_common;
-    Table required;
+    Table verdicts, required;                                // By condition: as demanded, and simplified.
     Table faulty_files, missing_imports, unjudged_operators; // Told once each.
 
     Reach reach;
@@ -58,6 +58,10 @@ void check_tensors(Checker *checker, const Graph *graph);
 void check_functions(Checker *checker);
 void resolve_operators(Checker *checker, const Graph *graph);
 void infer_model(Checker *checker);
+// Drops the requirements that others imply.
+void prune_requirements(Checker *checker);
+// For a model without errors, since a fault leaves nodes and values unused.
+void check_lints(Checker *checker);
 
 // The steps for one node, in order. Each trusts those before it.
 void check_attribute_list(Site *s);

@@ -62,8 +62,10 @@ static void need_graph(Need *highest, const Graph *graph) {
 
 int lowest_ir_version(const Model *model, bool count_opsets, const char **reason) {
     Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
+    // ONNX Runtime's optimizer imports the newest opset of every domain, used or not.
+    Opsets unused = unused_imports(model);
     EACH (opset, model->opsets)
-        if (count_opsets && ir_version_for_opset(*opset) > highest.version)
+        if (count_opsets && ir_version_for_opset(*opset) > highest.version && !find_opset(unused, opset->domain))
             need(&highest, ir_version_for_opset(*opset),
                  text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
     EACH (graph, model->graphs)

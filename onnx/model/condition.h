@@ -21,5 +21,9 @@ typedef struct {
 
 // Rewrites a condition as plainly as it can. With MAYBE, it is left empty if it involves what is unknown.
 Truth simplify_condition(Condition *condition);
+// A dimension with `value` in place of a symbol.
+Dim dim_substitute(Dim dim, Dim symbol, Dim value);
+// Whether `question` holds wherever `fact` does, or fails there.
+Truth comparison_given(Comparison fact, Comparison question);
 // In Python's syntax.
 const char *condition_text(Arena *arena, const Condition *condition);

@@ -1,5 +1,7 @@
 #include "onnx/model/graph.h"
 
+#include "onnx/model/features.h"
+
 const Opset *find_opset(Opsets opsets, const char *domain) {
     // Of several imports of a domain, the specification has the highest hold.
     const Opset *found = NULL;
@@ -11,6 +13,25 @@ const Opset *find_opset(Opsets opsets, const char *domain) {
 
 Opsets opsets_of(const Model *model, const Graph *graph) {
     return graph->function ? graph->function->opsets : model->opsets;
+}
+
+Opsets unused_imports(const Model *model) {
+    Table used = {0};
+    const char *last = ONNX_DOMAIN;
+    table_mark(model->arena, &used, last, strlen(last));
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes)
+            if ((*node)->domain != last) {
+                last = (*node)->domain;
+                table_mark(model->arena, &used, last, strlen(last));
+            }
+    EACH (function, model->functions)
+        table_mark(model->arena, &used, (*function)->domain, strlen((*function)->domain));
+    Opsets unused = {0};
+    EACH (opset, model->opsets)
+        if (!has_training_info(model) && table_mark(model->arena, &used, opset->domain, strlen(opset->domain)))
+            PUSH(model->arena, unused, *opset);
+    return unused;
 }
 
 const char *qualified_name(Arena *arena, const char *domain, const char *name) {

@@ -116,6 +116,8 @@ Model *import_model(Arena *arena, Document *document);
 const Opset *find_opset(Opsets opsets, const char *domain);
 // The imports that hold for a graph: its function's, or the model's.
 Opsets opsets_of(const Model *model, const Graph *graph);
+// The model's imports that no node or function needs. ONNX's own domain is never among them.
+Opsets unused_imports(const Model *model);
 // "" for the main graph, "If#3.then_branch" or "local.Block()/Loop#0.body" for others.
 const char *graph_path(Arena *arena, const Graph *graph);
 const char *function_name(Arena *arena, const Function *function);

@@ -1,0 +1,31 @@
+// Every rule's examples do what `explain` says.
+#include "tests/unit/support.h"
+
+static void check_example(Checked *checked, const char *model) {
+    Arena scratch = {0};
+    check_text(checked, text(&scratch, "%s%s", *model == '<' ? "" : EXAMPLE_HEADER, model), (CheckOptions){0});
+    arena_free(&scratch);
+}
+
+static void test_rule(void **state) {
+    const Rule *rule = *state;
+    assert_non_null(rule->why);
+    assert_true(rule->bad ? rule->good != NULL : rule->bad_case && rule->good_case);
+    // Those for another command are run by tests/cli/explain.sh.
+    if (!rule->bad || rule->command)
+        return;
+    Checked checked;
+    check_example(&checked, rule->bad);
+    const char *said = findings_text(&checked.arena, &checked.findings);
+    assert_contains(said, rule->name);
+    if (checked.findings.totals[SEVERITY_ERROR] != (rule->severity == SEVERITY_ERROR))
+        fail_msg("one fault must give one finding:\n%s", said);
+    checked_free(&checked);
+    check_example(&checked, rule->good);
+    assert_string_equal(findings_text(&checked.arena, &checked.findings), "");
+    checked_free(&checked);
+}
+
+int main(void) {
+    return RUN_ROWS(rules, test_rule);
+}
