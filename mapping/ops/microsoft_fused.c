@@ -1,7 +1,148 @@
-#include "onnx/check/infer.h"
+// The convolutions, pools, normalizations and activations that ONNX Runtime's optimizers fuse or lay out anew.
+#include "mapping/ops/convolution.h"
+#include "mapping/ops/elementwise.h"
+#include "mapping/ops/normalize.h"
+#include "mapping/ops/pool.h"
+#include "mapping/ops/resize.h"
+
+static void infer_fused_conv(Site *s) {
+    static const size_t parameters[] = {0, 0, 0, 0, 1, 2, 2};
+    size_t wanted = parameters[attr_choice(s, "activation", "Relu Tanh Sigmoid HardSwish LeakyRelu Clip HardSigmoid")];
+    if (wanted && attr_floats(s, "activation_params").count != wanted)
+        fail(s, RULE_ATTRIBUTE_VALUE, "list the activation's own attributes or bounds, in order",
+             "%s needs %s in activation_params for %s", s->node->op_type, counted(s->arena, wanted, "value"),
+             attr_string(s, "activation"));
+    infer_conv(s);
+    expect_shape(s, 3, output_shape(s, 0), "the convolution's result");
+}
+
+static void expect_scalar_quantization(Site *s) {
+    for (size_t i = 1; i < input_count(s); i++)
+        expect_scalar(s, i);
+}
+
+static void infer_qlinear_pool(Site *s) {
+    expect_scalar_quantization(s);
+    infer_pool(s);
+}
+
+static void infer_qlinear_global_pool(Site *s) {
+    expect_scalar_quantization(s);
+    infer_global_pool(s);
+}
+
+static void infer_skip_layer_normalization(Site *s) {
+    Shape x = input_of_ranks(s, 0, 2, 3), skip = input_of_ranks(s, 1, 2, 3);
+    expect_dim(s, 1, -1, shape_dim(x, -1), "the hidden size");
+    expect_dim(s, 1, -2, shape_dim(x, -2), "the input");
+    if (skip.rank == 3)
+        expect_broadcast_to(s, 1, x);
+    expect_lists_of(s, 2, 4, shape_dim(x, -1), "the hidden size");
+    Shape statistics = x.ranked ? shape_with(s->arena, x, x.rank - 1, dim_of(1)) : x;
+    set_output_shape(s, 1, statistics);
+    set_output_shape(s, 2, statistics);
+    set_output_shape(s, 3, x);
+}
+
+static void infer_embed_layer_normalization(Site *s) {
+    Shape ids = expect_shape(s, 1, input_of_rank(s, 0, 2), "input_ids");
+    Dim hidden = UNKNOWN_DIM;
+    for (size_t table = 2; table <= 4; table++)
+        hidden = expect_shape(s, table, SHAPE(s->arena, UNKNOWN_DIM, hidden), "the hidden size").dims[1];
+    hidden = expect_lists_of(s, 5, 6, hidden, "the hidden size");
+    expect_shape(s, 7, ids, "input_ids");
+    if (has_input(s, 1) && !has_input(s, 4))
+        fail(s, RULE_OPERATOR_INPUTS, "give it both, or neither", "%s has segment_ids but no segment_embedding",
+             s->node->op_type);
+    size_t positions = input_named(s, "position_ids");
+    if (has_input(s, positions))
+        expect_broadcast_to(s, positions, ids);
+    else if (!demand(s, ids.dims[1], AT_MOST, shape_dim(input_shape(s, 3), 0)))
+        fail_input(s, 3, RULE_SHAPE_INDEX, "shorten the sequence, or embed more positions",
+                   "%s has %s tokens, but only %s", s->node->op_type, dim_text(s->arena, ids.dims[1]),
+                   input_label(s, 3));
+    Shape embedded = SHAPE(s->arena, ids.dims[0], ids.dims[1], hidden);
+    set_output_shape(s, 0, embedded);
+    set_output_shape(s, 1, shape_slice(ids, 0, 1));
+    set_output_shape(s, 2, embedded);
+}
+
+static void infer_group_norm(Site *s) {
+    attr_in_range(s, "activation", 0, 1);
+    Shape x = input_of_rank(s, 0, 4);
+    Dim channels = expect_lists_of(s, 1, 2, x.dims[attr_int(s, "channels_last") ? 3 : 1], "the channels of X");
+    divide_exactly(s, "the channels", channels, dim_of(positive_attr(s, "groups")));
+    if (input_shape(s, 3).rank == 2)
+        expect_shape(s, 3, SHAPE(s->arena, x.dims[0], channels), "the batch and the channels of X");
+    else
+        expect_broadcast_to(s, 3, x);
+    expect_lists_of(s, 4, 4, channels, "the channels of X");
+    set_output_shape(s, 1, x);
+}
+
+static Dim expect_bias(Site *s) {
+    return expect_lists_of(s, 1, 1, shape_dim(input_shape(s, 0), -1), "the last axis of the data");
+}
+
+static void infer_bias_gelu(Site *s) {
+    input_of_ranks(s, 0, has_input(s, 1), MAX_RANK);
+    expect_bias(s);
+}
+
+static void infer_bias_split_gelu(Site *s) {
+    Shape x = input_of_rank(s, 0, 3);
+    set_output_shape(s, 0, shape_with(s->arena, x, 2, divide_exactly(s, "the hidden size", expect_bias(s), dim_of(2))));
+}
+
+static void infer_bias_add(Site *s) {
+    expect_shape(s, 2, input_of_rank(s, 0, 3), "X");
+    expect_bias(s);
+}
+
+static void infer_bias_softmax(Site *s) {
+    Shape data = input_shape(s, 0);
+    if (data.ranked)
+        checked_axis(s, attr_int(s, "axis"), data.rank);
+    expect_broadcast_to(s, 1, data);
+}
+
+#define WINDOWED PURE, .can = NEED_CONTIGUOUS
+#define BIASED PURE | FIRST_SHAPE, .can = RUN_IN_PLACE | NEED_CONTIGUOUS | BROADCAST_INSIDE
 
 static const OpDef rows[] = {
-    {"FusedConv", PURE},
+    {"BiasAdd", BIASED, .infer = infer_bias_add, .torch = "torch.add"},
+    {"BiasGelu", BIASED, .infer = infer_bias_gelu, .torch = "torch.nn.GELU"},
+    {"BiasSoftmax", BIASED, .infer = infer_bias_softmax, .torch = "torch.nn.Softmax"},
+    {"BiasSplitGelu", PURE, .can = NEED_CONTIGUOUS | BROADCAST_INSIDE, .infer = infer_bias_split_gelu,
+     .note = "PyTorch has no GEGLU: add the bias, then multiply the first half by the GELU of the second."},
+    {"CausalConvWithState", FIRST_SHAPE | WINDOWED, .infer = infer_causal_conv,
+     .note = "PyTorch has no single call: join the state to the input, then run a depthwise convolution."},
+    {"EmbedLayerNormalization", PURE, .infer = infer_embed_layer_normalization,
+     .note = "PyTorch has no single call: add up three embeddings, then apply LayerNorm."},
+    {"FastGelu", BIASED, .infer = infer_bias_gelu, .torch = "torch.nn.GELU"},
+    {"FusedConv", WINDOWED, .infer = infer_fused_conv, .torch = "torch.nn.Conv2d"},
+    {"Gelu", UNARY, IN_PLACE, .torch = "torch.nn.GELU"},
+    {"GridSample", SAME_RANK | WINDOWED, .infer = infer_grid_sample, .torch = "torch.nn.functional.grid_sample"},
+    {"GroupNorm", NORMALIZES, .infer = infer_group_norm, .torch = "torch.nn.GroupNorm"},
+    {"LayerNormalization", NORMALIZES_LAYER, .infer = infer_layer_normalization, .torch = "torch.nn.LayerNorm"},
+    {"MaxpoolWithMask", WINDOWED, .infer = infer_pool, .note = "PyTorch's pools take no mask."},
+    {"NhwcConv", WINDOWED, .infer = infer_conv, .torch = "torch.nn.Conv2d"},
+    {"NhwcFusedConv", WINDOWED, .infer = infer_fused_conv, .torch = "torch.nn.Conv2d"},
+    {"NhwcMaxPool", SAME_RANK | WINDOWED, .infer = infer_pool, .torch = "torch.nn.MaxPool2d"},
+    {"QEmbedLayerNormalization", PURE, .infer = infer_embed_layer_normalization,
+     .note = "PyTorch has no single call: dequantize and add up three embeddings, then apply LayerNorm."},
+    {"QLinearAveragePool", WINDOWED, .infer = infer_qlinear_pool,
+     .torch = "torch.ao.nn.quantized.functional.avg_pool2d"},
+    {"QLinearConv", WINDOWED, .infer = infer_qlinear_conv, .torch = "torch.ao.nn.quantized.Conv2d"},
+    {"QLinearGlobalAveragePool", WINDOWED, .infer = infer_qlinear_global_pool,
+     .torch = "torch.ao.nn.quantized.functional.adaptive_avg_pool2d"},
+    {"QuickGelu", UNARY, IN_PLACE, .note = "PyTorch users write x * torch.sigmoid(alpha * x)."},
+    {"SimplifiedLayerNormalization", NORMALIZES_LAYER, .infer = infer_layer_normalization, .torch = "torch.nn.RMSNorm"},
+    {"SkipGroupNorm", NORMALIZES_LAYER, .infer = infer_group_norm, .torch = "torch.nn.GroupNorm"},
+    {"SkipLayerNormalization", NORMALIZES_LAYER, .infer = infer_skip_layer_normalization,
+     .torch = "torch.nn.LayerNorm"},
+    {"SkipSimplifiedLayerNormalization", NORMALIZES_LAYER, .infer = infer_skip_layer_normalization,
+     .torch = "torch.nn.RMSNorm"},
 };
 
 const Family microsoft_fused_ops = FAMILY(MICROSOFT_DOMAIN, rows);
