@@ -1,0 +1,52 @@
+#include "tests/unit/support.h"
+
+static const Case cases[] = {
+    {"exact scales", "(float[n,h,w] x) => (y) <float[3] s = {1, 2, 0.5}> { y = Resize(x, \"\", s) }",
+     "float[n,2*h,w//2]"},
+    {"a third is safe", "(float[h] x) => (y) <float[1] s = {0.333333343}> { y = Resize(x, \"\", s) }", "float[h//3]"},
+    {"an odd scale", "(float[h,100] x) => (y) <float[2] s = {1.2345, 1.2345}> { y = Resize(x, \"\", s) }",
+     "float[?,123]"},
+    {"unknown scales keep the rank", "(float[] x, float[2] s) => (y) { y = Resize(x, \"\", s) }", "float[?,?]"},
+    {"sizes on some axes", "(float[n,3,h] x) => (y) <int64[1] s = {8}> { y = Resize<axes=[-1]>(x, \"\", \"\", s) }",
+     "float[n,3,8]"},
+    {"empty scales beside sizes",
+     OPSET(11) "(float[2,2] x, float[0] e) => (y) <int64[2] s = {3,4}> { y = Resize(x, e, e, s) }", "float[3,4]"},
+    {"the ratio is kept",
+     "(float[2,4] x) => (y) <int64[2] s = {6,6}> { y = Resize<keep_aspect_ratio_policy=\"not_larger\">(x, \"\", \"\", "
+     "s) }",
+     "float[3,6]"},
+    {"both scales and sizes", "(float[2] x, float[1] s, int64[1] t) => (y) { y = Resize(x, \"\", s, t) }",
+     "operator/inputs", "both"},
+    {"neither scales nor sizes", "(float[2] x) => (y) { y = Resize(x) }", "operator/inputs", "neither"},
+    {"a scale for each axis", "(float[2,2] x, float[1] s) => (y) { y = Resize(x, \"\", s) }", "shape/mismatch"},
+    {"a negative scale", "(float[2] x) => (y) <float[1] s = {-1}> { y = Resize(x, \"\", s) }", "shape/operand"},
+    {"a negative size", "(float[2] x) => (y) <int64[1] s = {-1}> { y = Resize(x, \"\", \"\", s) }", "shape/operand"},
+    {"PyTorch's name for a mode", "(float[2] x, float[1] s) => (y) { y = Resize<mode=\"bilinear\">(x, \"\", s) }",
+     "attribute/value"},
+    {"a withdrawn mode still runs",
+     "(float[2] x, float[1] s) => (y) { y = Resize<coordinate_transformation_mode=\"tf_half_pixel_for_nn\">(x, \"\", "
+     "s) }",
+     "operator/deprecated"},
+    {"cropping needs a region",
+     "(float[2] x, float[1] s) => (y) { y = Resize<coordinate_transformation_mode=\"tf_crop_and_resize\">(x, \"\", s) "
+     "}",
+     "operator/inputs"},
+    {"the first Upsample", OPSET(6) "(float[1,1,2,w] x) => (y) { y = Upsample<height_scale=2.0, width_scale=3.0>(x) }",
+     "float[1,1,4,3*w]"},
+    {"scales as an attribute", OPSET(7) "(float[n,3] x) => (y) { y = Upsample<scales=[1.0, 2.0]>(x) }", "float[n,6]"},
+    {"too few of them", OPSET(7) "(float[n,3] x) => (y) { y = Upsample<scales=[2.0]>(x) }", "attribute/value"},
+    {"Upsample cannot shrink", OPSET(9) "(float[4] x) => (y) <float[1] s = {0.5}> { y = Upsample(x, s) }",
+     "shape/operand"},
+    {"sampling at a grid", "(float[n,3,8,8] x, float[n,h,w,2] g) => (y) { y = GridSample(x, g) }", "float[n,3,h,w]"},
+    {"a coordinate for each axis", "(float[1,3,8,8] x, float[1,4,4,3] g) => (y) { y = GridSample(x, g) }",
+     "shape/mismatch"},
+    {"volumes come with opset 20", OPSET(16) "(float[1,3,8,8,8] x, float[1,4,4,4,3] g) => (y) { y = GridSample(x, g) }",
+     "shape/rank"},
+    {"an affine grid", "(float[2,2,3] t) => (y) <int64[4] s = {2,3,5,6}> { y = AffineGrid(t, s) }", "float[2,5,6,2]"},
+    {"theta gives the rank", "(float[2,3,4] t, int64[k] s) => (y) { y = AffineGrid(t, s) }", "float[2,?,?,?,3]"},
+    {"too few sizes", "(float[2,2,3] t, int64[3] s) => (y) { y = AffineGrid(t, s) }", "shape/operand"},
+};
+
+int main(void) {
+    return RUN_CASES(cases);
+}
