@@ -1,7 +1,338 @@
-#include "onnx/check/infer.h"
+// Cutting tensors apart, joining them, and padding them.
+#include "mapping/ops/movement.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Ints axes;
+    const Dim *starts, *ends, *steps;
+} Cuts;
+
+// An index that counts from the front, not yet clamped. Exporters write "as far as it goes" in 32 or 64 bits.
+static Dim from_front(Dim index, Dim size) {
+    if (dim_is_constant(index) && !dim_is_constant(size) && (index.value >= INT32_MAX || index.value <= -INT32_MAX))
+        return index.value > 0 ? size : dim_of(-1);
+    if (dim_is_constant(index) && dim_is_constant(size))
+        return index.value < 0 ? dim_max(dim_add(dim_max(index, dim_of(-INT64_MAX)), size), dim_of(-1))
+                               : dim_min(index, size);
+    if (dim_proves(index, AT_LEAST, dim_of(0)))
+        return index;
+    // An index such as n-1 or -n changes its meaning only for an empty input.
+    Truth negative = dim_compare(dim_unless_empty(index), LESS, dim_of(0));
+    if (negative != MAYBE)
+        return negative == YES ? dim_add(index, size) : index;
+    Dim one_if_negative = dim_min(dim_max(dim_times(index, -1), dim_of(0)), dim_of(1));
+    return dim_add(index, dim_mul(size, one_if_negative));
+}
+
+static Dim first_taken(Dim start, Dim size, int64_t step) {
+    Dim first = dim_max(from_front(start, size), dim_of(0));
+    return step < 0 ? dim_min(first, dim_plus(size, -1)) : first;
+}
+
+static Dim sliced_size(Dim size, Dim start, Dim end, Dim step) {
+    if (!dim_is_known(size) || !dim_is_known(step) || dim_is(step, 0))
+        return UNKNOWN_DIM;
+    Dim to = from_front(end, size), span;
+    if (dim_proves(step, AT_LEAST, dim_of(0))) {
+        // min(to, size) - max(from, 0), multiplied out so that what the bounds share cancels.
+        Dim from = from_front(start, size), last = dim_min(to, size);
+        span = dim_proves(from, AT_LEAST, dim_of(0)) ? dim_min(dim_sub(to, from), dim_sub(size, from))
+                                                     : dim_min(dim_min(dim_sub(to, from), dim_sub(size, from)), last);
+    } else {
+        // Going backwards to the largest integer takes nothing by the specification, and all in ONNX Runtime.
+        if (!dim_is_constant(step) || dim_is(end, INT32_MAX) || dim_is(end, INT64_MAX))
+            return UNKNOWN_DIM;
+        span = dim_sub(first_taken(start, size, -1), dim_max(to, dim_of(-1)));
+        step = dim_times(dim_max(step, dim_of(-INT64_MAX)), -1);
+    }
+    return dim_ceil_div(dim_max(span, dim_of(0)), step);
+}
+
+// False if the axes are not known, or after a fault.
+static bool read_cuts(Site *s, int rank, Cuts *cuts) {
+    Dims listed;
+    if (setting_dims(s, "axes", &listed) != KNOWN && setting_dims(s, "starts", &listed) != KNOWN &&
+        setting_dims(s, "ends", &listed) != KNOWN)
+        return false;
+    const char *thing = "axis that it cuts";
+    cuts->starts = list_for_each(s, "starts", listed.count, thing, UNKNOWN_DIM);
+    cuts->ends = list_for_each(s, "ends", listed.count, thing, UNKNOWN_DIM);
+    cuts->steps = list_for_each(s, "steps", listed.count, thing, dim_of(1));
+    for (size_t i = 0; i < listed.count; i++)
+        if (!demand(s, cuts->steps[i], NOT_EQUAL, dim_of(0)))
+            fail_input(s, 4, RULE_SHAPE_OPERAND, "use 1 to take every element, or -1 to take them backwards",
+                       "Slice cannot step by 0, as %s says", input_label(s, 4));
+    return input_shape(s, 0).ranked && chosen_axes(s, rank, listed.count, &cuts->axes);
+}
+
+static void keep_rank_only(Site *s) {
+    Shape x = input_shape(s, 0);
+    set_output_shape(s, 0, x.ranked ? shape_of_rank(s->arena, (size_t)x.rank) : x);
+}
+
+static void infer_slice(Site *s) {
+    Shape x = input_shape(s, 0);
+    Cuts cuts;
+    if (!read_cuts(s, x.rank, &cuts)) {
+        keep_rank_only(s);
+        return;
+    }
+    for (size_t i = 0; i < cuts.axes.count; i++) {
+        int axis = (int)cuts.axes.items[i];
+        x = shape_with(s->arena, x, axis, sliced_size(x.dims[axis], cuts.starts[i], cuts.ends[i], cuts.steps[i]));
+    }
+    set_output_shape(s, 0, x);
+}
+
+static void fold_slice(Site *s) {
+    Shape x = input_shape(s, 0);
+    Cuts cuts;
+    if (!carried_count(x) || !read_cuts(s, x.rank, &cuts))
+        return;
+    Walk *walks = straight_walks(s, 0);
+    for (size_t i = 0; i < cuts.axes.count; i++) {
+        int axis = (int)cuts.axes.items[i];
+        Dim first = first_taken(cuts.starts[i], x.dims[axis], cuts.steps[i].value);
+        if (!dim_is_constant(first) || !dim_is_constant(cuts.steps[i]))
+            return;
+        walks[axis] = (Walk){axis, first.value, cuts.steps[i].value};
+    }
+    carry_walked(s, 0, walks);
+}
+
+static const Dim *stated_parts(Site *s, Dim whole) {
+    size_t count = output_count(s);
+    const Dim *parts = list_for_each(s, "split", count, "output", UNKNOWN_DIM);
+    expect_no_negative(s, "split", (Dims){parts, count});
+    Dim sum = dim_of(0);
+    for (size_t i = 0; i < count; i++)
+        sum = dim_add(sum, parts[i]);
+    if (!demand(s, sum, EQUAL, whole))
+        fail(s, RULE_SHAPE_MISMATCH,
+             text(s->arena, "make the sizes in 'split' add up to %s", dim_text(s->arena, whole)),
+             "Split has parts that add up to %s, but that axis of %s has %s", dim_text(s->arena, sum),
+             input_label(s, 0), dim_text(s->arena, whole));
+    return parts;
+}
+
+// From opset 18 on, the last part may be smaller.
+static const Dim *equal_parts(Site *s, Dim whole) {
+    int64_t count = (int64_t)output_count(s);
+    Dim part = s->version < 18 ? divide_exactly(s, "the size of its axis", whole, dim_of(count))
+                               : dim_ceil_div(whole, dim_of(count));
+    Dim last = s->version < 18 ? part : dim_sub(whole, dim_times(part, count - 1));
+    if (!demand(s, last, AT_LEAST, dim_of(0)))
+        fail(s, RULE_SHAPE_MISMATCH, "ask for fewer outputs, or give their sizes in 'split'",
+             "Split cannot cut %s into %" PRId64 " parts of %s, of which only the last may be smaller",
+             dim_text(s->arena, whole), count, dim_text(s->arena, part));
+    Dim *parts = NEW_ARRAY(s->arena, Dim, (size_t)count);
+    for (int64_t i = 0; i < count; i++)
+        parts[i] = i + 1 < count ? part : last;
+    return parts;
+}
+
+static void verify_part_count(Site *s) {
+    bool is_counted = has_attr(s, "num_outputs");
+    if (is_counted == has_input(s, 1))
+        fail(s, is_counted ? RULE_ATTRIBUTE_VALUE : RULE_ATTRIBUTE_MISSING,
+             is_counted ? "remove one of them" : text(s->arena, "set num_outputs=%zu", output_count(s)),
+             "Split needs either the input 'split' or the attribute 'num_outputs', and has %s",
+             is_counted ? "both" : "neither");
+    else if (is_counted && attr_int(s, "num_outputs") != (int64_t)output_count(s))
+        fail(s, RULE_ATTRIBUTE_VALUE, text(s->arena, "set num_outputs=%zu, or change the outputs", output_count(s)),
+             "Split has num_outputs=%" PRId64 ", but %s", attr_int(s, "num_outputs"),
+             counted(s->arena, output_count(s), "output"));
+}
+
+static int axis_or(Site *s, int64_t otherwise, Shape shape) {
+    return shape.ranked ? checked_axis(s, attr_int_or(s, "axis", otherwise), shape.rank) : 0;
+}
+
+static void infer_split(Site *s) {
+    Shape x = input_shape(s, 0);
+    int axis = axis_or(s, 0, x);
+    if (s->version >= 18)
+        verify_part_count(s);
+    Dims listed;
+    bool is_stated = setting_dims(s, "split", &listed) == DYNAMIC || listed.count;
+    const Dim *parts = (is_stated ? stated_parts : equal_parts)(s, shape_dim(x, axis));
+    for (size_t i = 0; i < output_count(s); i++)
+        set_output_shape(s, i, shape_with(s->arena, x, axis, parts[i]));
+}
+
+static void fold_split(Site *s) {
+    Shape x = input_shape(s, 0);
+    int axis = axis_or(s, 0, x);
+    Dim start = dim_of(0);
+    for (size_t i = 0; i < output_count(s) && carried_count(x) && has_output(s, i); i++) {
+        Dim end = dim_add(start, shape_dim(output_shape(s, i), axis));
+        if (!dim_is_constant(end))
+            return;
+        Walk *walks = straight_walks(s, i);
+        walks[axis].start = start.value;
+        carry_walked(s, i, walks);
+        start = end;
+    }
+}
+
+static void infer_concat(Site *s) {
+    Shape result = output_shape(s, 0);
+    if (!result.ranked)
+        return;
+    int axis = axis_or(s, 1, result);
+    Dim dims[MAX_RANK];
+    for (int other = 0; other < result.rank; other++)
+        dims[other] = other == axis ? dim_of(0) : UNKNOWN_DIM;
+    for (size_t i = 0; i < input_count(s); i++)
+        for (int other = 0; other < result.rank; other++)
+            dims[other] = other == axis ? dim_rejoined(dim_add(dims[other], shape_dim(input_shape(s, i), axis)))
+                                        : expect_dim(s, i, other, dims[other], "the inputs before it");
+    set_output_shape(s, 0, shape_of(s->arena, dims, (size_t)result.rank));
+}
+
+static void fold_concat(Site *s) {
+    Shape result = output_shape(s, 0);
+    size_t count = carried_count(result), *indices = NEW_ARRAY(s->arena, size_t, input_count(s));
+    for (size_t i = 0; i < input_count(s); i++)
+        indices[i] = i;
+    Contents source;
+    if (!count || !carried_inputs(s, indices, input_count(s), &source) || source.count != count)
+        return;
+    size_t runs = carried_count(shape_slice(result, 0, axis_or(s, 1, result))), offset = 0;
+    int64_t positions[MAX_CARRIED_ELEMENTS] = {0}, next = 0;
+    for (size_t i = 0; i < input_count(s); i++) {
+        size_t length = carried_count(input_shape(s, i)) / runs;
+        for (size_t j = 0; j < length * runs; j++)
+            positions[j / length * (count / runs) + offset + j % length] = next++;
+        offset += length;
+    }
+    carry_picked(s, 0, source, positions);
+}
+
+// What goes before and after each axis. False if the axes are not known, or after a fault.
+static bool read_pads(Site *s, int rank, Dim *before, Dim *after) {
+    Ints axes;
+    if (!chosen_axes(s, rank, (size_t)rank, &axes))
+        return false;
+    const Dim *pads =
+        list_for_each(s, s->version < 2 ? "paddings" : "pads", 2 * axes.count, "end of a padded axis", UNKNOWN_DIM);
+    for (int axis = 0; axis < rank; axis++)
+        before[axis] = after[axis] = dim_of(0);
+    for (size_t i = 0; i < axes.count; i++) {
+        before[axes.items[i]] = pads[i];
+        after[axes.items[i]] = pads[axes.count + i];
+    }
+    return !s->failed;
+}
+
+static Dim padded_size(Site *s, int axis, Dim size, Dim before, Dim after) {
+    Dim padded = dim_add(size, dim_add(before, after));
+    if (!demand(s, padded, AT_LEAST, dim_of(0)))
+        fail(s, RULE_SHAPE_OPERAND, "negative pads remove elements; remove no more than the axis has",
+             "Pad cannot pad axis %d of %s by %s and %s", axis, input_label(s, 0), dim_text(s->arena, before),
+             dim_text(s->arena, after));
+    if (!attr_is(s, "mode", "constant") && dim_proves(padded, GREATER, size) && !demand(s, size, AT_LEAST, dim_of(1)))
+        fail(s, RULE_SHAPE_OPERAND, "use mode=\"constant\"", "Pad has no element to repeat on axis %d of %s", axis,
+             input_label(s, 0));
+    return padded;
+}
+
+static void infer_pad(Site *s) {
+    Shape x = input_shape(s, 0);
+    attr_choice(s, "mode", s->version < 19 ? "constant reflect edge" : "constant reflect edge wrap");
+    expect_scalar(s, 2);
+    Dim before[MAX_RANK], after[MAX_RANK], dims[MAX_RANK];
+    if (!x.ranked || !read_pads(s, x.rank, before, after)) {
+        keep_rank_only(s);
+        return;
+    }
+    for (int axis = 0; axis < x.rank; axis++)
+        dims[axis] = padded_size(s, axis, x.dims[axis], before[axis], after[axis]);
+    set_output_shape(s, 0, shape_of(s->arena, dims, (size_t)x.rank));
+}
+
+// The data's elements, then the value to pad with.
+static bool data_and_filler(Site *s, Contents *source) {
+    if (has_input(s, 2))
+        return carried_inputs(s, (const size_t[]){0, 2}, 2, source);
+    if (!carried_input(s, 0, source))
+        return false;
+    size_t count = source->count++;
+    float value = attr_float(s, "value");
+    if (source->dims) {
+        Dim *dims = memcpy(NEW_ARRAY(s->arena, Dim, count + 1), source->dims, count * sizeof *dims);
+        dims[count] = value == 0 ? dim_of(0) : UNKNOWN_DIM;
+        source->dims = dims;
+    } else {
+        double *reals = memcpy(NEW_ARRAY(s->arena, double, count + 1), source->reals, count * sizeof *reals);
+        reals[count] = value;
+        source->reals = reals;
+    }
+    return true;
+}
+
+static void fold_pad(Site *s) {
+    Shape x = input_shape(s, 0), result = output_shape(s, 0);
+    Dim before[MAX_RANK], after[MAX_RANK];
+    Contents source;
+    if (!attr_is(s, "mode", "constant") || !carried_count(x) || !data_and_filler(s, &source) ||
+        !read_pads(s, x.rank, before, after))
+        return;
+    int64_t positions[MAX_CARRIED_ELEMENTS] = {0}, filler = (int64_t)carried_count(x);
+    for (size_t i = 0, count = carried_count(result); i < count; i++)
+        for (int axis = 0; axis < x.rank && positions[i] != filler; axis++) {
+            Dim at = dim_sub(dim_of(coordinate_of(result, i, axis)), before[axis]);
+            if (!dim_is_constant(at))
+                return;
+            bool inside = at.value >= 0 && at.value < x.dims[axis].value;
+            positions[i] = inside ? positions[i] + at.value * stride_of(x, axis) : filler;
+        }
+    carry_picked(s, 0, source, positions);
+}
+
+static void infer_center_crop_pad(Site *s) {
+    Shape x = input_shape(s, 0);
+    Ints axes;
+    if (!x.ranked || !chosen_axes(s, x.rank, (size_t)x.rank, &axes))
+        return;
+    const Dim *sizes = list_for_each(s, "shape", axes.count, "axis that it crops or pads", UNKNOWN_DIM);
+    expect_no_negative(s, "shape", (Dims){sizes, axes.count});
+    for (size_t i = 0; i < axes.count; i++)
+        x = shape_with(s->arena, x, (int)axes.items[i], sizes[i]);
+    set_output_shape(s, 0, x);
+}
+
+static void infer_trilu(Site *s) {
+    input_of_ranks(s, 0, 2, MAX_RANK);
+    expect_scalar(s, 1);
+}
+
+static void infer_reverse_sequence(Site *s) {
+    Shape x = input_of_ranks(s, 0, 2, MAX_RANK);
+    int64_t batch = attr_in_range(s, "batch_axis", 0, 1), time = attr_in_range(s, "time_axis", 0, 1);
+    if (batch == time)
+        fail(s, RULE_ATTRIBUTE_VALUE, "set one of them to 0 and the other to 1",
+             "ReverseSequence has %" PRId64 " as both batch_axis and time_axis", batch);
+    expect_shape(s, 1, SHAPE(s->arena, shape_dim(x, batch)), "the batch of its input");
+    Ints lengths;
+    input_ints(s, 1, &lengths);
+    EACH (length, lengths)
+        if (*length < 0 || !demand(s, shape_dim(x, time), AT_LEAST, dim_of(*length)))
+            fail_input(s, 1, RULE_SHAPE_INDEX, "use lengths from 0 to the size of the time axis",
+                       "ReverseSequence cannot reverse %" PRId64 " steps of %s", *length, input_label(s, 0));
+}
 
 static const OpDef rows[] = {
-    {"Slice", PURE},
+    {"CenterCropPad", PURE, .infer = infer_center_crop_pad, .torch = "torchvision.transforms.CenterCrop"},
+    {"Concat", PURE | SAME_RANK, .infer = infer_concat, .fold = fold_concat, .torch = "torch.cat"},
+    {"Pad", PURE, .infer = infer_pad, .fold = fold_pad, .torch = "torch.nn.functional.pad"},
+    {"ReverseSequence", PURE | FIRST_SHAPE, .infer = infer_reverse_sequence,
+     .note = "torch.flip reverses a whole axis; a length for each sequence takes torch.gather."},
+    {"Slice", PURE | STRIDED_VIEW, .infer = infer_slice, .fold = fold_slice, .torch = "torch.Tensor.__getitem__"},
+    {"Split", PURE, .infer = infer_split, .fold = fold_split, .torch = "torch.split"},
+    {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .torch = "torch.triu",
+     .note = "With upper=0 it is torch.tril."},
 };
 
 const Family slice_ops = FAMILY(ONNX_DOMAIN, rows);

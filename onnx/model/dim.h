@@ -67,6 +67,10 @@ Dim dim_min(Dim a, Dim b);
 Dim dim_max(Dim a, Dim b);
 // The size to which two sizes broadcast, given that they do.
 Dim dim_broadcast(Dim a, Dim b);
+// The whole, if a sum is that of its clamped parts, as `min(3,n) + max(0,n-3)` is of `n`. Else the sum.
+Dim dim_rejoined(Dim sum);
+// With every symbol raised by 1. What is proven of the result holds of `dim` for all inputs that are not empty.
+Dim dim_unless_empty(Dim dim);
 
 static inline Dim dim_plus(Dim a, int64_t b) {
     return dim_add(a, dim_of(b));
