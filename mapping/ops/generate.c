@@ -67,7 +67,7 @@ static void infer_constant_of_shape(Site *s) {
              "ConstantOfShape needs a value of one element, but it has the shape %s",
              ints_text(s->arena, tensor_dims(value)));
     set_output_element(s, 0, value ? tensor_element(value) : ELEMENT_FLOAT);
-    expect_list(s, 0);
+    input_of_ranks(s, 0, 1, 1);
     Dims sizes;
     if (!input_dims(s, 0, &sizes))
         return;

@@ -11,6 +11,19 @@ static const Case cases[] = {
      "did you mean LEFT?"},
     {"bounds are scalars", "(float[4] x, float[4] low) => (y) { y = Clip(x, low) }", "shape/rank"},
     {"floats need fmod", "(float[4] x) => (y) { y = Mod(x, x) }", "attribute/value"},
+    {"a comparison gives booleans", "(float[n,1] a, float[3] b) => (y) { y = Less(a, b) }", "bool[n,3]"},
+    {"Where broadcasts all three", "(bool[2,1,1] c, int32[3,1] a, int32[4] b) => (y) { y = Where(c, a, b) }",
+     "int32[2,3,4]"},
+    {"Pow has the type of its base", "(float[2] a, int64 b) => (y) { y = Pow(a, b) }", "float[2]"},
+    {"Sum broadcasts from opset 8", OPSET(8) "(float[2] a, float[1] b) => (y) { y = Sum(a, b, a) }", "float[2]"},
+    {"Sum does not before", OPSET(7) "(float[2] a, float[1] b) => (y) { y = Sum(a, b, a) }", "shape/mismatch"},
+    {"Identity passes a sequence", "(seq(float[3,2]) a) => (y) { y = Identity(a) }", "seq(float[3,2])"},
+    {"a mask has the shape of the data", "(float[n,2] a, float r) => (y, m) { y, m = Dropout(a, r) }",
+     "float[n,2], bool[n,2]"},
+    {"training cannot drop all", "(float[2] a) => (y) <float r = {1}, bool t = {1}> { y = Dropout(a, r, t) }",
+     "shape/operand", "ratio 1"},
+    {"inference ignores the ratio", "(float[2] a) => (y) <float r = {1}, bool t = {0}> { y = Dropout(a, r, t) }",
+     "float[2]"},
 };
 
 int main(void) {
