@@ -31,7 +31,7 @@ static const Case cases[] = {
      "float[1,4,3,8]"},
     {"scores in another shape",
      PREVIEW "(float[1,4,3,8] q, float[1,2,5,8] k) => (y) { y = ai.onnx.preview.FlexAttention<score_mod = m (a) => (b) "
-             "{ b = Transpose(a) }>(q, k, k) }",
+             "{ b = Einsum<equation=\"nhqk->nhkq\">(a) }>(q, k, k) }",
      "operator/region", "float[1,4,3,5]"},
     {"a modifier of two inputs",
      PREVIEW "(float[1,4,3,8] q, float[1,2,5,8] k) => (y) { y = ai.onnx.preview.FlexAttention<score_mod = m (a, c) => "
