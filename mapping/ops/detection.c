@@ -68,10 +68,10 @@ static void infer_image_decoder(Site *s) {
 static const OpDef rows[] = {
     {"ImageDecoder", PURE, .can = NEED_CONTIGUOUS, .infer = infer_image_decoder,
      .torch = "torchvision.io.decode_image"},
-    {"MaxRoiPool", PURE, .can = NEED_CONTIGUOUS, .infer = infer_max_roi_pool, .torch = "torchvision.ops.roi_pool"},
+    {"MaxRoiPool", PURE, .can = NEED_CONTIGUOUS, .infer = infer_max_roi_pool, .torch = "torchvision.ops.RoIPool"},
     {"NonMaxSuppression", PURE, .can = NEED_CONTIGUOUS, .infer = infer_non_max_suppression,
      .torch = "torchvision.ops.nms"},
-    {"RoiAlign", PURE, .can = NEED_CONTIGUOUS, .infer = infer_roi_align, .torch = "torchvision.ops.roi_align"},
+    {"RoiAlign", PURE, .can = NEED_CONTIGUOUS, .infer = infer_roi_align, .torch = "torchvision.ops.RoIAlign"},
 };
 
 const Family detection_ops = FAMILY(ONNX_DOMAIN, rows);
