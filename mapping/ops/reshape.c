@@ -51,7 +51,7 @@ static void verify_target(Site *s, Shape x, Shape target) {
     for (int axis = 0; axis < target.rank; axis++) {
         Dim size = target.dims[axis];
         wildcards += dim_is(size, -1);
-        has_zero |= dim_is(size, 0);
+        has_zero |= dim_is(size, 0) && (allows_zero || dim_is(shape_dim(x, axis), 0));
         if (dim_proves(size, LESS, dim_of(-1)))
             fail_target(s, target, "a size is below -1", "use -1 for the one size that follows from the others");
         if (dim_is(size, 0) && !allows_zero && x.ranked && axis >= x.rank)
@@ -60,8 +60,8 @@ static void verify_target(Site *s, Shape x, Shape target) {
     }
     if (wildcards > 1)
         fail_target(s, target, "more than one size is -1", "state all sizes but one");
-    if (wildcards && has_zero && allows_zero)
-        fail_target(s, target, "with allowzero=1, a 0 leaves the -1 open", "state the size in place of -1");
+    if (wildcards && has_zero)
+        fail_target(s, target, "a size of 0 leaves the -1 open", "state the size in place of -1");
 }
 
 static void fail_element_count(Site *s, Shape target, const char *room) {

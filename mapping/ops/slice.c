@@ -235,12 +235,24 @@ static Dim padded_size(Site *s, int axis, Dim size, Dim before, Dim after) {
     if (!attr_is(s, "mode", "constant") && dim_proves(padded, GREATER, size) && !demand(s, size, AT_LEAST, dim_of(1)))
         fail(s, RULE_SHAPE_OPERAND, "use mode=\"constant\"", "Pad has no element to repeat on axis %d of %s", axis,
              input_label(s, 0));
+    // The specification lets a reflection run past the far end, so that is no fault; but runtimes refuse it.
+    if (attr_is(s, "mode", "reflect") && dim_proves(dim_max(before, after), GREATER, dim_of(0)))
+        demand(s, size, GREATER, dim_max(before, after));
     return padded;
+}
+
+static void verify_pad_mode(Site *s) {
+    // PyTorch writes circular padding so at opset 18.
+    if (s->version == 18 && attr_is(s, "mode", "wrap"))
+        warn(s, RULE_OPERATOR_RUNTIME_ONLY, "ONNX Runtime runs it; for other runtimes, export at opset 19 or later",
+             "Pad has mode=\"wrap\", which came in opset 19");
+    else
+        attr_choice(s, "mode", s->version < 19 ? "constant reflect edge" : "constant reflect edge wrap");
 }
 
 static void infer_pad(Site *s) {
     Shape x = input_shape(s, 0);
-    attr_choice(s, "mode", s->version < 19 ? "constant reflect edge" : "constant reflect edge wrap");
+    verify_pad_mode(s);
     expect_scalar(s, 2);
     Dim before[MAX_RANK], after[MAX_RANK], dims[MAX_RANK];
     if (!x.ranked || !read_pads(s, x.rank, before, after)) {

@@ -27,7 +27,7 @@ static const Case cases[] = {
     {"nothing to copy", "(float[6] x) => (y) <int64[2] t = {6,0}> { y = Reshape(x, t) }", "shape/operand",
      "copies axis 1"},
     {"zero beside -1", "(float[0,3] x) => (y) <int64[2] t = {0,-1}> { y = Reshape<allowzero=1>(x, t) }",
-     "shape/operand", "allowzero"},
+     "shape/operand", "leaves the -1 open"},
     {"a count that overflows", "(float[n] x) => (y) <int64[2] t = {4611686018427387904,4}> { y = Reshape(x, t) }",
      "shape/operand", "overflows"},
     {"flatten", "(float[n,3,4] x) => (y) { y = Flatten<axis=-1>(x) }", "float[3*n,4]"},
