@@ -1,0 +1,16 @@
+run 0 inspect "$EXAMPLES/encoder.onnx"
+says "int64[batch,sequence]"
+says "sequence <= 64"
+run 0 inspect "$EXAMPLES/classifier.onnx" --values
+says "float[batch,8,(height+1)//2-1,(width+1)//2-1]"
+says "1,482 in"
+
+run_json 0 inspect "$EXAMPLES/encoder.onnx"
+holds '.models[0].values[] | select(.name == "hidden") | .type == "tensor(float)" and .shape == ["batch", "sequence", 16]'
+holds '.models[0].requires[] | select(.condition == "sequence <= 64") | .location.op_type == "Add"'
+run_json 0 inspect "$EXAMPLES/classifier.onnx" --dim batch=1 --dim height=32 --dim width=32
+holds '.models[0].values[1].shape == [1, 8, 15, 15]'
+
+# What is known of a broken model still shows.
+run_json 1 inspect "$EXAMPLES/broken.onnx"
+holds '.models[0] | (.nodes | length) > 5 and .values[1].shape[1] == 8'
