@@ -136,7 +136,7 @@ void carry_picked(Site *s, size_t output, Contents source, const int64_t *positi
         bool known = positions[i] >= 0 && (size_t)positions[i] < source.count;
         if (dims)
             dims[i] = known ? source.dims[positions[i]] : UNKNOWN_DIM;
-        else if (known)
+        else if (known && source.reals)
             reals[i] = source.reals[positions[i]];
         else
             return;
