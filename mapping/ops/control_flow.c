@@ -1,8 +1,6 @@
 // Operators that run subgraphs: what they pass in, and what comes of the results.
 #include "mapping/ops/sequence.h"
 
-#include <inttypes.h>
-
 // A rehearsal runs every loop within, so the cost is the rounds to the power of the depth.
 enum { MAX_REHEARSALS = 4, MAX_REHEARSED_DEPTH = 4 };
 
@@ -177,6 +175,12 @@ static bool is_true(Site *s, const Fact *fact) {
            ints.items[0];
 }
 
+static void count_items(Site *s, size_t index, Dim length) {
+    const Type *type = &output_fact(s, index)->type;
+    if (type->kind == TYPE_SEQUENCE && dim_is_known(length))
+        set_output_sequence(s, index, *type->inner, length);
+}
+
 static void set_loop_outputs(Site *s, const Graph *body, const Fact *results, Reach reach, Dim trips) {
     size_t i = 0;
     for (; i + FIRST_CARRIED < input_count(s); i++) {
@@ -190,6 +194,9 @@ static void set_loop_outputs(Site *s, const Graph *body, const Fact *results, Re
                             reach == RUNS      ? last
                             : reach == MAY_RUN ? fact_either(s->arena, *first, last)
                                                : *first);
+        if (!s->failed && reach != NEVER_RUNS &&
+            has_one_more_item(body->outputs.items[i + 1], body->inputs.items[i + FIRST_CARRIED]))
+            count_items(s, i, dim_add(sequence_length(s, i + FIRST_CARRIED), trips));
     }
     for (; i < output_count(s); i++) {
         Type step = tensor_result(s, body, results, i + 1);
@@ -334,13 +341,13 @@ static void infer_sequence_map(Site *s) {
     Dim length = UNKNOWN_DIM;
     for (size_t i = 0; i < input_count(s); i++) {
         const Fact *fact = input_fact(s, i);
-        const Contents *known = known_items(s, i);
+        Dim own = sequence_length(s, i);
         arguments[i] = fact->type.kind == TYPE_SEQUENCE ? (Fact){item_type(s, i), .disputed = fact->disputed} : *fact;
-        if (known && !demand(s, length, EQUAL, dim_of((int64_t)known->count)))
+        if (!demand(s, length, EQUAL, own))
             fail_input(s, i, RULE_SHAPE_MISMATCH, "give all its sequences one length",
-                       "SequenceMap needs %" PRId64 " items in %s, which has %zu", length.value, input_label(s, i),
-                       known->count);
-        length = known ? dim_of((int64_t)known->count) : length;
+                       "SequenceMap needs %s items in %s, which has %s", dim_text(s->arena, length), input_label(s, i),
+                       dim_text(s->arena, own));
+        length = better_dim(length, own);
     }
     const Fact *results = infer_region(s, body, arguments, reach_if(truth_of(length)));
     for (size_t i = 0; i < output_count(s); i++)

@@ -3,10 +3,19 @@
 
 #include <inttypes.h>
 
+Dim sequence_length(const Site *s, size_t index) {
+    const Contents *contents = input_fact(s, index)->contents;
+    if (!contents || input_fact(s, index)->type.kind != TYPE_SEQUENCE)
+        return UNKNOWN_DIM;
+    return contents->items ? dim_of((int64_t)contents->count) : contents->dims ? contents->dims[0] : UNKNOWN_DIM;
+}
+
 void set_output_sequence(Site *s, size_t index, Type item, Dim count) {
     set_output_type(s, index, container_type(s->arena, TYPE_SEQUENCE, item));
-    if (!dim_is_constant(count) || count.value < 0 || count.value > MAX_CARRIED_ELEMENTS)
+    if (!dim_is_constant(count) || count.value < 0 || count.value > MAX_CARRIED_ELEMENTS) {
+        set_output_dims(s, index, (Dims){COPY_ARRAY(s->arena, Dim, &count, 1), 1});
         return;
+    }
     Type *items = NEW_ARRAY(s->arena, Type, (size_t)count.value);
     for (int64_t i = 0; i < count.value; i++)
         items[i] = item;
@@ -17,7 +26,7 @@ static void set_items(Site *s, Element element, const Type *items, size_t count)
     Type common = tensor_type(element, count ? items[0].shape : UNKNOWN_SHAPE);
     for (size_t i = 1; i < count; i++)
         common.shape = shape_either(s->arena, common.shape, items[i].shape);
-    set_output_sequence(s, 0, common, UNKNOWN_DIM);
+    set_output_sequence(s, 0, common, dim_of((int64_t)count));
     set_output_contents(s, 0, (Contents){count, .items = items});
 }
 
@@ -68,7 +77,7 @@ static void infer_insert(Site *s) {
     int64_t place = place_of(s, 2, 1);
     if (place < 0) {
         set_output_sequence(s, 0, known && !known->count ? added : type_either(s->arena, old, added),
-                            known ? dim_of((int64_t)known->count + 1) : UNKNOWN_DIM);
+                            dim_plus(sequence_length(s, 0), 1));
         return;
     }
     Type *items = NEW_ARRAY(s->arena, Type, known->count + 1);
@@ -78,11 +87,16 @@ static void infer_insert(Site *s) {
     set_items(s, added.element, items, known->count + 1);
 }
 
+bool has_one_more_item(const Value *after, const Value *before) {
+    const Node *node = after ? after->producer : NULL;
+    return node && node->op && node->op->row.infer == infer_insert && value_at(node->inputs, 0) == before;
+}
+
 static void infer_erase(Site *s) {
     const Contents *known = known_items(s, 0);
     int64_t place = place_of(s, 1, 0);
     if (place < 0) {
-        set_output_sequence(s, 0, item_type(s, 0), known ? dim_of((int64_t)known->count - 1) : UNKNOWN_DIM);
+        set_output_sequence(s, 0, item_type(s, 0), dim_plus(sequence_length(s, 0), -1));
         return;
     }
     Type *items = NEW_ARRAY(s->arena, Type, known->count - 1);
@@ -97,8 +111,7 @@ static void set_scalar(Site *s, Dim value) {
 }
 
 static void infer_length(Site *s) {
-    const Contents *known = known_items(s, 0);
-    set_scalar(s, known ? dim_of((int64_t)known->count) : UNKNOWN_DIM);
+    set_scalar(s, sequence_length(s, 0));
 }
 
 static Type piece_of(Site *s, int axis, Dim size) {
@@ -179,7 +192,7 @@ static void infer_concat(Site *s) {
     if (!shape.ranked)
         return;
     int axis = checked_axis(s, attr_int(s, "axis"), shape.rank + stacks);
-    Dim size = known ? dim_of(0) : UNKNOWN_DIM;
+    Dim size = known ? dim_of(0) : dim_mul(sequence_length(s, 0), stacks ? dim_of(1) : shape_dim(shape, axis));
     for (size_t i = 0; known && i < known->count; i++) {
         shape = matched_item(s, shape, known->items[i].shape, stacks ? -1 : axis);
         size = dim_add(size, stacks ? dim_of(1) : shape_dim(known->items[i].shape, axis));

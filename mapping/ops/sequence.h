@@ -15,5 +15,9 @@ static inline const Contents *known_items(const Site *s, size_t index) {
     return contents && contents->items ? contents : NULL;
 }
 
+// A sequence whose items are not known one by one carries its length as its only element.
+Dim sequence_length(const Site *s, size_t index);
+// Whether `after` is the sequence `before` with one more item.
+bool has_one_more_item(const Value *after, const Value *before);
 // Makes an output a sequence of `count` items of one type.
 void set_output_sequence(Site *s, size_t index, Type item, Dim count);

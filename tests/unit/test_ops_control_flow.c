@@ -42,6 +42,11 @@ static const Case cases[] = {
      "(float[n] x, int64 m, bool c) => (y) { e = SequenceEmpty() y = Loop(m, c, e) <body = b (i, go, s) => (on, t) { "
      "on = Identity(go) t = SequenceInsert(s, x) }> }",
      "seq(float[n])"},
+    {"a list with an item for each step",
+     "(float[n,3] x) => (y) <bool c = {1}> { rows = SplitToSequence<keepdims=0>(x) m = SequenceLength(rows) e = "
+     "SequenceEmpty() all = Loop(m, c, e) <body = b (i, go, s) => (on, t) { on = Identity(c) r = SequenceAt(rows, i) t "
+     "= SequenceInsert(s, r) }> y = ConcatFromSequence<axis=1, new_axis=1>(all) }",
+     "float[3,n]"},
     {"a scan", SCAN("float[3] h, float[n,3] x", ""), "float[3], float[n,3]"},
     {"a scan on other axes", SCAN("float[3] h, float[3,n] x", ", scan_input_axes=[-1], scan_output_axes=[1]"),
      "float[3], float[3,n]"},

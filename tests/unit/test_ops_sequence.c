@@ -18,6 +18,8 @@ static const Case cases[] = {
     {"the first item", "(int32[n] a) => (y) { s = SequenceEmpty<dtype=6>() y = SequenceInsert(s, a) }",
      "seq(int32[n])"},
     {"split into rows", "(float[n,3] x) => (y) { y = SplitToSequence<keepdims=0>(x) }", "seq(float[3])"},
+    {"split and joined again", "(float[n,3] x) => (y) { s = SplitToSequence(x) y = ConcatFromSequence<axis=0>(s) }",
+     "float[n,3]"},
     {"split into ones", "(float[n,3] x) => (y) { y = SplitToSequence(x) }", "seq(float[1,3])"},
     {"the last piece is short",
      "(float[5] x) => (y) <int64 k = {2}> { s = SplitToSequence(x, k) y = SequenceAt(s, k) }", "float[1]"},
