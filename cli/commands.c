@@ -3,6 +3,7 @@
 
 static const Command command_rows[] = {
     {"check", CHECK, "MODEL...", "Find every fault in models", 1, SIZE_MAX, "text json", run_check},
+    {"convert", CONVERT, "MODEL -o OUT", "Rewrite a model, such as for another opset", 1, 1, "text json", run_convert},
     {"annotate", ANNOTATE, "MODEL -o OUT", "Write a model with each node's PyTorch equivalent", 1, 1, "text json",
      run_annotate},
     {"inspect", INSPECT, "MODEL", "Show what is known of a model", 1, 1, "text json", run_inspect},
@@ -20,6 +21,13 @@ const Commands commands = {command_rows, COUNT(command_rows)};
 
 static const Flag flag_rows[] = {
     {"output", CONVERT | ANNOTATE, TAKES(output, "OUT"), "write the model to OUT; - is standard output", 'o'},
+    {"opset", CONVERT, COLLECTS(opsets, "[DOMAIN=]N"), "go to this opset"},
+    {"ir-version", CONVERT, TAKES(ir_version, "N"), "go to this IR version, not to the lowest that does"},
+    {"inline-functions", CONVERT, SETS(inline_functions), "put local functions' nodes in place of their calls"},
+    {"refresh-shapes", CONVERT, SETS(refresh_shapes), "replace declared shapes by inferred ones"},
+    {"strip-metadata", CONVERT, SETS(strip_metadata), "remove doc strings and metadata, but for the model's own"},
+    {"drop-unused-imports", CONVERT, SETS(drop_unused_imports), "remove the opset imports that no node needs"},
+    {"external-data", CONVERT, SETS(external_data), "move the weights to OUT.data"},
     {"annotate", CHECK, TAKES(output, "OUT"), "also write the annotated model to OUT"},
     {"shapes", CHECK | ANNOTATE, SETS(shapes), "when annotating, also store every inferred shape"},
     {"values", INSPECT, SETS(values), "list every node, with the types of its outputs"},

@@ -11,8 +11,12 @@ void load_job(Job *job, const char *path) {
     int error = document_load(&job->document, path, &job->findings);
     if (error)
         fail_access(job, text(&job->arena, "cannot read %s: %s", path, strerror(error)));
-    else if (job->document.message)
-        job->model = import_model(&job->arena, &job->document);
+    if (!job->document.message)
+        return;
+    job->model = import_model(&job->arena, &job->document);
+    job->ir_version = job->model->ir_version;
+    EACH (opset, job->model->opsets)
+        PUSH(&job->document.arena, job->opsets, *opset);
 }
 
 void check_job(Run *run, Job *job, CheckOptions options) {

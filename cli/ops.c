@@ -13,15 +13,6 @@ typedef struct {
     LIST(Wanted) capabilities;
 } Filter;
 
-static const char *known_domain(Arena *arena, Operators all, const char *name) {
-    Names domains = {0};
-    Table seen = {0};
-    EACH (op, all)
-        if (table_mark(arena, &seen, (*op)->domain, strlen((*op)->domain)))
-            PUSH(arena, domains, (*op)->domain);
-    return domains.items[choose(arena, "no domain", name, domains)];
-}
-
 static Names property_names(Arena *arena, Operators all) {
     Names names = {0};
     Table seen = {0};
@@ -36,11 +27,13 @@ static Names property_names(Arena *arena, Operators all) {
     return names;
 }
 
-static Filter read_filter(Arena *arena, const Options *options, Operators all) {
-    Filter filter = {options->domain ? known_domain(arena, all, options->domain) : NULL};
+static Filter read_filter(Arena *arena, const Options *options, Operators all, Names domains) {
+    Filter filter = {options->domain};
+    if (filter.domain)
+        choose(arena, "no domain", filter.domain, domains);
     EACH (argument, options->opsets) {
         Opset opset = read_opset(arena, *argument, filter.domain ? filter.domain : ONNX_DOMAIN);
-        known_domain(arena, all, opset.domain);
+        choose(arena, "no domain", opset.domain, domains);
         PUSH(arena, filter.opsets, opset);
     }
     Names traits = {0};
@@ -87,7 +80,7 @@ static bool passes(Arena *arena, const Filter *filter, const OpVersion *version)
 void run_ops(Run *run) {
     Arena *arena = &run->arena;
     Operators all = registry_all(&run->registry, arena);
-    Filter filter = read_filter(arena, &run->options, all);
+    Filter filter = read_filter(arena, &run->options, all, registry_domains(&run->registry, arena));
     const char *name = run->options.operands.count ? run->options.operands.items[0] : NULL;
     OpVersions shown = {0};
     bool exists = !name;

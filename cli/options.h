@@ -28,7 +28,8 @@ typedef struct {
     const char *format, *report, *color, *output;
     Names dims;
     bool shapes, values;
-    const char *domain;
+    bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
+    const char *ir_version, *domain;
     Names opsets, traits, capabilities;
     bool help, version;
 } Options;

@@ -13,6 +13,7 @@ struct Run {
 };
 
 void run_check(Run *run);
+void run_convert(Run *run);
 void run_annotate(Run *run);
 void run_inspect(Run *run);
 void run_ops(Run *run);

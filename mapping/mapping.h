@@ -1,6 +1,8 @@
 // All that is built in about operators.
 #pragma once
 
-#include "onnx/registry/registry.h"
+#include "onnx/convert/convert.h"
+
+extern const Primitives builtin_primitives;
 
 Registry builtin_registry(void);

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import onnx
 from google.protobuf import descriptor_pb2 as pb
-
-Field = pb.FieldDescriptorProto
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
 
 
 def indented(lines: Iterator[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Write signatures/*.def from the installed onnx and onnxruntime: operands, attributes and types, one version a line."""
+"""Write signatures/*.def from the installed onnx and onnxruntime: operands, attributes and types."""
 
 from __future__ import annotations
 
@@ -43,7 +43,8 @@ class TypeSets:
             form, match = next((form, m) for pattern, form in FORMS.items() if (m := re.fullmatch(pattern, name)))
             elements[form].add(match[1].upper())
         parts = [
-            f"[FORM_{form}] = " + " | ".join(f"E({e})" for e in sorted(elements[form], key=onnx.TensorProto.DataType.Value))
+            f"[FORM_{form}] = "
+            + " | ".join(f"E({e})" for e in sorted(elements[form], key=onnx.TensorProto.DataType.Value))
             for form in FORMS.values()
             if form in elements
         ]

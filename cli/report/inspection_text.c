@@ -3,8 +3,6 @@
 
 #include "onnx/model/metadata.h"
 
-#include <inttypes.h>
-
 // Without --values, a list stops here.
 enum { LISTED = 24 };
 
@@ -26,13 +24,10 @@ static void print_overview(Sink *sink, Job *job) {
     Arena *arena = &job->arena;
     const Model *model = job->model;
     const Weights *weights = &job->inspection->weights;
-    Names opsets = {0};
-    EACH (opset, model->opsets)
-        PUSH(arena, opsets, text(arena, "%s %" PRId64, opset->domain, opset->version));
     Grid grid = {.arena = arena, .columns = 2};
     if (*model->producer)
         ROW(&grid, "producer", text(arena, "%s %s", model->producer, model->producer_version));
-    ROW(&grid, "opsets", text(arena, "%s; IR version %" PRId64, joined(arena, opsets, ", "), model->ir_version));
+    ROW(&grid, "opsets", versions_text(arena, model->opsets, model->ir_version));
     ROW(&grid, "nodes",
         text(arena, "%u%s", model->node_count,
              model->functions.count ? text(arena, ", with %s", counted(arena, model->functions.count, "local function"))

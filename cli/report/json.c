@@ -46,6 +46,21 @@ static cJSON *opsets_json(Arena *arena, Opsets opsets) {
     return object;
 }
 
+static cJSON *conversion_json(Arena *arena, const Conversion *conversion) {
+    cJSON *object = cJSON_CreateObject(), *changes = cJSON_CreateArray();
+    add_integer(object, "ir_version", conversion->ir_version);
+    add_item(object, "opsets", opsets_json(arena, conversion->opsets));
+    EACH (change, conversion->changes) {
+        cJSON *entry = cJSON_CreateObject();
+        add_string(entry, "op_type", change->op_type);
+        add_integer(entry, "count", (int64_t)change->count);
+        add_string(entry, "action", change->action);
+        cJSON_AddItemToArray(changes, entry);
+    }
+    add_item(object, "changes", changes);
+    return object;
+}
+
 static cJSON *coverage_json(Arena *arena, const Coverage *coverage) {
     cJSON *object = cJSON_CreateObject(), *gaps = cJSON_CreateArray();
     add_integer(object, "nodes", (int64_t)coverage->nodes);
@@ -83,8 +98,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     json_put(sink, "path", json_string(job->path));
     json_put(sink, "ok", cJSON_CreateBool(job_is_ok(job)));
     if (job->model) {
-        json_put(sink, "ir_version", json_integer(job->model->ir_version));
-        json_put(sink, "opsets", opsets_json(&job->arena, job->model->opsets));
+        json_put(sink, "ir_version", json_integer(job->ir_version));
+        json_put(sink, "opsets", opsets_json(&job->arena, job->opsets));
     }
     json_open(sink, "findings", '[');
     EACH (finding, job->findings.list)
@@ -94,6 +109,11 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         json_put(sink, "findings_omitted", json_integer((int64_t)findings_omitted(&job->findings)));
     if (job->written)
         json_put(sink, "output", json_string(job->written));
+    if (job->written && job->conversion)
+        json_put(sink, "conversion", conversion_json(&job->arena, job->conversion));
+    else if (job->conversion && job->conversion->nearest_opset.domain)
+        json_put(sink, "nearest_opset",
+                 opsets_json(&job->arena, (Opsets){(Opset *)&job->conversion->nearest_opset, 1}));
     if (job->written && job->coverage)
         json_put(sink, "pytorch", coverage_json(&job->arena, job->coverage));
     if (job->inspection)

@@ -28,3 +28,10 @@ const char *message_text(Arena *arena, const Finding *finding) {
     return finding->count > 1 ? text(arena, "%s (and %zu more like it)", finding->message, finding->count - 1)
                               : finding->message;
 }
+
+const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version) {
+    Names names = {0};
+    EACH (opset, opsets)
+        PUSH(arena, names, text(arena, "%s %lld", opset->domain, (long long)opset->version));
+    return text(arena, "%s; IR version %lld", joined(arena, names, ", "), (long long)ir_version);
+}

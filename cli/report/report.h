@@ -5,6 +5,7 @@
 #include "cli/report/sink.h"
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
+#include "onnx/convert/convert.h"
 
 // One model, and what was done with it. NULL stands for what was not.
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
     Findings findings;
     Model *model;
     Analysis *analysis;
+    int64_t ir_version; // With `opsets`, as the file has it: a conversion replaces the model.
+    Opsets opsets;
+    const Conversion *conversion;
     const Coverage *coverage;
     const Inspection *inspection;
     const char *written;
@@ -59,6 +63,8 @@ const char *place_text(Arena *arena, const Location *location);
 const char *origin_text(Arena *arena, const Location *location);
 // The message, with the count of a finding that stands for several.
 const char *message_text(Arena *arena, const Finding *finding);
+// "ai.onnx 18, ai.onnx.ml 3; IR version 8".
+const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version);
 cJSON *location_json(const Location *location);
 void print_inspection(Sink *sink, const Options *options, Job *job);
 void write_inspection_json(Sink *sink, Job *job);

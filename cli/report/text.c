@@ -38,6 +38,18 @@ static void print_coverage(Sink *sink, Job *job) {
         line(sink, "  %s x%zu: %s", gap->op_type, gap->nodes.count, gap->note);
 }
 
+static void print_conversion(Sink *sink, Job *job) {
+    const Conversion *conversion = job->conversion;
+    line(sink, "%s: written for %s", job->written,
+         versions_text(&job->arena, conversion->opsets, conversion->ir_version));
+    EACH (change, conversion->changes) {
+        if (change->op_type)
+            line(sink, "  %s x%zu: %s", change->op_type, change->count, change->action);
+        else
+            line(sink, "  %s", change->action);
+    }
+}
+
 static void write_job(Sink *sink, const Report *report, Job *job) {
     Arena *arena = &job->arena;
     if (job->inspection)
@@ -58,6 +70,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
     line(sink, ", %s%s", totals_text(arena, job->findings.totals),
          report->options->output && !job->written ? "; nothing was written" : "");
+    if (job->written && job->conversion)
+        print_conversion(sink, job);
     if (job->written && job->coverage)
         print_coverage(sink, job);
 }

@@ -5,9 +5,17 @@ static Type inferred_type(const Value *value, void *analysis) {
     return fact_of(analysis, value)->type;
 }
 
-void store_inferred_types(Analysis *analysis) {
+static void declare_inferred(Analysis *analysis, Staleness staleness) {
     // A function's values differ from call to call, and runtimes would hold every call to one declaration.
     EACH (graph, analysis->model->graphs)
         if (!(*graph)->function)
-            declare_types(analysis->model, *graph, KEEP_DECLARED_SIZES, inferred_type, analysis);
+            declare_types(analysis->model, *graph, staleness, inferred_type, analysis);
+}
+
+void store_inferred_types(Analysis *analysis) {
+    declare_inferred(analysis, KEEP_DECLARED_SIZES);
+}
+
+void refresh_declared_types(Analysis *analysis) {
+    declare_inferred(analysis, DROP_DECLARED_SIZES);
 }

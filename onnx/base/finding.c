@@ -48,6 +48,18 @@ size_t findings_omitted(const Findings *findings) {
     return totals[SEVERITY_ERROR] + totals[SEVERITY_WARNING] + totals[SEVERITY_NOTE] - findings->list.count;
 }
 
+void findings_keep_rules_of(Findings *findings, const Findings *others) {
+    bool present[RULE_COUNT] = {0};
+    EACH (finding, others->list)
+        present[finding->rule] = true;
+    Findings kept = {0};
+    EACH (finding, findings->list)
+        if (present[finding->rule])
+            findings_add(&kept, *finding);
+    findings_free(findings);
+    *findings = kept;
+}
+
 void findings_free(Findings *findings) {
     arena_free(&findings->arena);
     *findings = (Findings){0};

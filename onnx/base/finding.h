@@ -36,6 +36,8 @@ Severity finding_severity(const Finding *finding);
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven);
 void findings_add(Findings *findings, Finding finding);
 size_t findings_omitted(const Findings *findings);
+// Drops the findings of the rules that `others` has none of.
+void findings_keep_rules_of(Findings *findings, const Findings *others);
 void findings_free(Findings *findings);
 
 static inline bool has_errors(const Findings *findings) {

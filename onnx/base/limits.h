@@ -10,6 +10,11 @@ enum {
     MAX_CALL_DEPTH = 64,
     // Nodes inferred again for another function call or Loop pass. Calls can multiply exponentially.
     MAX_REPEATED_VISITS = 2000000,
+    // Nodes after inlining or copying functions for their calls, which can multiply exponentially too.
+    MAX_EXPANDED_NODES = 1000000,
+    // Nodes that are tried for one node of the model, and how deep lowerings and steps may build on one another.
+    MAX_LOWERED_NODES = 20000,
+    MAX_LOWERING_DEPTH = 40,
     // Elements of a tensor whose contents are carried from node to node. Shapes and paddings are far shorter.
     MAX_CARRIED_ELEMENTS = 256,
     // Elements of a constant that a rule may read, such as indices. Larger ones are weights.

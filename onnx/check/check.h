@@ -7,7 +7,8 @@
 // The elements of a small tensor in their stored order, or the items of a sequence.
 typedef struct {
     size_t count;
-    const Dim *dims;     // Integers and booleans, some perhaps symbolic or unknown; or NULL.
+    // Integers and booleans, some perhaps symbolic or unknown; or NULL. Of a sequence without `items`, its length.
+    const Dim *dims;
     int64_t denominator; // If above 1, a float tensor holds `dims` over this.
     const double *reals; // Or NULL.
     const Type *items;   // Of a sequence of `count` items; or NULL.
@@ -62,4 +63,6 @@ Fact fact_either(Arena *arena, Fact a, Fact b);
 Fact stored_fact(Arena *arena, const Value *value);
 
 // The lowest IR version that has all that the model uses. `reason` names what calls for it.
-int lowest_ir_version(const Model *model, bool count_opsets, const char **reason);
+int lowest_ir_version(const Model *model, const char **reason);
+// The same for its local functions alone.
+int ir_version_for_functions(const Model *model);

@@ -6,7 +6,7 @@
 static void check_ir_version(Checker *checker) {
     int64_t version = checker->model->ir_version;
     const char *reason;
-    int lowest = lowest_ir_version(checker->model, true, &reason);
+    int lowest = lowest_ir_version(checker->model, &reason);
     const char *help = text(checker->arena, "set ir_version to %d", lowest);
     if (version < OLDEST_IR_VERSION)
         report(checker, RULE_MODEL_IR_VERSION, (Place){0}, help,

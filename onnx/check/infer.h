@@ -71,3 +71,5 @@ const Fact *rehearse_region(Site *s, const Graph *region, const Fact *arguments)
 
 // Infers a node that was just made, outside a check. Gives the message of its fault, or NULL.
 const char *infer_new_node(Analysis *analysis, const Node *node);
+// The same for a node that has been inferred at another version, whose facts stay. Its rule runs only if asked for.
+const char *node_fault(Analysis *analysis, const Node *node, bool with_rule);

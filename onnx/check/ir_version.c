@@ -60,22 +60,32 @@ static void need_graph(Need *highest, const Graph *graph) {
         need(highest, 5, "a quantization annotation", NULL);
 }
 
-int lowest_ir_version(const Model *model, bool count_opsets, const char **reason) {
+static void need_functions(Need *highest, const Model *model) {
+    EACH (function, model->functions) {
+        need(highest, 8, "the local function", (*function)->name);
+        EACH (parameter, (*function)->parameters)
+            need(highest, parameter->type ? 9 : 0, "a default for the function attribute", parameter->name);
+        need(highest, *(*function)->overload ? 10 : 0, "the function overload", (*function)->overload);
+    }
+}
+
+int ir_version_for_functions(const Model *model) {
+    Need highest = {model->arena, OLDEST_IR_VERSION};
+    need_functions(&highest, model);
+    return highest.version;
+}
+
+int lowest_ir_version(const Model *model, const char **reason) {
     Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
     // ONNX Runtime's optimizer imports the newest opset of every domain, used or not.
     Opsets unused = unused_imports(model);
     EACH (opset, model->opsets)
-        if (count_opsets && ir_version_for_opset(*opset) > highest.version && !find_opset(unused, opset->domain))
+        if (ir_version_for_opset(*opset) > highest.version && !find_opset(unused, opset->domain))
             need(&highest, ir_version_for_opset(*opset),
                  text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
     EACH (graph, model->graphs)
         need_graph(&highest, *graph);
-    EACH (function, model->functions) {
-        need(&highest, 8, "the local function", (*function)->name);
-        EACH (parameter, (*function)->parameters)
-            need(&highest, parameter->type ? 9 : 0, "a default for the function attribute", parameter->name);
-        need(&highest, *(*function)->overload ? 10 : 0, "the function overload", (*function)->overload);
-    }
+    need_functions(&highest, model);
     need(&highest, has_training_info(model) ? 7 : 0, "training information", NULL);
     need(&highest, has_device_configurations(model) ? 11 : 0, "a multi-device configuration", NULL);
     *reason = highest.reason;

@@ -14,6 +14,8 @@ typedef struct {
 
 const char *version_phrase(Site *s) {
     const Opset *opset = find_opset(opsets_of(s->analysis->model, s->node->graph), s->node->domain);
+    if (!s->checker)
+        return text(s->arena, " in its form of opset %d", s->version);
     return opset && s->op->operator_->versions.count > 1 ? text(s->arena, " at opset %" PRId64, opset->version) : "";
 }
 

@@ -87,7 +87,14 @@ void check_output_types(Site *s) {
     for (size_t i = 0; i < output_count(s); i++) {
         const Formal *formal = formal_at(s->op->signature->outputs, i);
         const Type *type = &output_fact(s, i)->type;
-        if (formal && type->kind && !type_set_admits(formal->types, type))
+        bool allowed = !formal || !type->kind || type_set_admits(formal->types, type);
+        // Exporters wrote integer constants long before opset 9 allowed them.
+        if (!allowed && s->checker && s->version == 1 && has_trait(s->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) &&
+            element_info(type->element)->ir_version <= OLDEST_IR_VERSION)
+            warn(s, RULE_OPERATOR_RUNTIME_ONLY, "for other runtimes, 'onnxvet convert --opset 9' makes it legal",
+                 "%s cannot give %s%s; only ONNX Runtime accepts it there", s->node->op_type, bare_type_text(s, type),
+                 version_phrase(s));
+        else if (!allowed)
             fail(s, RULE_TYPE_NOT_ALLOWED, type_help(s, formal, type, false, i), "%s cannot give %s as %s%s",
                  s->node->op_type, bare_type_text(s, type), formal->name, version_phrase(s));
         for (int axis = 0; axis < type->shape.rank; axis++)

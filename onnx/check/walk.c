@@ -107,6 +107,22 @@ const char *infer_new_node(Analysis *analysis, const Node *node) {
     return site.failure;
 }
 
+const char *node_fault(Analysis *analysis, const Node *node, bool with_rule) {
+    Site site = site_of(analysis, node), *s = &site;
+    Fact few[4];
+    Fact *known = output_count(s) <= COUNT(few) ? few : NEW_ARRAY(s->arena, Fact, output_count(s));
+    for (size_t i = 0; i < output_count(s); i++)
+        known[i] = *output_fact(s, i);
+    if (with_rule && !node->regions)
+        apply_operator(s);
+    else
+        check_signature(s);
+    for (size_t i = 0; i < output_count(s); i++)
+        set_output_fact(s, i, known[i]);
+    check_output_types(s);
+    return site.failure;
+}
+
 static Fact input_fact_of(Checker *checker, const Value *input) {
     Fact fact = {0};
     if (input->graph == checker->model->graph)

@@ -8,19 +8,6 @@ typedef struct {
     bool keeps_names;
 } Style;
 
-static ShapeProto **shape_slot(TypeProto *type) {
-    switch (type ? type->value_case : ONNX__TYPE_PROTO__VALUE__NOT_SET) {
-    case ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE:
-        return &type->tensor_type->shape;
-    case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
-        return shape_slot(type->sequence_type->elem_type);
-    case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
-        return shape_slot(type->optional_type->elem_type);
-    default:
-        return NULL;
-    }
-}
-
 static ShapeProto *merged_shape(Style style, ShapeProto *declared, ShapeProto *inferred) {
     if (!declared || !inferred || declared->n_dim != inferred->n_dim)
         return inferred || style.staleness == DROP_DECLARED_SIZES ? inferred : declared;
@@ -86,7 +73,7 @@ void declare_types(const Model *model, const Graph *graph, Staleness staleness, 
     EACH (node, graph->nodes)
         EACH (output, (*node)->outputs) {
             Type type = *output && !table_get(&declared, (*output)->name) ? type_of(*output, context) : (Type){0};
-            if (type_is_complete(&type))
+            if (type_is_complete(&type) && staleness == KEEP_DECLARED_SIZES)
                 PUSH(arena, infos, new_value_info(arena, (*output)->name, &type));
         }
     message->value_info = infos.items;

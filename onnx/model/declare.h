@@ -3,7 +3,7 @@
 
 #include "onnx/model/graph.h"
 
-// What becomes of a declared size where the new type has none.
+// To add to the declarations, or only to renew them: then a size that the new type lacks is dropped as stale.
 typedef enum { KEEP_DECLARED_SIZES, DROP_DECLARED_SIZES } Staleness;
 
 // Declares the type of each node output of a graph, among its outputs or in its value_info.

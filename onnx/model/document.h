@@ -16,6 +16,7 @@ typedef struct {
     bool mapped; // Then `descriptor` is open.
     int descriptor;
     Table data_files; // External data, by location.
+    Table widenings;  // See widen.h.
 } Document;
 
 // Returns an errno if the file cannot be read. If it is no model, `message` stays NULL and a finding says why.

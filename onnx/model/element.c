@@ -126,3 +126,15 @@ uint64_t encode_float(Element element, double value) {
     }
     return (signbit(value) ? sign : 0) | (magnitude < infinity ? magnitude : infinity);
 }
+
+uint64_t nearest_integer_bits(Element element, double value) {
+    if (element == ELEMENT_BOOL || isnan(value))
+        return element == ELEMENT_BOOL && value != 0;
+    bool is_signed = elements[element].class == CLASS_SIGNED;
+    uint64_t highest = UINT64_MAX >> (64 - elements[element].bits + is_signed);
+    if (value >= (double)highest)
+        return highest;
+    if (value <= (is_signed ? -(double)highest - 1 : 0))
+        return is_signed ? ~highest : 0;
+    return value < 0 ? (uint64_t)(int64_t)rint(value) : (uint64_t)rint(value);
+}

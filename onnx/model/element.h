@@ -72,3 +72,5 @@ ElementSet elements_of_class(ElementClass class);
 double decode_float(Element element, uint64_t bits);
 // The bits of the nearest float16, bfloat16, float or double.
 uint64_t encode_float(Element element, double value);
+// The bits of the bool or integer that is nearest to a number, within the type's range.
+uint64_t nearest_integer_bits(Element element, double value);

@@ -69,3 +69,16 @@ ValueInfoProto *new_value_info(Arena *arena, const char *name, const Type *type)
     info->type = type_is_complete(type) ? export_type(arena, type) : NULL;
     return info;
 }
+
+ShapeProto **shape_slot(TypeProto *type) {
+    switch (type ? type->value_case : ONNX__TYPE_PROTO__VALUE__NOT_SET) {
+    case ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE:
+        return &type->tensor_type->shape;
+    case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
+        return shape_slot(type->sequence_type->elem_type);
+    case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
+        return shape_slot(type->optional_type->elem_type);
+    default:
+        return NULL;
+    }
+}

@@ -7,3 +7,5 @@
 // A symbolic size is stored as its text. NULL for an unknown type.
 TypeProto *export_type(Arena *arena, const Type *type);
 ValueInfoProto *new_value_info(Arena *arena, const char *name, const Type *type);
+// Where a stored tensor type, or a sequence or optional of one, keeps its shape; else NULL.
+ShapeProto **shape_slot(TypeProto *type);

@@ -106,3 +106,12 @@ bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes
     *raw = (Bytes){range.length, bytes};
     return count == (ssize_t)range.length;
 }
+
+bool is_data_file(const Document *document, const char *path) {
+    for (size_t i = 0; i < document->data_files.capacity; i++) {
+        const DataFile *file = document->data_files.entries[i].value;
+        if (file && file->path && same_file(file->path, path))
+            return true;
+    }
+    return false;
+}

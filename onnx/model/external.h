@@ -12,3 +12,5 @@ typedef struct {
 // Finds an external tensor's bytes without reading them.
 TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range);
 bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);
+// Whether a file holds weights of the model as it was loaded and checked.
+bool is_data_file(const Document *document, const char *path);

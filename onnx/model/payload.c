@@ -2,6 +2,7 @@
 
 #include "onnx/model/external.h"
 #include "onnx/model/message.h"
+#include "onnx/model/widen.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +10,9 @@
 
 void write_bytes(Document *document, Output *output, Bytes bytes) {
     uintptr_t offset = (uintptr_t)bytes.data - (uintptr_t)document->file.data;
-    if (document->mapped && offset < document->file.length)
+    if (widening_source(document, bytes.data))
+        write_widened(document, output, bytes.data);
+    else if (document->mapped && offset < document->file.length)
         output_copy(output, document->descriptor, offset, bytes.length);
     else
         output_write(output, bytes.data, bytes.length);

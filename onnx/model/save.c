@@ -4,6 +4,7 @@
 #include "onnx/model/external.h"
 #include "onnx/model/message.h"
 #include "onnx/model/payload.h"
+#include "onnx/model/widen.h"
 
 #include <inttypes.h>
 
@@ -42,7 +43,8 @@ static void collect_tensor(ProtobufCMessage *message, void *context) {
         return;
     TensorProto *tensor = (TensorProto *)message;
     bool movable = tensor_element(tensor) != ELEMENT_STRING && tensor_bytes(tensor) >= SMALLEST_MOVED;
-    if (tensor_is_external(tensor) || (saver->options.external_data && movable))
+    const Tensor *narrow = widening_source(saver->document, tensor->raw_data.data);
+    if (tensor_is_external(narrow ? narrow : tensor) || (saver->options.external_data && movable))
         PUSH(saver->arena, saver->tensors, tensor);
 }
 
@@ -74,31 +76,20 @@ static void move_to_data_file(Saver *saver, TensorProto *tensor, const char *loc
     tensor->n_external_data = COUNT(entries);
 }
 
-// Whether writing `path` would take weights from the source model, which stays.
-static bool holds_source_data(Saver *saver, const char *path) {
-    EACH (tensor, saver->tensors) {
-        ExternalRange range = {0};
-        if (tensor_is_external(*tensor) && !locate_external(saver->arena, saver->document, *tensor, &range).message &&
-            same_file(range.path, path))
-            return true;
-    }
-    return false;
-}
-
 static const char *write_data_file(Saver *saver, const char *data_path) {
+    if (is_data_file(saver->document, saver->path))
+        return text(saver->arena, "%s holds the model's weights; choose another output", saver->path);
     if (!saver->tensors.count)
         return NULL;
     if (same_text(saver->path, "-"))
         return "a model with external data cannot go to standard output; give -o a file";
-    if (holds_source_data(saver, saver->path))
-        return text(saver->arena, "%s holds the model's weights; choose another output", saver->path);
     bool shared = true;
     for (size_t i = 0; i < saver->tensors.count && shared; i++)
         shared = stays_in_reach(saver, saver->tensors.items[i]);
     if (shared)
         return NULL;
     if (same_file(data_path, saver->document->path) ||
-        (!same_file(saver->path, saver->document->path) && holds_source_data(saver, data_path)))
+        (!same_file(saver->path, saver->document->path) && is_data_file(saver->document, data_path)))
         return text(saver->arena, "the weights would go to %s, which the input needs; choose another output",
                     data_path);
     saver->data = output_open(saver->arena, data_path);

@@ -3,6 +3,7 @@
 #include "onnx/base/limits.h"
 #include "onnx/model/external.h"
 #include "onnx/model/message.h"
+#include "onnx/model/widen.h"
 
 #include <inttypes.h>
 
@@ -167,7 +168,8 @@ static int64_t integer_at(Bytes raw, const ElementInfo *info, size_t index) {
 }
 
 static bool small_payload(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Bytes *raw) {
-    return (uint64_t)tensor_count(tensor) <= limit && tensor_raw(arena, document, tensor, raw);
+    return (uint64_t)tensor_count(tensor) <= limit && !widening_source(document, tensor->raw_data.data) &&
+           tensor_raw(arena, document, tensor, raw);
 }
 
 bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Ints *ints) {

@@ -5,6 +5,7 @@
 #include "onnx/registry/signature.h"
 
 typedef struct Site Site;
+typedef struct Builder Builder;
 typedef struct Operator Operator;
 
 typedef enum {
@@ -43,6 +44,17 @@ typedef enum {
     BROADCAST_INSIDE = 4, // Some inputs broadcast, in a way that the operator's own rule checks.
 } Ability;
 
+// In which wider types an operator gives the same results, once they are cast back. Each includes those before it.
+typedef enum {
+    WIDEN_NOTHING = 1,
+    WIDEN_FLOATS,   // 16-bit floats as float. The default.
+    WIDEN_INTEGERS, // Integers as wider ones.
+    WIDEN_ALL,      // It only moves, picks or compares elements. The default for views.
+} Widening;
+
+// See onnx/convert/builder.h.
+typedef Value *(*Adapter)(Builder *, Site *);
+
 // A row holds from its version until the next row of that operator, which states only the columns that change.
 typedef struct {
     const char *name;
@@ -60,6 +72,11 @@ typedef struct {
     const char *successor; // What replaces it, once it is deprecated.
     const char *torch;     // The name that a PyTorch user knows.
     const char *note;      // Why PyTorch has none, or how it differs.
+    // The steps from the version before `since` to this one, and back. They hold for that version alone.
+    // Without one, the signatures decide.
+    Adapter up, down;
+    Adapter lower; // To other operators, where no steps lead to the goal.
+    Widening widening;
 } OpDef;
 
 typedef struct {

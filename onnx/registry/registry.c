@@ -46,7 +46,8 @@ static size_t first_signature(const char *domain, const char *name) {
     return low;
 }
 
-static void inherit(OpDef *row, const OpDef *later) {
+static void inherit(OpVersion *version, const OpDef *later) {
+    OpDef *row = &version->row;
 #define TAKE(column) row->column = later->column ? later->column : row->column
     TAKE(traits);
     TAKE(can);
@@ -58,6 +59,12 @@ static void inherit(OpDef *row, const OpDef *later) {
     TAKE(successor);
     TAKE(torch);
     TAKE(note);
+    TAKE(lower);
+    TAKE(widening);
+    if (version->signature->since == later->since) {
+        TAKE(up);
+        TAKE(down);
+    }
 #undef TAKE
 }
 
@@ -69,7 +76,7 @@ static void apply_rows(const Registry *registry, Operator *op) {
                 continue;
             EACH (version, op->versions)
                 if (version->signature->since >= row->since)
-                    inherit(&version->row, row);
+                    inherit(version, row);
         }
 }
 
@@ -119,6 +126,16 @@ Operators registry_all(Registry *registry, Arena *arena) {
             PUSH(arena, all, registry_find(registry, signature->domain, signature->name));
     }
     return all;
+}
+
+Names registry_domains(Registry *registry, Arena *arena) {
+    Names domains = {0};
+    Table seen = {0};
+    Operators all = registry_all(registry, arena);
+    EACH (op, all)
+        if (table_mark(arena, &seen, (*op)->domain, strlen((*op)->domain)))
+            PUSH(arena, domains, (*op)->domain);
+    return domains;
 }
 
 const char *registry_nearest(Registry *registry, const char *domain, const char *name) {

@@ -31,6 +31,7 @@ Operator *registry_find(Registry *registry, const char *domain, const char *name
 const OpVersion *registry_resolve(Registry *registry, const char *domain, const char *name, int64_t opset);
 // By domain and name.
 Operators registry_all(Registry *registry, Arena *arena);
+Names registry_domains(Registry *registry, Arena *arena);
 // The name that a misspelling meant, within a domain or, for NULL, any. NULL if none is near.
 const char *registry_nearest(Registry *registry, const char *domain, const char *name);
 void registry_free(Registry *registry);

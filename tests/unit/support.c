@@ -10,7 +10,7 @@ void check_bytes(Checked *checked, const char *path, Bytes bytes, CheckOptions o
     document_parse(&checked->document, path, bytes, &checked->findings);
     if (!checked->document.message)
         return;
-    checked->model = import_model(&checked->arena, &checked->document);
+    checked->model = import_model(&checked->model_arena, &checked->document);
     checked->analysis = check_model(checked->model, &checked->registry, options, &checked->findings);
 }
 
@@ -25,6 +25,7 @@ void checked_free(Checked *checked) {
     registry_free(&checked->registry);
     findings_free(&checked->findings);
     document_free(&checked->document);
+    arena_free(&checked->model_arena);
     arena_free(&checked->arena);
 }
 

@@ -15,7 +15,7 @@
 #define ML_OPSET(version) IMPORTS("\"\": 18, \"ai.onnx.ml\": " #version)
 
 typedef struct {
-    Arena arena;
+    Arena arena, model_arena;
     Document document;
     Findings findings;
     Registry registry;

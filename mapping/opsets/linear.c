@@ -1,0 +1,7 @@
+#include "mapping/opsets/emit.h"
+
+static const OpDef rows[] = {
+    {"MatMul", .widening = WIDEN_FLOATS},
+};
+
+const Family linear_opsets = FAMILY(ONNX_DOMAIN, rows);

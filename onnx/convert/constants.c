@@ -1,0 +1,93 @@
+// The constants that adapters make.
+#include "onnx/convert/converter.h"
+#include "onnx/model/export.h"
+#include "onnx/model/widen.h"
+
+static Document *document_of(const Builder *b) {
+    return b->converter->analysis->model->document;
+}
+
+static Value *new_constant(Builder *b, const char *stem, const Tensor *tensor) {
+    Converter *converter = b->converter;
+    Value *value = new_value(converter, fresh_name(converter, stem, element_name(tensor_element(tensor))), (Fact){0});
+    value->origin = FROM_INITIALIZER;
+    value->tensor = tensor;
+    converter->analysis->facts.items[value->id] = stored_fact(b->arena, value);
+    PUSH(b->arena, converter->plan->constants, value);
+    return value;
+}
+
+static Value **shared_slot(Builder *b, const void *key, size_t length) {
+    return (Value **)&table_entry_copying(b->arena, &b->converter->plan->by_content, key, length)->value;
+}
+
+Value *const_tensor(Builder *b, const Tensor *tensor) {
+    Value **slot = shared_slot(b, (const void *)&tensor, sizeof(void *));
+    return *slot ? *slot : (*slot = new_constant(b, *tensor_name(tensor) ? tensor_name(tensor) : "constant", tensor));
+}
+
+// Takes its elements from `integers`, or else from `reals`.
+static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_t *integers, const double *reals) {
+    const ElementInfo *info = element_info(element);
+    bool is_float = info->class == CLASS_FLOAT;
+    if (info->bits < (is_float ? 16 : 8) || info->class == CLASS_COMPLEX)
+        return refuse(b, element ? "it would need a constant of %s" : "the element type of its operands is not known",
+                      info->name);
+    Arena scratch = {0};
+    Buffer key = {.arena = &scratch};
+    size_t count = 1;
+    append(&key, "constant %s %zu:", info->name, dims.count);
+    append_bytes(&key, dims.items, dims.count * sizeof(int64_t));
+    EACH (dim, dims)
+        count *= (size_t)*dim;
+    size_t start = key.length;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = is_float   ? encode_float(element, integers ? (double)integers[i] : reals[i])
+                          : integers ? (uint64_t)integers[i]
+                                   : nearest_integer_bits(element, reals[i]);
+        append_bytes(&key, &bits, (size_t)info->bits / 8);
+    }
+    Value **slot = shared_slot(b, key.data, key.length);
+    if (!*slot)
+        *slot = new_constant(b, "constant",
+                             new_tensor(document_of(b), element, dims, (Bytes){key.length - start, key.data + start}));
+    arena_free(&scratch);
+    return *slot;
+}
+
+Value *const_integers(Builder *b, Element element, Ints dims, const int64_t *values) {
+    return const_numbers(b, element, dims, values, NULL);
+}
+
+Value *const_reals(Builder *b, Element element, Ints dims, const double *values) {
+    return const_numbers(b, element, dims, NULL, values);
+}
+
+Value *const_scalar(Builder *b, Element element, double value) {
+    return const_reals(b, element, (Ints){0}, &value);
+}
+
+Value *const_ints(Builder *b, Ints list) {
+    return const_integers(b, ELEMENT_INT64, INT_LIST((int64_t)list.count), list.items);
+}
+
+Value *const_int(Builder *b, int64_t value) {
+    return const_integers(b, ELEMENT_INT64, (Ints){0}, &value);
+}
+
+Value *widened_constant(Builder *b, const Value *value, Element element) {
+    const Fact *fact = value_fact(b, value);
+    if (!fact->tensor || !shape_is_static(fact->type.shape) || !can_widen(fact->type.element, element))
+        return NULL;
+    int64_t dims[MAX_RANK];
+    for (int axis = 0; axis < fact->type.shape.rank; axis++)
+        dims[axis] = fact->type.shape.dims[axis].value;
+    int64_t key[] = {value->id, element};
+    Value **slot = shared_slot(b, key, sizeof key);
+    if (!*slot) {
+        const Tensor *wide = widened_tensor(document_of(b), fact->tensor, element);
+        *slot = new_constant(b, value->name,
+                             reshaped_tensor(document_of(b), wide, (Ints){dims, (size_t)fact->type.shape.rank}));
+    }
+    return *slot;
+}

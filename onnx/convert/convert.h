@@ -1,0 +1,37 @@
+// Rewriting a model for other opsets, so that it computes the same or is refused.
+#pragma once
+
+#include "onnx/check/check.h"
+
+enum { LOWEST_TARGET_OPSET = 7 };
+
+// The operators of ai.onnx that the driver itself writes.
+typedef struct {
+    const char *copy, *cast, *cast_attribute, *constant, *constant_attribute;
+} Primitives;
+
+typedef struct {
+    const Primitives *primitives;
+    Opsets opsets;  // Other domains stay as they are.
+    int ir_version; // 0 for the lowest that does, or for no change if no opset is given.
+    bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports;
+} Goal;
+
+// What was done to some nodes of one operator, or to the model if that is NULL.
+typedef struct {
+    const char *op_type, *action;
+    size_t count;
+} Change;
+
+// It lives in the document's arena.
+typedef struct {
+    Opsets opsets; // Of the output.
+    int ir_version;
+    LIST(Change) changes;
+    Opset nearest_opset; // After a refusal, the nearest to the goal that the model can reach; else zeroed.
+} Conversion;
+
+// Changes the document of a model that passed its check, with that check's sizes fixed. Whatever prevents it is an
+// error in `findings`, and the document must then not be saved.
+// The model's arena is emptied on the way, so the analysis is replaced by one of the output.
+const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings *findings);

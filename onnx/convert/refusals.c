@@ -1,0 +1,70 @@
+// Telling why a model cannot be converted, and how far it can.
+#include "onnx/convert/converter.h"
+#include "onnx/model/metadata.h"
+
+#include <inttypes.h>
+
+Steps refused_steps(const Converter *converter) {
+    Steps refused = {0};
+    for (size_t id = 0; id < converter->analysis->model->graphs.count; id++)
+        EACH (step, converter->plans[id].steps)
+            if (step->refusal)
+                PUSH(converter->arena, refused, *step);
+    return refused;
+}
+
+static bool can_reach(const Converter *failed, Steps refused, Opset opset) {
+    Goal goal = *failed->goal;
+    goal.opsets = (Opsets){0};
+    EACH (other, failed->goal->opsets)
+        PUSH(failed->arena, goal.opsets, same_text(other->domain, opset.domain) ? opset : *other);
+    Converter trial = new_converter(failed->analysis, &goal);
+    trial.functions_are_special = failed->functions_are_special;
+    // The nodes that blocked before are likely to block again, and are few.
+    EACH (step, refused)
+        if (step->node->inputs.count && plan_node(&trial, step->node))
+            return false;
+    plan_conversion(&trial);
+    return !refused_steps(&trial).count;
+}
+
+// The opset nearest to the goal, on the way from the model's own.
+static Opset nearest_reachable(const Converter *converter, Steps refused) {
+    const char *domain = refused.items[0].node->domain;
+    const Opset *from = find_opset(converter->analysis->model->opsets, domain),
+                *to = find_opset(converter->goal->opsets, domain);
+    const Domain *known = builtin_domain(domain);
+    if (!from || !to || !known || from->version > known->newest_opset)
+        return (Opset){0};
+    Opset opset = {known->name, to->version};
+    while (opset.version != from->version) {
+        opset.version += opset.version < from->version ? 1 : -1;
+        if (can_reach(converter, refused, opset))
+            return opset;
+    }
+    return (Opset){0};
+}
+
+void report_refusals(Converter *converter, Conversion *conversion, Findings *findings) {
+    Arena *arena = converter->arena;
+    Steps refused = refused_steps(converter);
+    Opset nearest = conversion->nearest_opset = nearest_reachable(converter, refused);
+    EACH (step, refused) {
+        converter->origin = step->node;
+        int64_t goal = goal_opset(converter, step->node->domain);
+        bool sizes_help =
+            converter->analysis->model->dims->symbols.count > converter->analysis->options.bindings.count &&
+            strstr(step->refusal, "not known");
+        const char *help = !nearest.domain
+                               ? NULL
+                               : text(arena, "the %s opset that this model can reach is %" PRId64 "%s",
+                                      nearest.version > goal ? "lowest" : "highest", nearest.version,
+                                      sizes_help ? "; fixing its sizes with --dim may let it go further" : "");
+        if (!findings_absorb(findings, RULE_CONVERT_REFUSED, false))
+            findings_add(findings, (Finding){.rule = RULE_CONVERT_REFUSED,
+                                             .message = text(arena, "%s cannot go to opset %" PRId64 ": %s",
+                                                             step->node->op_type, goal, step->refusal),
+                                             .help = help,
+                                             .location = node_location(arena, step->node)});
+    }
+}

@@ -1,0 +1,116 @@
+"""Does each rewrite in tests/unit/test_opsets_*.c compute the same?
+
+    py adapters.py [--tool PATH] [--only SUBSTRING] [--verbose]
+
+The unit tests beside the tool, which must be built, save each row's model before and after. Both then run on random
+inputs, with each symbolic dimension at several sizes, in onnxruntime or else in onnx.reference. No pair may differ.
+A row that neither runs is listed as unverified.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import zlib
+from collections import Counter
+from pathlib import Path
+
+import common
+import convert
+import numpy as np
+import onnx
+
+ORACLES = (convert.run_onnxruntime, convert.run_reference)
+NEWEST_RUNNABLE = 26
+
+
+def random_value(rng, proto, size_of):
+    if proto.HasField("sequence_type"):
+        return [random_value(rng, proto.sequence_type.elem_type, size_of) for _ in range(3)]
+    if proto.HasField("optional_type"):
+        return random_value(rng, proto.optional_type.elem_type, size_of)
+    shape = [d.dim_value if d.HasField("dim_value") else size_of(d.dim_param) for d in proto.tensor_type.shape.dim]
+    dtype = onnx.helper.tensor_dtype_to_np_dtype(proto.tensor_type.elem_type)
+    if dtype.kind == "O":
+        return np.array(rng.choice(["a", "b", "c"], shape), object)
+    if "float" in dtype.name:
+        return np.array(rng.normal(0, 2, shape)).astype(dtype)
+    # Wide integers are mostly indices, and narrow ones data.
+    return np.array(rng.integers(0, 2 if dtype.itemsize > 2 or dtype.kind == "b" else 256, shape)).astype(dtype)
+
+
+def make_runnable(path):
+    """Import only what is used, and no newer an opset than the nodes need: the runtime refuses the very newest."""
+    model = onnx.load(path)
+    nodes = list(convert.nodes_of(model))
+    used = [entry for entry in model.opset_import if entry.domain in {"", *(node.domain for node in nodes)}]
+    for entry in used:
+        if not entry.domain and all(n.domain or onnx.defs.has(n.op_type, NEWEST_RUNNABLE) for n in nodes):
+            entry.version = min(entry.version, NEWEST_RUNNABLE)
+    del model.opset_import[:]
+    model.opset_import.extend(used)
+    onnx.save(model, path)
+    return model
+
+
+def results_of(path, feed):
+    results = []
+    for oracle in ORACLES:
+        try:
+            results.append(convert.SANDBOX.call(oracle, path, [feed]))
+        except convert.Failed as error:
+            results.append(error)
+    return results
+
+
+def judge(before, after):
+    inputs = convert.fed_inputs(make_runnable(before))
+    make_runnable(after)
+    verdict = ("unverified", "")
+    for seed, sizes in enumerate(((4, 6), (1, 2), (5, 3), (8, 8))):
+        rng = np.random.default_rng(seed)
+
+        def size_of(name, sizes=sizes):
+            return sizes[zlib.crc32(name.encode()) >> 3 & 1]
+
+        feed = {value.name: random_value(rng, value.type, size_of) for value in inputs}
+        old, new = results_of(before, feed), results_of(after, feed)
+        ran_old, ran_new = ([r for r in side if not isinstance(r, Exception)] for side in (old, new))
+        if ran_old and ran_new:
+            differences = [convert.difference(got, want, 5) for got in ran_new for want in ran_old]
+            if all(differences):
+                return "wrong", f"at sizes {sizes}: {differences[0]}"
+            verdict = ("right", "")
+        elif not isinstance(old[0], Exception) and not convert.RUNTIME_LIMIT.search(str(new[0])):
+            return "wrong", f"at sizes {sizes}: {new[0]}"
+        elif verdict[0] != "right":
+            verdict = ("unverified", str((new if ran_old else old)[0]))
+    return verdict
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--tool", default=common.DEFAULT_TOOL)
+    parser.add_argument("--only", default="", metavar="SUBSTRING", help="of the test program's name")
+    parser.add_argument("--verbose", action="store_true")
+    args = parser.parse_args()
+    counts, misses = Counter(), []
+    for program in sorted(Path(args.tool).parent.glob("tests/unit/test_opsets_*")):
+        if program.suffix or args.only not in program.name:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([program], env=os.environ | {"SAVE_REWRITES_TO": folder}, capture_output=True, check=False)
+            for before in sorted(Path(folder).glob("*.before")):
+                kind, reason = judge(before, before.with_suffix(".after"))
+                counts[kind] += 1
+                line = f"{kind}: {program.name}: {before.stem}: {reason[:300]}"
+                if kind == "wrong":
+                    misses.append(line)
+                elif kind == "unverified" and args.verbose:
+                    print(line)
+    summary = f"adapters: {counts['right']} right, {counts['unverified']} unverified, {counts['wrong']} wrong"
+    common.conclude(summary, counts["right"] > 0 and not misses, misses)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+#include "tests/unit/conversion.h"
+
+#include "onnx/check/site.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+enum { SHOWN_ELEMENTS = 8 };
+
+static void append_input(Buffer *out, Site *s, size_t index) {
+    const Value *value = s->node->inputs.items[index];
+    Reals reals;
+    if (!value || value->origin != FROM_INITIALIZER || !input_reals(s, index, &reals) || reals.count > SHOWN_ELEMENTS) {
+        append_string(out, !value ? "" : value->producer ? "_" : value->name);
+        return;
+    }
+    append_string(out, input_shape(s, index).rank ? "[" : "");
+    for (size_t i = 0; i < reals.count; i++)
+        append(out, "%s%g", i ? "," : "", reals.items[i]);
+    append_string(out, input_shape(s, index).rank ? "]" : "");
+}
+
+const char *nodes_text(Checked *checked, const Graph *graph) {
+    Buffer out = {.arena = &checked->arena};
+    EACH (node, graph->nodes) {
+        Site s = site_of(checked->analysis, *node);
+        append(&out, "%s%s", out.length ? " " : "", (*node)->op_type);
+        for (size_t i = 0; i < s.attributes.count; i++)
+            append(&out, "%s%s=%s", i ? ", " : "<", s.attributes.items[i].name,
+                   attribute_text(out.arena, &s.attributes.items[i]));
+        append_string(&out, s.attributes.count ? ">(" : "(");
+        for (size_t i = 0; i < input_count(&s); i++) {
+            append_string(&out, i ? ", " : "");
+            append_input(&out, &s, i);
+        }
+        append_string(&out, ")");
+    }
+    return buffer_text(&out);
+}
+
+const Conversion *convert_checked(Checked *checked, Goal goal) {
+    if (has_errors(&checked->findings))
+        fail_msg("the source is at fault:\n%s", findings_text(&checked->arena, &checked->findings));
+    goal.primitives = &builtin_primitives;
+    const Conversion *conversion = convert_model(&checked->analysis, &goal, &checked->findings);
+    checked->model = checked->analysis->model;
+    return conversion;
+}
+
+// Only * is special in a pattern.
+static bool matches(Arena *arena, const char *pattern, const char *string) {
+    Buffer escaped = {.arena = arena};
+    for (; *pattern; pattern++)
+        append(&escaped, "%s%c", strchr("[?\\", *pattern) ? "\\" : "", *pattern);
+    return fnmatch(buffer_text(&escaped), string, 0) == 0;
+}
+
+static void assert_same_type(Arena *arena, const Type *before, const Type *after) {
+    bool clash = types_clash(before, after) ||
+                 (before->shape.ranked && after->shape.ranked && before->shape.rank != after->shape.rank);
+    for (int axis = 0; axis < before->shape.rank && axis < after->shape.rank; axis++)
+        clash |= dim_is_constant(before->shape.dims[axis]) && dim_is_constant(after->shape.dims[axis]) &&
+                 before->shape.dims[axis].value != after->shape.dims[axis].value;
+    if (clash)
+        fail_msg("an output was %s, and is now %s", type_text(arena, before), type_text(arena, after));
+}
+
+// For tests/reference/adapters.py.
+static void save_on_request(Checked *checked, const char *name, const char *suffix) {
+    const char *folder = getenv("SAVE_REWRITES_TO");
+    char *file = (char *)text(&checked->arena, "%s.%s", name, suffix);
+    for (char *slash; (slash = strchr(file, '/'));)
+        *slash = ' ';
+    if (folder)
+        assert_null(document_save(&checked->document, text(&checked->arena, "%s/%s", folder, file), (SaveOptions){0},
+                                  &checked->findings));
+}
+
+void test_rewrite(void **state) {
+    const Rewrite *test = *state;
+    Checked source, checked;
+    check_text(&source, test->model, (CheckOptions){0});
+    check_text(&checked, test->model, (CheckOptions){0});
+    Opset opset = {test->domain ? test->domain : ONNX_DOMAIN, test->opset};
+    convert_checked(&checked, (Goal){.opsets = {&opset, 1}});
+    const char *said = findings_text(&source.arena, &checked.findings);
+    if (starts_with(test->expected, "refused: ")) {
+        assert_contains(said, "convert/refused");
+        assert_contains(said, test->expected + strlen("refused: "));
+    } else {
+        const char *nodes = has_errors(&checked.findings) ? said : nodes_text(&checked, checked.model->graph);
+        if (has_errors(&checked.findings) || !matches(&source.arena, test->expected, nodes))
+            fail_msg("expected\n%s\ngot\n%s", test->expected, nodes);
+        for (size_t i = 0; i < source.model->graph->outputs.count; i++)
+            assert_same_type(&source.arena, &fact_of(source.analysis, source.model->graph->outputs.items[i])->type,
+                             &fact_of(checked.analysis, checked.model->graph->outputs.items[i])->type);
+        save_on_request(&source, test->name, "before");
+        save_on_request(&checked, test->name, "after");
+    }
+    checked_free(&source);
+    checked_free(&checked);
+}

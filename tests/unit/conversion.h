@@ -1,0 +1,23 @@
+// Tests of adapters as rows. tests/reference/convert.py and adapters.py run converted models for their numbers.
+#pragma once
+
+#include "onnx/convert/convert.h"
+#include "tests/unit/support.h"
+
+typedef struct {
+    const char *name, *model;
+    int opset;
+    // The main graph's nodes after the conversion, with attributes and small constant inputs:
+    // "Unsqueeze(b, [1]) Add(a, _)", where _ is an earlier node's output. A * stands for any text.
+    // For a refusal, "refused: " and a part of its message.
+    const char *expected;
+    const char *domain; // Of `opset`; NULL for ai.onnx.
+} Rewrite;
+
+// Also holds each output's type and shape to what they were.
+void test_rewrite(void **state);
+#define RUN_REWRITES(rewrites) RUN_ROWS(rewrites, test_rewrite)
+
+// Converts a checked model in place.
+const Conversion *convert_checked(Checked *checked, Goal goal);
+const char *nodes_text(Checked *checked, const Graph *graph);
