@@ -73,7 +73,7 @@ format:
 lint: $(BUILD)/onnx.pb-c.h
 	@scripts/lint $(PROJECT_FLAGS)
 
-reference: $(BUILD)/onnxvet
+reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)
 	@tests/reference/run $<
 
 bench: $(BUILD)/onnxvet

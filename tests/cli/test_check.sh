@@ -32,7 +32,7 @@ says "syntax.onnxtxt:2:45: error"
 # Sizes.
 run 0 check "$EXAMPLES/encoder.onnx" --dim sequence=64
 run_json 1 check "$EXAMPLES/encoder.onnx" --dim sequence=65
-holds '[.models[0].findings[].location.op_type] == ["Add"]'
+holds '[.models[0].findings[] | select(.severity == "error") | .location.op_type] == ["Add"]'
 for mistake in seqence=3 sequence=-1 sequence=many sequence; do
     run 2 check "$EXAMPLES/encoder.onnx" --dim "$mistake"
     says "'batch' and 'sequence'"

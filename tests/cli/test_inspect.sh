@@ -3,7 +3,7 @@ says "int64[batch,sequence]"
 says "sequence <= 64"
 run 0 inspect "$EXAMPLES/classifier.onnx" --values
 says "float[batch,8,(height+1)//2-1,(width+1)//2-1]"
-says "1,482 in"
+says "1,484 in"
 
 run_json 0 inspect "$EXAMPLES/encoder.onnx"
 holds '.models[0].values[] | select(.name == "hidden") | .type == "tensor(float)" and .shape == ["batch", "sequence", 16]'

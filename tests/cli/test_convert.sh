@@ -1,0 +1,91 @@
+run_json 0 convert "$EXAMPLES/encoder.onnx" --opset 13 -o old.onnx
+holds '.models[0] | .opsets == {"ai.onnx": 23} and .conversion.opsets == {"ai.onnx": 13} and .conversion.ir_version == 7'
+holds '.models[0].conversion.changes[] | select(.op_type == "Gelu") | .action | contains("Erf")'
+run_json 0 inspect old.onnx
+holds '.models[0].values[] | select(.name == "hidden") | .shape == ["batch", "sequence", 16]'
+holds '[.models[0].nodes[] | select(.op_type == "Erf") | .module] == ["mlp.1"]'
+holds '[.models[0].nodes[].node_name] | length == (unique | length) and index("node_gelu")'
+holds '[.models[0].findings[] | select(.rule | startswith("lint/"))] == []'
+run 0 convert old.onnx --opset 27 -o new.onnx
+says "written for ai.onnx 27; IR version 13"
+
+# A node that needs no change stays as it is.
+run 0 convert "$EXAMPLES/classifier.onnx" --opset 21 -o up.onnx
+run 0 convert up.onnx --opset 20 --ir-version 10 -o back.onnx
+cmp back.onnx "$EXAMPLES/classifier.onnx"
+
+# Refusals name every blocking node, and the way out.
+model blocked.onnxtxt 20 'g (float[n,3] x, int64[1] a, string[2] s) => (float[?,?,?] y, bool[2] m) {
+    y = Unsqueeze(x, a)
+    m = RegexFullMatch<pattern = "a">(s)
+}'
+run_json 1 convert blocked.onnxtxt --opset 11 -o out.onnx
+holds '.models[0] | [.findings[].location.op_type] == ["Unsqueeze", "RegexFullMatch"] and .nearest_opset == {"ai.onnx": 20}'
+absent out.onnx
+run 1 convert "$EXAMPLES/broken.onnx" --opset 17 -o out.onnx
+absent out.onnx
+for mistake in 6 28 x ai.onnx.mll=2; do
+    run 2 convert old.onnx --opset "$mistake" -o out.onnx
+done
+run 2 convert old.onnx -o out.onnx
+
+# The constants that a conversion orphans go; others stay.
+model axes.onnxtxt 18 'g (float[2] x) => (float[1,2] y) <float idle = {1}> {
+    a = Constant<value_ints = [0]>()
+    y = Unsqueeze(x, a)
+}'
+run 0 convert axes.onnxtxt --opset 11 -o axes.onnx
+run_json 0 inspect axes.onnx
+holds '.models[0] | [.nodes[].op_type] == ["Unsqueeze"] and .summary.parameters == 1'
+
+# Functions are kept, copied for their calls, or inlined.
+cat >calls.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 17, "local": 1, "unused": 1]>
+g (bool c, float[2,3] x) => (float[1,3] a, float[2,1] b, float[2,3] d, float[2,3] e) {
+    a = local.Mean<along = [0]>(x)
+    b = local.Mean<along = [1]>(x)
+    [outer] d, e = local.Pick(c, x)
+}
+<domain: "local", opset_import: ["": 17]>
+Mean <along> (v) => (m) { m = ReduceMean<axes: ints = @along>(v) }
+<domain: "local", opset_import: ["": 17]>
+Pick (c, v) => (r, v) {
+    r = If(c) <then_branch = yes () => (t) <float k = {2}> { t = Mul(v, k) }, else_branch = no () => (f) { f = Neg(v) }>
+}
+END
+run 0 convert calls.onnxtxt --opset 18 -o calls.onnx
+run_json 0 inspect calls.onnx
+holds '[.models[0].nodes[] | select(.op_type == "ReduceMean")] | length == 2'
+holds '[.models[0].values[] | select(.name == "a" or .name == "b") | .shape] == [[1, 3], [2, 1]]'
+run 0 convert calls.onnxtxt --inline-functions --drop-unused-imports -o flat.onnx
+run_json 0 inspect flat.onnx
+holds '.models[0] | .opsets == {"ai.onnx": 17} and [.nodes[].op_type][:4] == ["ReduceMean", "ReduceMean", "If", "Identity"]'
+run 0 convert calls.onnxtxt --opset 13 --ir-version 7 -o flat.onnx
+says "inlined 2 local functions"
+run 1 convert calls.onnxtxt --ir-version 7 -o out.onnx
+says "opset 17 of ai.onnx came with 8"
+run 0 convert "$EXAMPLES/classifier.onnx" --opset 8 --ir-version 3 -o ancient.onnx
+run_json 0 check ancient.onnx
+holds '.models[0] | .ir_version == 3 and .findings == []'
+
+# Sizes, shapes and metadata.
+run 0 convert "$EXAMPLES/encoder.onnx" --dim batch=1 --dim sequence=8 --strip-metadata -o fixed.onnx
+run_json 0 inspect fixed.onnx
+holds '.models[0] | .summary.symbols == [] and .values[-1].shape == [1, 8, 16] and all(.nodes[]; .source == null)'
+model stale.onnxtxt 18 'g (float[?,4] x) => (float[1,5] y) <float[1,4] t, float[9] gone> { t = Relu(x)  y = Concat<axis = 0>(t, t) }'
+run 1 check stale.onnxtxt
+says "--refresh-shapes"
+run 0 convert stale.onnxtxt --refresh-shapes --dim x:0=3 -o fresh.onnx
+run_json 0 inspect fresh.onnx
+holds '.models[0].values[-1].shape == [6, 4]'
+
+run 0 convert "$EXAMPLES/encoder.onnx" --external-data -o split.onnx
+[ "$(wc -c <split.onnx.data)" -gt 15000 ] || fail "the weights did not move"
+run 0 check split.onnx
+
+# Four-bit weights are widened as they stream, and stay external.
+head -c 50000 /dev/zero | tr '\0' '\217' >w.bin
+model narrow.onnxtxt 21 'g (float s) => (float[100000] y) <int4[100000] w = ["location": "w.bin"]> { y = DequantizeLinear(w, s) }'
+run 0 convert narrow.onnxtxt --opset 13 -o wide.onnx
+[ "$(wc -c <wide.onnx.data) $(tail -c 2 wide.onnx.data | od -An -td1 | tr -s ' ')" = "100000  -1 -8" ] ||
+    fail "the weights are not -1 and -8 as bytes"
