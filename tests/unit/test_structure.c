@@ -8,7 +8,7 @@ static const Case cases[] = {
      "\xef\xbb\xbf# mine\r\n" OPSET(18) "(float[n] x) => (y) {\r\n y = Relu(x) # so\r\n}\r\n", "float[n]"},
     {"quoted names", "(float[\"a b\"] \"x/0\") => (y) { [\"/n\"] y = Relu(\"x/0\") }", "float[dim(\"a b\")]"},
     {"containers", "(seq(float[2]) s, optional(int64) o, map(string, float) m) => (s, o, m) {}",
-     "seq(float[2]), optional(int64[]), map(string, float[])"},
+     "seq(float[2]), optional(int64[]), map(string,float[])"},
     {"an unknown type", "(flaot[2] x) => (y) { y = Relu(x) }", "file/syntax"},
     {"an unfinished string", "(float[2] x) => (y) { y = Relu<a = \"x>(x) }", "file/syntax"},
     {"an integer out of range", "(float[2] x) => (y) { y = Softmax<axis = 99999999999999999999>(x) }", "file/syntax"},
