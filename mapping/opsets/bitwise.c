@@ -22,7 +22,8 @@ static Value *upper_word(Builder *b, Value *x) {
 
 // Zeros and ones along a new last axis.
 static Value *digits_of(Builder *b, Value *x, Value *powers) {
-    Value *shifted = EMIT(b, "Div", unsqueeze(b, lower_word(b, x), INT_LIST(-1)), powers);
+    Shape shape = value_shape(b, x);
+    Value *shifted = EMIT(b, "Div", unsqueeze(b, lower_word(b, x), INT_LIST(shape.ranked ? shape.rank : -1)), powers);
     return EMIT(b, "Sub", shifted, with_number(b, "Mul", with_number(b, "Div", shifted, 2), 2));
 }
 

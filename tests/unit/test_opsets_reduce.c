@@ -1,0 +1,47 @@
+#include "tests/unit/conversion.h"
+
+static const Rewrite rewrites[] = {
+    {"axes become an input", OPSET(11) "(float[n,3,m] a) => (y) { y = ReduceMean<axes=[1]>(a) }", 18,
+     "ReduceMean(a, [1])"},
+    {"negative axes", "(float[n,3,m] a) => (y) <int64[2] k = {-1, 0}> { y = ReduceL2(a, k) }", 10,
+     "ReduceL2<axes=[2,*0]>(a)"},
+    {"axes override doing nothing",
+     "(float[n,3,m] a) => (y) <int64[2] k = {-1, 0}> { y = ReduceSum<noop_with_empty_axes=1>(a, k) }", 12,
+     "ReduceSum<axes=*>(a)"},
+    {"no axes", "(float[n,3,m] a) => (y) { y = ReduceSum<noop_with_empty_axes=1>(a) }", 12, "Identity(a)"},
+    {"no axes still square", "(float[n,3,m] a) => (y) { y = ReduceSumSquare<noop_with_empty_axes=1>(a) }", 17,
+     "Unsqueeze(a, [0]) ReduceSumSquare*"},
+    {"empty axes", "(float[n,3,m] a, int64[0] k) => (y) { y = ReduceMax(a, k) }", 17, "ReduceMax(a)"},
+    {"axes at run time", "(float[n,3,m] a, int64[1] k) => (y) { y = ReduceMean(a, k) }", 17, "*ReduceMean<*>(_)"},
+    {"axes at run time are dropped", "(float[n,3,m] a, int64[1] k) => (y) { y = ReduceMax<keepdims=0>(a, k) }", 17,
+     "*Compress*Reshape*"},
+    {"any count of axes", "(float[2,3,4] a, int64[c] k) => (y) { y = ReduceSum(a, k) }", 11, "*Size(k)*"},
+    {"booleans", "(bool[n,3,m] a) => (y) <int64[2] k = {-1, 0}> { y = ReduceMin(a, k) }", 13,
+     "Cast<to=1>(a) ReduceMin*Greater(_, 0)"},
+    {"no booleans", "(bool[2,0] a) => (y) <int64[1] k = {1}> { y = ReduceMin(a, k) }", 18, "*Greater(_, 0)"},
+    {"bytes", "(int8[n,3,m] a) => (y) <int64[2] k = {-1, 0}> { y = ReduceMax(a, k) }", 10,
+     "Cast<to=1>(a) ReduceMax*Clip*"},
+    {"the last index", "(int32[n,m] a) => (y) { y = ArgMax<axis=-1, select_last_index=1>(a) }", 10,
+     "Slice*ArgMax<axis=1>(_)*Sub(_, _)"},
+    {"the first index", "(float[n,3,m] a) => (y) { y = ArgMin<select_last_index=0>(a) }", 11, "ArgMin(a)"},
+    {"running sums", "(float[n,5] a) => (y) <int64 k = {-1}> { y = CumSum(a, k) }", 9,
+     "*Add(_, _)*Concat<axis=1>(_, _)"},
+    {"exclusive sums of any length", "(float[2,n] a) => (y) <int64 k = {-1}> { y = CumSum<exclusive=1>(a, k) }", 10,
+     "*Concat<axis=1>(_, _)"},
+    {"exclusive products from the end",
+     "(float[2,n] a) => (y) <int64 k = {-1}> { y = CumProd<exclusive=1, reverse=1>(a, k) }", 25, "*Mul(_, _)*"},
+    {"a running axis at run time", "(float[n,m] a, int64 k) => (y) { y = CumSum(a, k) }", 10,
+     "refused: not known until"},
+    {"k becomes an input", OPSET(9) "(float[n,5] a) => (y, i) { y, i = TopK<k=2>(a) }", 13, "TopK(a, [2])"},
+    {"k becomes an attribute", "(float[n,5] a) => (y, i) <int64[1] k = {2}> { y, i = TopK<axis=-1, sorted=1>(a, k) }",
+     9, "TopK<k=2>(a)"},
+    {"the smallest integers", "(int32[n,5] a) => (y, i) <int64[1] k = {2}> { y, i = TopK<largest=0>(a, k) }", 10,
+     "Cast<to=11>(a) Neg(_) TopK(_, [2]) Neg(_) Cast<to=6>(_)"},
+    {"the largest of 64 bits", "(int64[n,5] a) => (y, i) <int64[1] k = {2}> { y, i = TopK(a, k) }", 10,
+     "refused: cannot hold every int64"},
+    {"k at run time", "(float[n] a, int64[1] k) => (y, i) { y, i = TopK(a, k) }", 9, "refused: not known until"},
+};
+
+int main(void) {
+    return RUN_REWRITES(rewrites);
+}
