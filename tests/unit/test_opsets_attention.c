@@ -2,7 +2,7 @@
 
 static const Rewrite rewrites[] = {
     {"grouped heads", OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v) => (y) " "{ y = Attention(q, k, v) }", 18, "Gather<axis=1>(k, [0,0,1,1]) *Softmax<axis=3>(_) MatMul(_, _)"},
-    {"causal, with dynamic lengths", OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v) => (y) " "{ y = Attention<is_causal=1, scale=-0.5>(q, k, v) }", 11, "*Range(*Less(*Softmax*"},
+    {"causal, with dynamic lengths", OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v) => (y) " "{ y = Attention<is_causal=1, scale=0.5>(q, k, v) }", 11, "*Range(*Less(*Softmax*"},
     {"causal, at the oldest opset", OPSET(23) "(float[b,2,3,4] q) => (y) " "{ y = Attention<is_causal=1>(q, q, q) }", 7, "*Softmax*"},
     {"packed heads behind a cache", OPSET(23) "(float[b,s,16] q, float[b,s,8] k, float[b,s,6] v, float[b,2,p,4] pk, float[b,2,p,3] pv) => (y, ck, cv) " "{ y, ck, cv = Attention<q_num_heads=4, kv_num_heads=2, is_causal=1>(q, k, v, , pk, pv) }", 13, "*Concat<axis=2>(pk, _)*Concat<axis=2>(pv, _)*Reshape(_, [0,0,12])"},
     {"a boolean mask", OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v, bool[s,t] m) => (y) " "{ y = Attention(q, k, v, m) }", 14, "*Not(m)*Softmax*"},
@@ -13,7 +13,7 @@ static const Rewrite rewrites[] = {
     {"dynamic heads", OPSET(23) "(float[b,h,s,d] q) => (y) " "{ y = Attention(q, q, q) }", 18, "*Sqrt(_) Div(q, _)*"},
     {"a full mask stays", OPSET(24) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v, float[s,t] m) => (y) " "{ y = Attention(q, k, v, m) }", 23, "Attention(q, k, v, m)"},
     {"a short mask is padded", OPSET(24) "(float[b,2,3,4] q, float[3,2] m) => (y) " "{ y = Attention(q, q, q, m) }", 23, "*Concat<axis=1>(m, _) Attention(q, q, q, _)"},
-    {"a mask of one column is spread", OPSET(23) "(float[b,2,3,4] q, float[3,1] m) => (y) " "{ y = Attention(q, q, q, m) }", 24, "Expand(m, [3]) Attention(q, q, q, _)"},
+    {"a mask that may have one column is spread", OPSET(23) "(float[b,2,s,4] q, float[s,u] m) => (y) " "{ y = Attention(q, q, q, m) }", 24, "*Expand(m, _) Attention(q, q, q, _)"},
     {"lengths of keys", OPSET(24) "(float[2,2,3,4] q) => (y) " "{ n = Constant<value=int64[2] {2, 3}>() y = Attention(q, q, q, , , , n) }", 23, "*Softmax*"},
     {"attention of unknown rank", OPSET(23) "(float[] q) => (y) " "{ y = Attention(q, q, q) }", 18, "refused: rank"},
     {"rotation of halves", OPSET(23) "(float[b,2,s,8] x, float[b,s,4] c, float[b,s,4] n) => (y) " "{ y = RotaryEmbedding(x, c, n) }", 9, "*Concat<axis=3>(_, _)"},
