@@ -26,13 +26,31 @@ Value *index_at(Builder *b, Value *list, int64_t position) {
     return gather_forward(b, list, const_int(b, position), 0);
 }
 
-bool index_known(const Builder *b, const Value *value, int64_t *number) {
+// The entries of a short list, if all are known.
+static bool known_list(const Builder *b, const Value *value, Ints *ints) {
     const Fact *fact = value_fact(b, value);
     const Contents *contents = fact->contents;
-    if (!fact->type.shape.ranked || fact->type.shape.rank || !contents || contents->count != 1 ||
-        !(contents->ints || (contents->dims && dim_is_constant(contents->dims[0]))))
+    if (fact->tensor)
+        return tensor_ints(b->arena, b->site->analysis->model->document, fact->tensor, MAX_RANK, ints);
+    if (!contents || !(contents->ints || contents->dims) || contents->count > MAX_RANK ||
+        element_is_float(fact->type.element))
         return false;
-    *number = contents->ints ? contents->ints[0] : contents->dims[0].value;
+    int64_t *items = NEW_ARRAY(b->arena, int64_t, contents->count);
+    for (size_t i = 0; i < contents->count; i++) {
+        if (!contents->ints && !dim_is_constant(contents->dims[i]))
+            return false;
+        items[i] = contents->ints ? contents->ints[i] : contents->dims[i].value;
+    }
+    *ints = (Ints){items, contents->count};
+    return true;
+}
+
+bool index_known(const Builder *b, const Value *value, int64_t *number) {
+    Shape shape = value_shape(b, value);
+    Ints ints;
+    if (!shape.ranked || shape.rank || !known_list(b, value, &ints) || ints.count != 1)
+        return false;
+    *number = ints.items[0];
     return true;
 }
 
@@ -127,12 +145,12 @@ Value *places_of_axes(Builder *b, Value *axes, int rank) {
     int64_t count = index_count(b, axes);
     if (count > rank)
         return refuse(b, "it names more axes than its input has");
-    const Contents *known = value_fact(b, axes)->contents;
-    if (!count || (known && known->ints)) {
+    Ints known = {0};
+    if (!count || known_list(b, axes, &known)) {
         int64_t places[MAX_RANK] = {0};
-        for (int64_t i = 0; i < count; i++)
-            if (known->ints[i] >= -rank && known->ints[i] < rank)
-                places[known->ints[i] + (known->ints[i] < 0 ? rank : 0)] = i + 1;
+        EACH (axis, known)
+            if (*axis >= -rank && *axis < rank)
+                places[*axis + (*axis < 0 ? rank : 0)] = axis - known.items + 1;
         return const_ints(b, (Ints){places, (size_t)rank});
     }
     Value *all = unsqueeze(b, const_ints(b, axis_range(b, 0, rank)), INT_LIST(1));

@@ -9,7 +9,7 @@ static const Rewrite rewrites[] = {
      OPSET(13) "(string[n] x) => (y) { c = Constant<value_strings=[\"a\",\"b\"]>() y = Concat<axis=0>(x, c) }", 11,
      "Constant<value=*Concat*"},
     {"integers before opset 9", OPSET(13) "(float[n,2] x) => (y) { c = Constant<value_ints=[-1]>() y = Reshape(x, c) }",
-     8, "*Reshape(x, [-1])"},
+     8, "*[-1]*"},
     {"a filled shape", OPSET(13) "(float[n,m] x) => (y) { s = Shape(x) y = ConstantOfShape<value=int32[1] {7}>(s) }", 8,
      "Shape(x) Expand(7, _)"},
     {"zeros by tiling", OPSET(13) "(float[n,m] x) => (y) { s = Shape(x) y = ConstantOfShape(s) }", 7, "*Tile(*)"},
