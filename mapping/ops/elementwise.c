@@ -13,7 +13,19 @@ static void infer_clip(Site *s) {
     expect_scalar(s, 2);
 }
 
+static void expect_divisor(Site *s) {
+    Dims divisors;
+    if (element_is_float(input_element(s, 1)) || !input_dims(s, 1, &divisors) ||
+        dim_is(shape_elements(input_shape(s, 0)), 0))
+        return;
+    EACH (divisor, divisors)
+        if (dim_is(*divisor, 0))
+            fail_input(s, 1, RULE_SHAPE_OPERAND, "change the divisor, or Cast both inputs to float",
+                       "%s cannot divide integers by the 0 in %s", s->node->op_type, input_label(s, 1));
+}
+
 static void infer_mod(Site *s) {
+    expect_divisor(s);
     if (!attr_in_range(s, "fmod", 0, 1) && element_is_float(input_element(s, 0)))
         fail(s, RULE_ATTRIBUTE_VALUE, "set fmod=1; the result then has the sign of the dividend",
              "Mod needs fmod=1 for %s", input_label(s, 0));
@@ -57,7 +69,7 @@ static const OpDef rows[] = {
      .torch = "torch.clamp"},
     {"Cos", UNARY, IN_PLACE, .torch = "torch.cos"},
     {"Cosh", UNARY, IN_PLACE, .torch = "torch.cosh"},
-    {"Div", OLD_BINARY, IN_PLACE, .fold = fold_div, .torch = "torch.div"},
+    {"Div", OLD_BINARY, IN_PLACE, .infer = expect_divisor, .fold = fold_div, .torch = "torch.div"},
     {"Div", BINARY, .since = 7},
     {"Dropout", ELEMENTWISE | SAME_SHAPE, IN_PLACE, .infer = infer_dropout, .torch = "torch.nn.Dropout"},
     {"Dropout", ELEMENTWISE | FIRST_SHAPE, .since = 12},

@@ -56,6 +56,9 @@ static void infer_gather(Site *s) {
     Shape data = input_shape(s, 0);
     int axis = data_axis(s);
     expect_indices(s, axis, 1);
+    if (dim_is(shape_dim(data, axis), 0) && dim_proves(shape_elements(input_shape(s, 1)), GREATER, dim_of(0)))
+        fail_input(s, 0, RULE_SHAPE_INDEX, "give that axis at least one element",
+                   "Gather has indices, but axis %d of %s is empty", axis, input_label(s, 0));
     set_output_shape(
         s, 0, joined_shapes(s, shape_slice(data, 0, axis), input_shape(s, 1), shape_slice(data, axis + 1, data.rank)));
 }

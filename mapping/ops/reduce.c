@@ -79,8 +79,15 @@ static void fold_max(Site *s) {
 
 static void infer_arg_extreme(Site *s) {
     Shape data = input_shape(s, 0);
-    if (data.ranked)
-        set_output_shape(s, 0, reduced_shape(s, data, (uint64_t)1 << checked_axis(s, attr_int(s, "axis"), data.rank)));
+    if (!data.ranked)
+        return;
+    int axis = checked_axis(s, attr_int(s, "axis"), data.rank);
+    Shape result = reduced_shape(s, data, (uint64_t)1 << axis);
+    if (dim_is(shape_dim(data, axis), 0) && !attr_int(s, "keepdims") &&
+        dim_proves(shape_elements(result), GREATER, dim_of(0)))
+        fail_input(s, 0, RULE_SHAPE_MISMATCH, "give that axis at least one element",
+                   "%s has nothing to choose from on axis %d of %s", s->node->op_type, axis, input_label(s, 0));
+    set_output_shape(s, 0, result);
 }
 
 static void infer_cumulative(Site *s) {

@@ -132,8 +132,11 @@ static void infer_resize(Site *s) {
     Truth has_scales = is_given(s, scales), has_sizes = is_given(s, sizes);
     expect_resize_modes(s);
     if (has_scales == has_sizes && has_scales != MAYBE)
-        fail(s, RULE_OPERATOR_INPUTS, "give it one of the two, and leave the other out or empty", "%s has %s",
-             s->node->op_type, has_scales ? "both scales and sizes" : "neither scales nor sizes");
+        fail(s, RULE_OPERATOR_INPUTS,
+             has_scales || s->version < 11
+                 ? "give it one of the two, and leave the other out or empty"
+                 : "the inputs are X, roi, scales and sizes; give an empty name to those that you skip",
+             "%s has %s", s->node->op_type, has_scales ? "both scales and sizes" : "neither scales nor sizes");
     size_t target = has_sizes == NO || has_scales == YES ? scales : sizes;
     Dim length = input_of_rank(s, target, 1).dims[0];
     Shape x = input_shape(s, 0);

@@ -185,6 +185,9 @@ static Shape matched_item(Site *s, Shape others, Shape item, int free_axis) {
 static void infer_concat(Site *s) {
     const Contents *known = known_items(s, 0);
     int stacks = (int)attr_in_range(s, "new_axis", 0, 1);
+    if (known && !known->count)
+        fail_input(s, 0, RULE_SHAPE_MISMATCH, "insert an item first", "ConcatFromSequence has nothing to join in %s",
+                   input_label(s, 0));
     Shape shape = item_type(s, 0).shape;
     for (size_t i = 0; known && i < known->count && !shape.ranked; i++)
         shape = known->items[i].shape;
@@ -214,6 +217,10 @@ static void infer_optional(Site *s) {
 
 static void infer_get_element(Site *s) {
     const Fact *fact = input_fact(s, 0);
+    const Node *maker = has_input(s, 0) ? s->node->inputs.items[0]->producer : NULL;
+    if (maker && maker->op && maker->op->row.infer == infer_optional && !value_at(maker->inputs, 0))
+        fail_input(s, 0, RULE_SHAPE_OPERAND, "give the Optional an input, or test with OptionalHasElement first",
+                   "OptionalGetElement has %s, which is always empty", input_label(s, 0));
     set_output_fact(s, 0, fact->type.kind == TYPE_OPTIONAL ? (Fact){*fact->type.inner} : *fact);
 }
 

@@ -122,26 +122,53 @@ static bool is_branch(Site *s, Bytes mode) {
     return false;
 }
 
-static void expect_branches(Site *s, const Forest *forest) {
+// The places of a node's children, counted from 1; 0 where the path ends.
+typedef struct {
+    size_t children[2];
+} Fork;
+
+// Takes away nodes without a parent for as long as there are any. Only a cycle leaves some behind.
+static void expect_no_cycle(Site *s, Arena *scratch, const Fork *forks, size_t count) {
+    size_t *parents = NEW_ARRAY(scratch, size_t, count + 1), *taken = NEW_ARRAY(scratch, size_t, count), total = 0;
+    for (size_t i = 0; i < 2 * count; i++)
+        parents[forks[i / 2].children[i % 2]]++;
+    for (size_t i = 0; i < count; i++)
+        if (!parents[i + 1])
+            taken[total++] = i;
+    for (size_t i = 0; i < 2 * total; i++) {
+        size_t child = forks[taken[i / 2]].children[i % 2];
+        if (child && !--parents[child])
+            taken[total++] = child - 1;
+    }
+    if (total < count)
+        fail(s, RULE_ATTRIBUTE_VALUE, "see 'nodes_truenodeids' and 'nodes_falsenodeids'; export the model again",
+             "%s has a tree with a cycle, so some path never reaches a leaf", s->node->op_type);
+}
+
+static void expect_branches(Site *s, Arena *scratch, const Forest *forest) {
     static const char *const sides[] = {"nodes_truenodeids", "nodes_falsenodeids"};
     Ints children[] = {attr_ints(s, sides[0]), attr_ints(s, sides[1])}, features = attr_ints(s, "nodes_featureids");
     Strings modes = attr_strings(s, "nodes_modes");
     int64_t feature = 0;
     bool splits = false;
+    Fork *forks = NEW_ARRAY(scratch, Fork, modes.count);
     for (size_t i = 0; i < modes.count && !s->failed; i++) {
         if (!is_branch(s, modes.items[i]))
             continue;
         splits = true;
         feature = riskier_feature(feature, features.items[i]);
+        size_t place =
+            expect_node(s, forest, "nodes_nodeids", (NodeKey){forest->trees.items[i], forest->nodes.items[i]}, i);
         for (size_t side = 0; side < COUNT(sides); side++) {
             NodeKey child = {forest->trees.items[i], children[side].items[i]};
-            expect_node(s, forest, sides[side], child, i);
+            forks[place].children[side] = expect_node(s, forest, sides[side], child, place) + 1;
             if (child.node == forest->nodes.items[i])
                 fail(s, RULE_ATTRIBUTE_VALUE, "make it a LEAF, or give it other children",
                      "%s has node %" PRId64 " of tree %" PRId64 " as its own child", s->node->op_type, child.node,
                      child.tree);
         }
     }
+    expect_no_cycle(s, scratch, forks, modes.count);
     if (splits)
         expect_feature(s, feature);
 }
@@ -163,7 +190,7 @@ static void expect_forest(Site *s, const char *prefix, int64_t count, const char
         return;
     Arena scratch = {0};
     Forest forest = forest_of(s, &scratch);
-    expect_branches(s, &forest);
+    expect_branches(s, &scratch, &forest);
     Ints vote_trees = attr_ints(s, trees), vote_nodes = attr_ints(s, nodes);
     for (size_t i = 0, near = 0; i < vote_nodes.count && !s->failed; i++)
         near = expect_node(s, &forest, nodes, (NodeKey){vote_trees.items[i], vote_nodes.items[i]}, near);
@@ -193,12 +220,23 @@ static void infer_regressor(Site *s) {
     set_output_shape(s, 0, SHAPE(s->arena, x.dims[0], targets));
 }
 
-static void expect_children(Site *s, const char *name, const char *leaf_flags) {
+static void expect_children(Site *s, const char *name, const char *leaf_flags, Fork *forks, size_t side) {
     Ints children = attr_ints(s, name), is_leaf = attr_ints(s, leaf_flags);
     int64_t leaves = (int64_t)list_length(s, "leaf_targetids");
-    for (size_t i = 0; i < children.count && !s->failed; i++)
+    for (size_t i = 0; i < children.count && !s->failed; i++) {
         expect_id(s, name, children.items[i], is_leaf.items[i] ? leaves : (int64_t)children.count,
                   is_leaf.items[i] ? "leaves" : "nodes");
+        forks[i].children[side] = is_leaf.items[i] || s->failed ? 0 : (size_t)children.items[i] + 1;
+    }
+}
+
+static void expect_numbered_branches(Site *s, size_t count) {
+    Arena scratch = {0};
+    Fork *forks = NEW_ARRAY(&scratch, Fork, count);
+    expect_children(s, "nodes_truenodeids", "nodes_trueleafs", forks, 0);
+    expect_children(s, "nodes_falsenodeids", "nodes_falseleafs", forks, 1);
+    expect_no_cycle(s, &scratch, forks, count);
+    arena_free(&scratch);
 }
 
 static void expect_numbered_modes(Site *s) {
@@ -246,8 +284,7 @@ static void infer_ensemble(Site *s) {
     expect_numbered_modes(s);
     expect_ids(s, "tree_roots", (int64_t)features.count, "nodes");
     expect_ids(s, "leaf_targetids", dim_is_known(targets) ? targets.value : INT64_MAX, "targets");
-    expect_children(s, "nodes_truenodeids", "nodes_trueleafs");
-    expect_children(s, "nodes_falsenodeids", "nodes_falseleafs");
+    expect_numbered_branches(s, features.count);
     int64_t feature = 0;
     EACH (id, features)
         feature = riskier_feature(feature, *id);

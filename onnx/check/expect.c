@@ -110,6 +110,19 @@ static bool dims_broadcast(Site *s, Dim a, Dim b) {
            demand_any(s, ANY_OF({a, EQUAL, b}, {a, EQUAL, dim_of(1)}, {b, EQUAL, dim_of(1)}));
 }
 
+// The input whose shape this is, and not just one like it; else SIZE_MAX.
+static size_t input_with(const Site *s, Shape shape) {
+    for (size_t i = 0; i < input_count(s); i++)
+        if (input_shape(s, i).dims == shape.dims && input_shape(s, i).rank == shape.rank)
+            return i;
+    return SIZE_MAX;
+}
+
+static const char *operand_text(Site *s, Shape shape) {
+    size_t index = input_with(s, shape);
+    return index == SIZE_MAX ? shape_text(s->arena, shape) : type_text(s->arena, &input_fact(s, index)->type);
+}
+
 Shape broadcast_shapes(Site *s, Shape first, Shape second, size_t index) {
     if (!first.ranked || !second.ranked)
         return UNKNOWN_SHAPE;
@@ -119,8 +132,8 @@ Shape broadcast_shapes(Site *s, Shape first, Shape second, size_t index) {
         if (!dims_broadcast(s, a, b)) {
             fail_input(s, index, RULE_SHAPE_BROADCAST, broadcast_help(s, index, a),
                        "%s cannot broadcast %s with %s: axis %d is %s against %s", s->node->op_type,
-                       shape_text(s->arena, first), shape_text(s->arena, second), result.rank - back,
-                       dim_text(s->arena, a), dim_text(s->arena, b));
+                       operand_text(s, first), operand_text(s, second), result.rank - back, dim_text(s->arena, a),
+                       dim_text(s->arena, b));
             return UNKNOWN_SHAPE;
         }
         Dim size = dim_broadcast(a, b);

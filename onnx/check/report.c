@@ -53,6 +53,8 @@ __attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, con
             text(s->arena, "%s, when called by %s", finding.message, node_label(s->arena, checker->call->node));
     if (finding.unproven && !state->unjudged && rules[rule].severity == SEVERITY_ERROR)
         finding.message = text(s->arena, "%s; the model fails if this subgraph runs", finding.message);
+    if (of_shapes && is_error && help && s->analysis->options.bindings.count)
+        finding.help = text(s->arena, "%s; if --dim is the cause, 'onnxvet inspect' lists the legal sizes", help);
     add(checker, finding, (Place){s->node, value ? value->graph : NULL, value ? value->name : NULL});
 }
 

@@ -1,5 +1,6 @@
 // Collecting what nodes demand of the symbols.
 #include "onnx/check/checker.h"
+#include "onnx/model/metadata.h"
 
 // Comparing all pairs of requirements is quadratic. Real models have a few dozen.
 enum { MAX_COMPARED = 300 };
@@ -53,28 +54,71 @@ bool demand_any(Site *s, Condition condition) {
     return true;
 }
 
-// Narrows a condition to the alternatives that a fact leaves. Tells whether the fact implies it.
-static bool follows_from(Comparison fact, Condition *condition) {
+// Rewrites a condition for the sizes that a symbol's lower bound leaves. Tells whether it then always holds.
+static bool holds_above(Comparison bound, Condition *condition) {
+    if (bound.relation != AT_LEAST || !dim_symbol_name(bound.left) || !dim_is_constant(bound.right))
+        return false;
+    Condition plain = *condition;
+    bool changed = false;
+    for (size_t i = 0; i < plain.count; i++) {
+        Comparison was = plain.any[i];
+        plain.any[i].left = dim_given_bound(was.left, bound.left, bound.right);
+        plain.any[i].right = dim_given_bound(was.right, bound.left, bound.right);
+        changed |= !dim_same(was.left, plain.any[i].left) || !dim_same(was.right, plain.any[i].right);
+    }
+    Truth truth = changed ? simplify_condition(&plain) : MAYBE;
+    if (truth == MAYBE && plain.count)
+        *condition = plain;
+    return truth == YES;
+}
+
+// Whether a condition holds wherever a fact does, or fails there. If neither, it is narrowed to what the fact leaves.
+static Truth narrow(Comparison fact, Condition *condition) {
     Condition narrowed = {0};
     for (size_t i = 0; i < condition->count; i++) {
         Truth truth = comparison_given(fact, condition->any[i]);
         if (truth == YES)
-            return true;
+            return YES;
         if (truth == MAYBE)
             narrowed.any[narrowed.count++] = condition->any[i];
     }
-    *condition = narrowed.count ? narrowed : *condition;
-    return false;
+    if (!narrowed.count)
+        return NO;
+    *condition = narrowed;
+    return holds_above(fact, condition) ? YES : MAYBE;
+}
+
+// Only a warning: runtimes do not make the inputs that share a symbol agree on its size.
+static void report_conflict(Checker *checker, const Requirement *earlier, const Requirement *later) {
+    Arena *arena = checker->arena;
+    findings_add(
+        checker->findings,
+        (Finding){.rule = RULE_SHAPE_MISMATCH,
+                  .unproven = true,
+                  .message = text(arena, "no input size fits: %s needs %s, but %s needs %s", later->node->op_type,
+                                  condition_text(arena, &later->condition), node_label(arena, earlier->node),
+                                  condition_text(arena, &earlier->condition)),
+                  .help = "change one of the two; if a symbol stands for several sizes, give each a name",
+                  .location = node_location(arena, later->node)});
 }
 
 void prune_requirements(Checker *checker) {
     Requirement *all = checker->analysis->requirements.items;
     size_t count = checker->analysis->requirements.count, kept = 0;
+    bool conflicted = false;
     // Backwards, so that of two that say the same the earlier node's stays. One that is dropped is left empty.
-    for (size_t i = count <= MAX_COMPARED ? count : 0; i-- > 0;)
-        for (size_t j = 0; j < count && all[i].condition.count; j++)
-            if (i != j && all[j].condition.count == 1 && follows_from(all[j].condition.any[0], &all[i].condition))
-                all[i].condition.count = 0;
+    for (size_t i = count <= MAX_COMPARED ? count : 0; i-- > 0;) {
+        Condition *condition = &all[i].condition;
+        condition->count = holds_by_cases(condition) ? 0 : condition->count;
+        for (size_t j = 0; j < count && condition->count; j++) {
+            Truth truth = i != j && all[j].condition.count == 1 ? narrow(all[j].condition.any[0], condition) : MAYBE;
+            if (truth == YES)
+                condition->count = 0;
+            if (truth == NO && !conflicted)
+                report_conflict(checker, &all[i < j ? i : j], &all[i < j ? j : i]);
+            conflicted |= truth == NO;
+        }
+    }
     for (size_t i = 0; i < count; i++)
         if (all[i].condition.count)
             all[kept++] = all[i];

@@ -27,6 +27,16 @@ static const char *unknown_help(Checker *checker, const Node *node) {
                  : "'onnxvet ops' lists the operators; one of your own needs a domain of its own";
 }
 
+static const char *unjudged_help(Checker *checker, const Node *node) {
+    Nearest nearest = {.wanted = node->op_type};
+    if (may_suggest(checker))
+        EACH (function, checker->model->functions)
+            if (same_text((*function)->domain, node->domain) && !same_text((*function)->name, node->op_type))
+                nearest_offer(&nearest, (*function)->name);
+    return nearest.best ? text(checker->arena, "did you mean the model's function %s?", nearest.best)
+                        : "describe it in a file for --ops to have its nodes checked";
+}
+
 // Tells whether this is an error.
 static bool report_unresolved(Checker *checker, const Node *node, const Opset *opset) {
     const Operator *op = registry_find(checker->analysis->registry, node->domain, node->op_type);
@@ -47,8 +57,7 @@ static bool report_unresolved(Checker *checker, const Node *node, const Opset *o
     }
     const char *name = qualified_name(checker->arena, node->domain, node->op_type);
     if (table_mark(checker->arena, &checker->unjudged_operators, name, strlen(name)))
-        report(checker, RULE_OPERATOR_UNJUDGED, (Place){node},
-               "describe it in a file for --ops to have its nodes checked",
+        report(checker, RULE_OPERATOR_UNJUDGED, (Place){node}, unjudged_help(checker, node),
                "%s is not in the registry, so its nodes are not checked", name);
     return false;
 }

@@ -11,6 +11,10 @@ static const char *choices_text(Site *s, const TypeSet *set) {
 }
 
 static const char *type_help(Site *s, const Formal *formal, const Type *type, bool is_input, size_t index) {
+    if (is_input && type->kind == TYPE_OPTIONAL && type_set_admits(formal->types, type->inner))
+        return "take its value out with OptionalGetElement";
+    if (is_input && type->kind == TYPE_SEQUENCE && type_set_admits(formal->types, type->inner))
+        return "take one item with SequenceAt, or join them with ConcatFromSequence";
     const char *help =
         text(s->arena, "%s %s",
              is_input && type->kind == TYPE_TENSOR && formal->types->forms[FORM_TENSOR] ? "Cast it to" : "it must be",

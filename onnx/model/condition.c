@@ -84,9 +84,20 @@ static bool shift_remainder(Claim *claim, const Atom *atom, int64_t factor, Dim 
     return true;
 }
 
+// (g*x) % (g*k) is g * (x % k).
+static bool open_remainder(Claim *claim, const Atom *atom, int64_t factor, Dim rest) {
+    int64_t content = greatest_common_divisor(common_factor(atom->left), atom->left.value);
+    int64_t common = dim_is_constant(atom->right) ? greatest_common_divisor(content, atom->right.value) : 1;
+    if (common < 2)
+        return shift_remainder(claim, atom, factor, rest);
+    Dim reduced = dim_mod(dim_div(atom->left, dim_of(common)), dim_of(atom->right.value / common));
+    claim->gap = dim_add(rest, dim_times(dim_times(reduced, common), factor));
+    return true;
+}
+
 static bool rewrite(Claim *claim) {
     static bool (*const openers[])(Claim *, const Atom *, int64_t, Dim) = {[ATOM_DIV] = open_quotient,
-                                                                           [ATOM_MOD] = shift_remainder,
+                                                                           [ATOM_MOD] = open_remainder,
                                                                            [ATOM_MIN] = open_extreme,
                                                                            [ATOM_MAX] = open_extreme,
                                                                            [ATOM_BROADCAST] = NULL};

@@ -23,6 +23,10 @@ typedef struct {
 Truth simplify_condition(Condition *condition);
 // A dimension with `value` in place of a symbol.
 Dim dim_substitute(Dim dim, Dim symbol, Dim value);
+// A dimension as plain as it can be written where a symbol is at least `lowest`.
+Dim dim_given_bound(Dim dim, Dim symbol, Dim lowest);
+// Whether a condition is proven for a symbol of 0 and for all greater ones, each on their own.
+bool holds_by_cases(const Condition *condition);
 // Whether `question` holds wherever `fact` does, or fails there.
 Truth comparison_given(Comparison fact, Comparison question);
 // In Python's syntax.

@@ -64,10 +64,25 @@ static const char *module_in_name(Arena *arena, const char *name) {
     return path.length ? path.data : NULL;
 }
 
+// ONNX Runtime names a fused node after one that it replaces: "fused /a/Gemm", "/a/Mul/QuickGeluFusion/".
+static const char *name_before_fusion(Arena *arena, const char *name) {
+    static const char prefix[] = "fused ", suffix[] = "Fusion";
+    name += starts_with(name, prefix) ? strlen(prefix) : 0;
+    for (const char *at = name; (at = strstr(at, suffix)); at++) {
+        const char *rest = at + strlen(suffix);
+        if (*rest && !same_text(rest, "/") && !starts_with(rest, "//") && !starts_with(rest, "/_token_"))
+            continue;
+        while (at > name && *at != '/')
+            at--;
+        return text_copy(arena, name, (size_t)(at - name));
+    }
+    return name;
+}
+
 const char *node_module(Arena *arena, const Node *node) {
     const char *module = innermost_module(arena, node_metadata(node, "pkg.torch.onnx.name_scopes"));
     module = module ? module : module_in_namespace(arena, node_metadata(node, "namespace"));
-    return module ? module : module_in_name(arena, node->name);
+    return module ? module : module_in_name(arena, name_before_fusion(arena, node->name));
 }
 
 static const char *stack_trace(const Node *node) {

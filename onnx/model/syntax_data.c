@@ -163,6 +163,8 @@ TensorProto *parse_tensor_data(Lexer *lexer, const TypeProto *type, char *name) 
         tensor->external_data = parse_entries(lexer, &tensor->n_external_data);
         return tensor;
     }
+    if (at_sign(lexer, "."))
+        complain(lexer, "the printer wrote '...' in place of this tensor's data; check the .onnx file instead");
     expect(lexer, "{");
     for (size_t i = 0; more_items(lexer, i, "}"); i++)
         parse_element_into(lexer, tensor);

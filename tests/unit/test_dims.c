@@ -131,6 +131,19 @@ static void conditions_read_plainly(void **state) {
     assert_simplifies(&arena, ANY_OF({dim_times(dim_ceil_div(n, two), 2), EQUAL, n}), "n % 2 == 0");
     assert_simplifies(&arena, ANY_OF({dim_div(dim_plus(n, -3), two), GREATER, one}), "n >= 7");
     assert_simplifies(&arena, ANY_OF({dim_of(12), EQUAL, dim_times(n, 4)}), "n == 3");
+    assert_simplifies(&arena, ANY_OF({dim_mod(dim_times(n, 2), dim_of(4)), EQUAL, dim_of(0)}), "n % 2 == 0");
+    arena_free(&arena);
+}
+
+static void empty_inputs_are_a_case_of_their_own(void **state) {
+    (void)state;
+    Arena arena = {0};
+    DimPool pool = {.arena = &arena};
+    Dim n = dim_symbol(&pool, "n"), zero = dim_of(0), one = dim_of(1), shortened = dim_max(zero, dim_plus(n, -1));
+    assert_true(holds_by_cases(&ANY_OF({n, EQUAL, dim_max(zero, dim_plus(dim_add(n, dim_min(one, n)), -1))})));
+    assert_false(holds_by_cases(&ANY_OF({n, EQUAL, dim_plus(shortened, 1)})));
+    assert_false(holds_by_cases(&ANY_OF({n, EQUAL, shortened})));
+    assert_string_equal(dim_text(&arena, dim_given_bound(shortened, n, one)), "n-1");
     arena_free(&arena);
 }
 
@@ -147,6 +160,7 @@ int main(void) {
         cmocka_unit_test(simplifying_a_dimension_keeps_its_value),
         cmocka_unit_test(simplifying_a_condition_keeps_its_truth),
         cmocka_unit_test(conditions_read_plainly),
+        cmocka_unit_test(empty_inputs_are_a_case_of_their_own),
         cmocka_unit_test(overflow_is_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,8 @@ static const Case cases[] = {
      MAIN "(float[2] a) => (y) { y = local.F(a) }" FUNCTION "F (x) => (r) { r = local.F(x) }", "function/recursive"},
     {"a function that is never called",
      MAIN "(float[2] a) => (y) { y = Neg(a) }" FUNCTION "F (x) => (r) { r = Neg(x, x) }", "operator/inputs"},
+    {"a misspelt call", MAIN "(float[2] a) => (y) { y = local.Blok(a) }" FUNCTION "Block (x) => (r) { r = Relu(x) }",
+     "operator/unjudged", "function Block?"},
 };
 
 int main(void) {

@@ -24,6 +24,14 @@ static const Case cases[] = {
      "shape/operand", "ratio 1"},
     {"inference ignores the ratio", "(float[2] a) => (y) <float r = {1}, bool t = {0}> { y = Dropout(a, r, t) }",
      "float[2]"},
+    {"a clash shows both types", "(bool[2,3] c, float[2] a) => (y) { y = Where(c, a, a) }", "shape/broadcast",
+     "bool[2,3] with float[2]"},
+    {"integers over zero", "(int64[2] a) => (y) <int64[2] b = {1, 0}> { y = Div(a, b) }", "shape/operand", "by the 0"},
+    {"a remainder by zero", "(int32[2] a) => (y) <int32 b = {0}> { y = Mod(a, b) }", "shape/operand"},
+    {"floats over zero", "(float[2] a) => (y) <float b = {0}> { y = Div(a, b) }", "float[2]"},
+    {"an optional is unwrapped", "(optional(float[2]) a) => (y) { y = Abs(a) }", "type/not-allowed",
+     "OptionalGetElement"},
+    {"a sequence is taken apart", "(seq(float[2]) a) => (y) { y = Abs(a) }", "type/not-allowed", "SequenceAt"},
 };
 
 int main(void) {

@@ -10,7 +10,7 @@ static const Case cases[] = {
     {"quotient", SIZES("int64 k = {4}", "r = Div(s, k)"), "float[n//4,1]"},
     {"division truncates", SIZES("int64 k = {4}", "m = Neg(s) q = Div(m, k) r = Neg(q)"), "float[n//4,1]"},
     {"a negative divisor", SIZES("int64 k = {-4}", "q = Div(s, k) r = Abs(q)"), "float[n//4,1]"},
-    {"division by zero", SIZES("int64 k = {0}", "r = Div(s, k)"), "float[?,?]"},
+    {"division by zero", SIZES("int64 k = {0}", "r = Div(s, k)"), "shape/operand"},
     {"overflow", SIZES("int64[1] k = {4294967296}", "r = Mul(k, k)"), "float[?]"},
     {"Mod has the sign of the divisor", SIZES("int64[1] a = {-7}, int64 k = {4}", "r = Mod(a, k)"), "float[1]"},
     {"fmod has the sign of the dividend", SIZES("int64[1] a = {-7}, int64 k = {4}", "m = Mod<fmod=1>(a, k) r = Neg(m)"),

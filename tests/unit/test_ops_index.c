@@ -30,6 +30,9 @@ static const Case cases[] = {
     {"compress by data", "(float[3,4] x, bool[4] c) => (y) { y = Compress<axis=1>(x, c) }", "float[3,?]"},
     {"compress by a constant", "(float[3,4] x) => (y) <bool[3] c = {1,0,1}> { y = Compress(x, c) }", "float[2]"},
     {"non-zero by data", "(float[3,4] x) => (y) { y = NonZero(x) }", "int64[2,?]"},
+    {"no index fits an empty axis", "(float[0,3] x, int64[2] i) => (y) { y = Gather(x, i) }", "shape/index",
+     "is empty"},
+    {"an empty axis with perhaps no indices", "(float[0,3] x, int64[n] i) => (y) { y = Gather(x, i) }", "float[n,3]"},
 };
 
 int main(void) {

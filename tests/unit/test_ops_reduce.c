@@ -24,6 +24,10 @@ static const Case cases[] = {
     {"k as an attribute", OPSET(9) "(float[2] x) => (y, i) { y, i = TopK<k=3>(x) }", "attribute/value"},
     {"distinct elements", "(float[n,3] x) => (y, v) { y, i, v = Unique(x) }", "float[?], int64[3*n]"},
     {"distinct rows", "(float[n,3] x) => (y, v) { y, i, v = Unique<axis=0>(x) }", "float[?,3], int64[n]"},
+    {"no greatest of nothing", "(float[0,3] x) => (y) { y = ArgMax<keepdims=0>(x) }", "shape/mismatch",
+     "nothing to choose"},
+    {"an empty batch has no greatest either, and needs none",
+     "(float[0,3] x) => (y) { y = ArgMax<axis=1, keepdims=0>(x) }", "int64[0]"},
 };
 
 int main(void) {

@@ -45,6 +45,8 @@ static const Case cases[] = {
     {"an affine grid", "(float[2,2,3] t) => (y) <int64[4] s = {2,3,5,6}> { y = AffineGrid(t, s) }", "float[2,5,6,2]"},
     {"theta gives the rank", "(float[2,3,4] t, int64[k] s) => (y) { y = AffineGrid(t, s) }", "float[2,?,?,?,3]"},
     {"too few sizes", "(float[2,2,3] t, int64[3] s) => (y) { y = AffineGrid(t, s) }", "shape/operand"},
+    {"scales in the place of roi", "(float[4] x, float[1] s) => (y) { y = Resize(x, s) }", "operator/inputs",
+     "X, roi, scales"},
 };
 
 int main(void) {

@@ -33,6 +33,10 @@ static const Case cases[] = {
     {"an optional", "(float[n] x) => (y, h) { o = Optional(x) y = OptionalGetElement(o) h = OptionalHasElement(o) }",
      "float[n], bool[]"},
     {"an optional of nothing", "() => (y) { y = Optional() }", "attribute/missing"},
+    {"nothing to join", "() => (y) { s = SequenceEmpty() y = ConcatFromSequence<axis=0>(s) }", "shape/mismatch",
+     "nothing to join"},
+    {"nothing to get", "() => (y) { o = Optional<type=float[2]>() y = OptionalGetElement(o) }", "shape/operand",
+     "always empty"},
 };
 
 int main(void) {

@@ -53,6 +53,14 @@ static const Case cases[] = {
     {"a mirrored sum", "(float[2] a, float[2] b) => (s, t) { s = Add(a, b) t = Add(b, a) }", "float[2], float[2]",
      "inputs swapped"},
     {"two negations", "(float[2] a) => (y) { t = Neg(a) y = Neg(t) }", "float[2]", "undoes the Neg"},
+    {"data that the printer left out", WEIGHT("float16[2] w = ..."), "file/syntax", "check the .onnx file"},
+    {"a bound makes another condition plain",
+     "(float[1,1,n] x, float[1,1,3] w, float[m] v) => (y) <int64[1] two = {2}, int64[1] end = {9223372036854775807}> { "
+     "c = Conv(x, w) t = Slice(x, two, end, two) y = MatMul(t, v) }",
+     "float[1,1] if n >= 3, n == m+2"},
+    {"conditions that exclude each other",
+     "(float[n] x) => (y, z) <int64[1] k = {5}, int64[1] s = {3}> { y, i = TopK(x, k) z = Reshape(x, s) }",
+     "shape/mismatch", "Reshape needs n == 3, but TopK (node 0) needs n >= 5"},
 };
 
 int main(void) {
