@@ -1,7 +1,212 @@
+// If, Scan and SequenceMap between opsets. Loop only ever gains types.
 #include "mapping/opsets/emit.h"
 
+// Inference does not enter the subgraphs of a new node, so its adapter states what it gives.
+static Value *typed(Builder *b, Value *value, Type type) {
+    if (value)
+        b->site->analysis->facts.items[value->id] = (Fact){type};
+    return value;
+}
+
+static bool shapes_differ(Shape a, Shape b) {
+    bool differ = a.ranked && b.ranked && a.rank != b.rank;
+    for (int axis = 0; axis < a.rank && axis < b.rank; axis++)
+        differ |= dim_proves(a.dims[axis], LESS, b.dims[axis]) || dim_proves(b.dims[axis], LESS, a.dims[axis]);
+    return differ;
+}
+
+static Value *with_matching_branches(Builder *b, Site *s) {
+    const Graph *first = attr_graph(s, "then_branch"), *second = attr_graph(s, "else_branch");
+    for (size_t i = 0; i < first->outputs.count && i < second->outputs.count; i++) {
+        Shape one = value_shape(b, first->outputs.items[i]), other = value_shape(b, second->outputs.items[i]);
+        if (shapes_differ(one, other))
+            return refuse(b, "its branches give the shapes %s and %s, which must be the same before opset 11",
+                          shape_text(b->arena, one), shape_text(b->arena, other));
+    }
+    return NULL;
+}
+
+static size_t scanned_count(Site *s) {
+    return (size_t)attr_int(s, "num_scan_inputs");
+}
+
+static size_t state_count(Site *s) {
+    return input_count(s) - scanned_count(s) - (s->version < 9);
+}
+
+static int64_t entry(Site *s, const char *list, size_t index) {
+    return index < attr_ints(s, list).count ? attr_ints(s, list).items[index] : 0;
+}
+
+static void count_axes_from_zero(Builder *b, Site *s, const char *name, Shape (*shape_at)(const Site *, size_t)) {
+    Ints axes = attr_ints(s, name);
+    int64_t *positive = NEW_ARRAY(b->arena, int64_t, axes.count);
+    for (size_t i = 0; i < axes.count; i++)
+        positive[i] = positive_axis(b, axes.items[i], shape_at(s, state_count(s) + i));
+    if (axes.count && memcmp(positive, axes.items, axes.count * sizeof *positive) != 0)
+        set_attr(b, INTS_ATTR(name, ((Ints){positive, axes.count})));
+}
+
+static Value *scan_with_positive_axes(Builder *b, Site *s) {
+    count_axes_from_zero(b, s, "scan_input_axes", input_shape);
+    count_axes_from_zero(b, s, "scan_output_axes", output_shape);
+    return NULL;
+}
+
+static Value *move_axis(Builder *b, Value *x, int64_t from, int64_t to) {
+    if (from == to)
+        return x;
+    int64_t perm[MAX_RANK], rank = rank_of(b, x), other = 0;
+    for (int64_t axis = 0; axis < rank; axis++) {
+        other += other == from;
+        perm[axis] = axis == to ? from : other++;
+    }
+    return transpose(b, x, (Ints){perm, (size_t)rank});
+}
+
+static Type without_axis(Builder *b, Type type, int axis) {
+    if (type.shape.ranked)
+        type.shape =
+            shape_concat(b->arena, shape_slice(type.shape, 0, axis), shape_slice(type.shape, axis + 1, MAX_RANK));
+    return type;
+}
+
+static Type with_first_axis(Builder *b, Type type, Dim size) {
+    if (type.shape.ranked)
+        type.shape = shape_concat(b->arena, SHAPE(b->arena, size), type.shape);
+    return type;
+}
+
+// Slice cannot step backward before opset 10, but Scan can read so.
+static Value *reversed(Builder *b, Value *x) {
+    Type whole = value_fact(b, x)->type, item = without_axis(b, whole, 0);
+    Graph *body = close_region(b, open_region(b, &item, 1));
+    Attributes backward = ATTRS(GRAPH_ATTR("body", body), INT_ATTR("num_scan_inputs", 1),
+                                INTS_ATTR("scan_input_directions", INT_LIST(1)));
+    return typed(b, EMIT_WITH(b, "Scan", backward, x), whole);
+}
+
+static Value *output_without_batch(Builder *b, Site *s, size_t index, Value *batch) {
+    Type type = value_fact(b, attr_graph(s, "body")->outputs.items[index])->type;
+    if (index < state_count(s))
+        return squeeze(b, typed(b, batch, with_first_axis(b, type, dim_of(1))), INT_LIST(0));
+    int64_t axis = entry(s, "scan_output_axes", index - state_count(s));
+    type = with_first_axis(b, type, shape_dim(output_shape(s, index), axis));
+    Value *y = squeeze(b, typed(b, batch, with_first_axis(b, type, dim_of(1))), INT_LIST(0));
+    return move_axis(b, entry(s, "scan_output_directions", index - state_count(s)) ? reversed(b, y) : y, 0, axis);
+}
+
+// At opset 8 every operand has a batch axis, and the scanned one comes next.
+static Value *scan_a_batch_of_one(Builder *b, Site *s) {
+    set_input(b, 0, NULL);
+    for (size_t i = 0; i < input_count(s); i++) {
+        int64_t axis = i < state_count(s) ? 0 : entry(s, "scan_input_axes", i - state_count(s));
+        set_input(b, i + 1, unsqueeze(b, move_axis(b, input_value(s, i), axis, 0), INT_LIST(0)));
+    }
+    if (has_attr(s, "scan_input_directions"))
+        set_attr(b, INTS_ATTR("directions", attr_ints(s, "scan_input_directions")));
+    drop_attr(b, "scan_input_directions");
+    drop_attr(b, "scan_input_axes");
+    drop_attr(b, "scan_output_directions");
+    drop_attr(b, "scan_output_axes");
+    Values outputs = emit_step(b);
+    for (size_t i = 0; i < outputs.count; i++)
+        if (outputs.items[i])
+            give(b, i, output_without_batch(b, s, i, outputs.items[i]));
+    return NULL;
+}
+
+static Value *padded_at_the_end(Builder *b, Value *x, Value *count) {
+    return EMIT(b, "Pad", x, concat(b, 0, VALUES(INTS(b, 0), count)), NULL, INTS(b, 0));
+}
+
+// `operands` has no sequence_lens; `length` is the entry's own, or NULL.
+static Values scan_one_entry(Builder *b, Site *s, Values operands, Value *length) {
+    size_t states = state_count(s);
+    Value **inputs = COPY_ARRAY(b->arena, Value *, operands.items, operands.count);
+    Value *end = length ? unsqueeze(b, length, INT_LIST(0)) : NULL;
+    for (size_t i = states; end && i < operands.count; i++)
+        inputs[i] = EMIT(b, "Slice", inputs[i], INTS(b, 0), end, INTS(b, 0));
+    Attribute attributes[] = {*attr(s, "body"), *attr(s, "num_scan_inputs"),
+                              INTS_ATTR("scan_input_directions", attr_ints(s, "directions"))};
+    Attributes stated = {attributes, COUNT(attributes) - !attr_ints(s, "directions").count};
+    Values scanned = emit(b, (NodeSpec){"Scan", {inputs, operands.count}, stated, output_count(s)});
+    Value **outputs = NEW_ARRAY(b->arena, Value *, scanned.count);
+    for (size_t i = 0; i < scanned.count; i++) {
+        Type type = value_fact(b, attr_graph(s, "body")->outputs.items[i])->type;
+        outputs[i] = typed(b, scanned.items[i], i < states ? type : with_first_axis(b, type, UNKNOWN_DIM));
+        if (end && i >= states)
+            outputs[i] =
+                padded_at_the_end(b, outputs[i], EMIT(b, "Sub", sizes_of(b, operands.items[states], 0, 1), end));
+    }
+    return (Values){outputs, scanned.count};
+}
+
+// A new Scan runs over the batch, around one that runs over each entry.
+static Value *scan_each_entry(Builder *b, Site *s) {
+    size_t first = !has_input(s, 0), count = input_count(s) - first;
+    Type *types = NEW_ARRAY(b->arena, Type, count);
+    for (size_t i = 0; i < count; i++)
+        types[i] = without_axis(b, input_fact(s, first + i)->type, 0);
+    Values arguments = open_region(b, types, count);
+    Values operands = {arguments.items + !first, input_count(s) - 1};
+    Graph *body = close_region(b, scan_one_entry(b, s, operands, first ? NULL : arguments.items[0]));
+    Values outputs = emit(b, (NodeSpec){"Scan",
+                                        {s->node->inputs.items + first, count},
+                                        ATTRS(GRAPH_ATTR("body", body), INT_ATTR("num_scan_inputs", (int64_t)count)),
+                                        output_count(s)});
+    for (size_t i = 0; i < outputs.count; i++)
+        give(b, i, typed(b, outputs.items[i], output_fact(s, i)->type));
+    return NULL;
+}
+
+// The body of a Loop that appends each result to a sequence of its own.
+static Graph *mapping_body(Builder *b, Site *s) {
+    size_t count = 2 + output_count(s);
+    const Graph *body = attr_graph(s, "body");
+    Type *types = NEW_ARRAY(b->arena, Type, count);
+    types[0] = tensor_type(ELEMENT_INT64, SCALAR_SHAPE);
+    types[1] = tensor_type(ELEMENT_BOOL, SCALAR_SHAPE);
+    for (size_t i = 2; i < count; i++)
+        types[i] = container_type(b->arena, TYPE_SEQUENCE,
+                                  tensor_type(value_element(b, body->outputs.items[i - 2]), UNKNOWN_SHAPE));
+    Values carried = open_region(b, types, count);
+    Value **items = COPY_ARRAY(b->arena, Value *, s->node->inputs.items, input_count(s));
+    for (size_t i = 0; i < input_count(s); i++)
+        if (input_fact(s, i)->type.kind == TYPE_SEQUENCE)
+            items[i] = EMIT(b, "SequenceAt", items[i], carried.items[0]);
+        else if (input_fact(s, i)->type.kind != TYPE_TENSOR)
+            refuse(b, "it is not known whether %s is a sequence", input_label(s, i));
+    Values results = splice_region(b, body, (Values){items, input_count(s)});
+    Value **outputs = COPY_ARRAY(b->arena, Value *, carried.items + 1, count - 1);
+    for (size_t i = 1; i < count - 1; i++)
+        outputs[i] = EMIT(b, "SequenceInsert", outputs[i], results.items[i - 1]);
+    return close_region(b, (Values){outputs, count - 1});
+}
+
+static Value *lower_sequence_map(Builder *b, Site *s) {
+    if (target_opset(b) < 13)
+        return refuse(b, "it would need a Loop that carries sequences, which came with opset 13");
+    Value **inputs = NEW_ARRAY(b->arena, Value *, 2 + output_count(s));
+    inputs[0] = EMIT(b, "SequenceLength", input_value(s, 0));
+    inputs[1] = const_scalar(b, ELEMENT_BOOL, 1);
+    for (size_t i = 0; i < output_count(s); i++) {
+        Element element = value_element(b, attr_graph(s, "body")->outputs.items[i]);
+        inputs[2 + i] = emit(b, (NodeSpec){"SequenceEmpty", .attributes = ATTRS(INT_ATTR("dtype", element))}).items[0];
+    }
+    Graph *body = mapping_body(b, s);
+    Values outputs =
+        emit(b, (NodeSpec){"Loop", {inputs, 2 + output_count(s)}, ATTRS(GRAPH_ATTR("body", body)), output_count(s)});
+    for (size_t i = 0; i < outputs.count; i++)
+        give(b, i, typed(b, outputs.items[i], output_fact(s, i)->type));
+    return NULL;
+}
+
 static const OpDef rows[] = {
-    {"If", .widening = WIDEN_FLOATS},
+    {"If", .since = 11, .down = with_matching_branches},
+    {"Scan", .since = 9, .up = scan_each_entry, .down = scan_a_batch_of_one},
+    {"Scan", .since = 11, .down = scan_with_positive_axes},
+    {"SequenceMap", .lower = lower_sequence_map},
 };
 
 const Family control_flow_opsets = FAMILY(ONNX_DOMAIN, rows);

@@ -1,0 +1,23 @@
+// What the conversions to and from TreeEnsemble share.
+#pragma once
+
+#include "mapping/opsets/ml.h"
+
+// In the order of TreeEnsemble's codes.
+static const char *const modes[] = {"BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT", "BRANCH_EQ", "BRANCH_NEQ"};
+static const char *const transforms[] = {"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"};
+static const char *const aggregates[] = {"AVERAGE", "SUM", "MIN", "MAX"};
+enum { MODE_EQUAL = 4, MODE_MEMBER = 6 };
+enum { NO_TRANSFORM, SOFTMAX, LOGISTIC };
+enum { AVERAGE, SUM };
+// How many times its size an ensemble may grow to, as trees are copied.
+enum { MOST_GROWTH = 256 };
+
+typedef LIST(int64_t) IntList;
+typedef LIST(double) RealList;
+
+#define LIST_ATTR(name, list) INTS_ATTR(name, SPAN_OF(Ints, list))
+
+static inline int64_t int_at(Ints list, size_t index) {
+    return index < list.count ? list.items[index] : 0;
+}
