@@ -77,6 +77,17 @@ static const char *combiner(const Site *s) {
     return NULL;
 }
 
+static bool target_scatters(const Builder *b) {
+    return target_has(b, "ScatterND") || target_has(b, "Scatter");
+}
+
+// `all` counts the rows.
+static Value *replace_one_row(Builder *b, Value *rows, Value *position, Value *update, Value *all) {
+    Value *count = size_of(b, rows, 0);
+    Value *chosen = cast_to(b, EMIT(b, "Equal", all, position), ELEMENT_INT64);
+    return gather_forward(b, concat(b, 0, VALUES(rows, update)), index_pick(b, chosen, count, all), 0);
+}
+
 // Replaces the slices of `rows` at a list of positions on its first axis.
 static Value *replace_rows(Builder *b, Value *rows, Value *positions, Value *updates) {
     if (target_has(b, "ScatterND"))
@@ -88,16 +99,18 @@ static Value *replace_rows(Builder *b, Value *rows, Value *positions, Value *upd
     return EMIT(b, "Scatter", rows, positions, updates);
 }
 
-// Positions may repeat, so a loop takes the updates one by one.
+// Positions may repeat, so a loop takes the updates one by one. Without an `op_type`, each replaces what is there.
 static Value *combine_rows(Builder *b, const char *op_type, Value *rows, Value *positions, Value *updates) {
-    Value *count = size_of(b, positions, 0);
+    Value *count = size_of(b, positions, 0), *all = target_scatters(b) ? NULL : count_up_to(b, size_of(b, rows, 0));
     Type types[] = {tensor_type(ELEMENT_INT64, SCALAR_SHAPE), tensor_type(ELEMENT_BOOL, SCALAR_SHAPE),
                     tensor_type(value_element(b, rows), shape_of_rank(b->arena, (size_t)rank_of(b, rows)))};
     Values arguments = open_region(b, types, COUNT(types));
     Value *turn = unsqueeze(b, arguments.items[0], INT_LIST(0)), *current = arguments.items[2];
-    Value *position = gather_forward(b, positions, turn, 0), *old = gather_forward(b, current, position, 0);
-    Value *combined = EMIT(b, op_type, old, gather_forward(b, updates, turn, 0));
-    Graph *body = close_region(b, VALUES(arguments.items[1], replace_rows(b, current, position, combined)));
+    Value *position = gather_forward(b, positions, turn, 0), *update = gather_forward(b, updates, turn, 0);
+    if (op_type)
+        update = EMIT(b, op_type, gather_forward(b, current, position, 0), update);
+    current = all ? replace_one_row(b, current, position, update, all) : replace_rows(b, current, position, update);
+    Graph *body = close_region(b, VALUES(arguments.items[1], current));
     return EMIT_WITH(b, "Loop", ATTRS(GRAPH_ATTR("body", body)), count, const_scalar(b, ELEMENT_BOOL, 1), rows);
 }
 
@@ -105,8 +118,8 @@ static Value *scatter_at(Builder *b, Site *s, Value *positions, int merged) {
     Value *data = input_value(s, 0), *rows = merge_leading_axes(b, data, merged);
     Value *updates = merge_leading_axes(b, input_value(s, 2), rank_of(b, positions));
     positions = flattened(b, positions);
-    rows = combiner(s) ? combine_rows(b, combiner(s), rows, positions, updates)
-                       : replace_rows(b, rows, positions, updates);
+    rows = combiner(s) || !target_scatters(b) ? combine_rows(b, combiner(s), rows, positions, updates)
+                                              : replace_rows(b, rows, positions, updates);
     return merged == 1 ? rows : reshape_literally(b, rows, EMIT(b, "Shape", data));
 }
 
@@ -121,7 +134,7 @@ static Value *lower_scatter_nd(Builder *b, Site *s) {
 static Value *lower_scatter_elements(Builder *b, Site *s) {
     if (!older_form_takes(b, s))
         return NULL;
-    if (combiner(s))
+    if (combiner(s) || !target_scatters(b))
         return scatter_at(b, s, element_positions(b, s), input_shape(s, 0).rank);
     int64_t axis = attr_int(s, "axis");
     axis = input_shape(s, 0).ranked ? positive_axis(b, axis, input_shape(s, 0)) : axis;
@@ -136,6 +149,8 @@ static Value *scatter_without_extremes(Builder *b, Site *s) {
 }
 
 static Value *as_scatter_elements(Builder *b, Site *s) {
+    if (target_has(b, "Scatter")) // ScatterElements would lead back here.
+        return refuse(b, "it does not take %s there", element_name(input_element(s, 0)));
     return emit(b, (NodeSpec){"ScatterElements", s->node->inputs, s->attributes}).items[0];
 }
 
@@ -193,7 +208,7 @@ static const OpDef rows[] = {
     {"NonZero", .widening = WIDEN_ALL},
     {"OneHot", .widening = WIDEN_ALL, .lower = lower_one_hot},
     {"OneHot", .since = 11, .up = one_hot_without_negatives, .down = one_hot_from_the_front},
-    {"Scatter", .widening = WIDEN_ALL},
+    {"Scatter", .widening = WIDEN_ALL, .lower = as_scatter_elements},
     {"Scatter", .since = 11, .up = as_scatter_elements, .down = with_forward_indices},
     {"ScatterElements", .widening = WIDEN_ALL, .lower = lower_scatter_elements},
     {"ScatterElements", .since = 18, .down = scatter_without_extremes},
