@@ -57,6 +57,11 @@ static bool fits_kernel(const Window *w, Ints pads) {
     return true;
 }
 
+// Under count_include_pad, ONNX Runtime counts the overhang too before opset 19, and not from then on.
+static bool counts_overhang(const Site *s) {
+    return attr_int(s, "count_include_pad") && s->version < 19;
+}
+
 static Value *without_ceil_mode(Builder *b, Site *s) {
     Window w = read_window(s);
     Padding padding;
@@ -67,8 +72,8 @@ static Value *without_ceil_mode(Builder *b, Site *s) {
         return refuse(b, "without ceil_mode, its padding would outgrow its kernel");
     drop_attr(b, "auto_pad");
     set_attr(b, INTS_ATTR("pads", padding.total));
-    // The overhang never counts, so what does becomes part of the data.
-    if (attr_int(s, "count_include_pad") && has_any_but(padding.overhang, 0)) {
+    // Where only a part of the padding counts, that becomes part of the data.
+    if (attr_int(s, "count_include_pad") && !counts_overhang(s) && has_any_but(padding.overhang, 0)) {
         set_input(b, 0, pad_spatial(b, input_value(s, 0), padding.stated, 0));
         set_attr(b, INTS_ATTR("pads", padding.overhang));
         drop_attr(b, "count_include_pad");
@@ -89,15 +94,20 @@ static Value *without_window_in_padding(Builder *b, Site *s) {
     return NULL;
 }
 
-static Value *without_dilations(Builder *b, Site *s) {
+static void drop_plain_dilations(Builder *b, Site *s) {
     if (!has_any_but(attr_ints(s, "dilations"), 1))
         drop_attr(b, "dilations");
-    return NULL;
 }
 
 static Value *with_plain_window(Builder *b, Site *s) {
-    without_dilations(b, s);
+    drop_plain_dilations(b, s);
     return without_ceil_mode(b, s);
+}
+
+// The step to or from opset 19.
+static Value *with_same_divisor(Builder *b, Site *s) {
+    drop_plain_dilations(b, s);
+    return attr_int(s, "count_include_pad") && attr_int(s, "ceil_mode") ? without_ceil_mode(b, s) : NULL;
 }
 
 static Value *without_storage_order(Builder *b, Site *s) {
@@ -154,7 +164,7 @@ static Value *lower_average_pool(Builder *b, Site *s) {
     Value *plane = concat(b, 0, VALUES(INTS(b, 1, 1), sizes_of(b, x, 2, INT64_MAX)));
     Value *ones = EMIT(b, "Expand", scalar_like(b, x, 1), plane);
     ones = pad_spatial(b, ones, padding.stated, attr_int(s, "count_include_pad") != 0);
-    Value *counts = join_windows(b, &w, "Add", pad_spatial(b, ones, padding.overhang, 0));
+    Value *counts = join_windows(b, &w, "Add", pad_spatial(b, ones, padding.overhang, counts_overhang(s)));
     return cast_to(b, EMIT(b, "Div", sums, counts), input_element(s, 0));
 }
 
@@ -185,7 +195,7 @@ static Value *lower_global_lp_pool(Builder *b, Site *s) {
 static const OpDef rows[] = {
     {"AveragePool", .lower = lower_average_pool},
     {"AveragePool", .since = 10, .down = without_ceil_mode},
-    {"AveragePool", .since = 19, .down = without_dilations},
+    {"AveragePool", .since = 19, .up = with_same_divisor, .down = with_same_divisor},
     {"AveragePool", .since = 22, .down = without_window_in_padding},
     {"GlobalLpPool", .lower = lower_global_lp_pool},
     {"GlobalLpPool", .since = 2, .up = with_whole_exponent},

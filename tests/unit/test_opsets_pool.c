@@ -12,9 +12,13 @@ static const Rewrite rewrites[] = {
                "ceil_mode=1>(x) }",
      9, "MaxPool<*pads=[1,*1,*2,*2]>(x)"},
     {"the overhang does not count",
+     OPSET(19) "(float[1,2,h,w] x) => (y) { y = AveragePool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1], "
+               "ceil_mode=1, count_include_pad=1>(x) }",
+     17, "Pad*AveragePool*"},
+    {"the overhang counts before opset 19",
      OPSET(11) "(float[1,2,h,w] x) => (y) { y = AveragePool<kernel_shape=[3,3], strides=[2,2], pads=[1,1,1,1], "
                "ceil_mode=1, count_include_pad=1>(x) }",
-     9, "Pad*AveragePool*"},
+     19, "AveragePool<*count_include_pad=1*pads=[1,*1,*2,*2]>(x)"},
     {"dilated averages",
      OPSET(19) "(float[n,2,7,8] x) => (y) { y = AveragePool<kernel_shape=[2,3], strides=[2,2], dilations=[3,2], "
                "pads=[1,1,0,1], ceil_mode=1>(x) }",
