@@ -7,7 +7,7 @@ void annotate_job(Run *run, Job *job) {
     Analysis *general = job->analysis;
     if (general->options.bindings.count) {
         Findings repeated = {0};
-        general = check_model(job->model, &run->registry, (CheckOptions){0}, &repeated);
+        general = check_model(job->model, &job->settings->registry, (CheckOptions){0}, &repeated);
         findings_free(&repeated);
     }
     job->coverage = annotate_model(general);
@@ -18,7 +18,7 @@ void annotate_job(Run *run, Job *job) {
 
 void run_annotate(Run *run) {
     Job job;
-    load_job(&job, run->options.operands.items[0]);
+    load_job(run, &job, run->options.operands.items[0]);
     check_job(run, &job, (CheckOptions){0});
     annotate_job(run, &job);
     finish_job(run, &job);

@@ -2,7 +2,7 @@
 #include "cli/run.h"
 
 void run_check(Run *run) {
-    Names paths = run->options.operands;
+    Names paths = find_models(run);
     if (run->options.output && paths.count > 1)
         usage_error("--annotate takes one model, and there are %zu", paths.count);
     if (run->options.shapes && !run->options.output)
@@ -10,8 +10,9 @@ void run_check(Run *run) {
     for (size_t i = 0; i < paths.count; i++) {
         Job job;
         show_progress("checking %zu of %zu: %s", i + 1, paths.count, paths.items[i]);
-        load_job(&job, paths.items[i]);
+        load_job(run, &job, paths.items[i]);
         check_job(run, &job, (CheckOptions){0});
+        check_job_targets(&job);
         if (run->options.output)
             annotate_job(run, &job);
         finish_job(run, &job);

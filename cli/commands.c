@@ -2,19 +2,23 @@
 #include "cli/run.h"
 
 static const Command command_rows[] = {
-    {"check", CHECK, "MODEL...", "Find every fault in models", 1, SIZE_MAX, "text json", run_check},
-    {"convert", CONVERT, "MODEL -o OUT", "Rewrite a model, such as for another opset", 1, 1, "text json", run_convert},
+    {"check", CHECK, "MODEL...", "Find every fault in models, or folders of them", 1, SIZE_MAX, FINDING_FORMATS,
+     run_check},
+    {"convert", CONVERT, "MODEL -o OUT", "Rewrite a model, such as for another opset", 1, 1, FINDING_FORMATS,
+     run_convert},
     {"annotate", ANNOTATE, "MODEL -o OUT", "Write a model with each node's PyTorch equivalent", 1, 1, "text json",
      run_annotate},
     {"inspect", INSPECT, "MODEL", "Show what is known of a model", 1, 1, "text json", run_inspect},
     {"ops", OPS, "[NAME]", "List the operators, or show one", 0, 1, "text json", run_ops},
+    {"targets", TARGETS, "[MODEL]...", "List the targets, or those that load a model", 0, SIZE_MAX, "text json",
+     run_targets},
     {"explain", EXPLAIN, "[RULE]", "List the rules, or explain one", 0, 1, "text json", run_explain},
 };
 
 const Commands commands = {command_rows, COUNT(command_rows)};
 
 #define ALL (~0U)
-#define READERS (CHECK | CONVERT | ANNOTATE | INSPECT)
+#define READERS (CHECK | CONVERT | ANNOTATE | INSPECT | TARGETS)
 #define SETS(field) SWITCH, offsetof(Options, field), NULL
 #define TAKES(field, argument) ONE_VALUE, offsetof(Options, field), argument
 #define COLLECTS(field, argument) MANY_VALUES, offsetof(Options, field), argument
@@ -22,6 +26,9 @@ const Commands commands = {command_rows, COUNT(command_rows)};
 static const Flag flag_rows[] = {
     {"output", CONVERT | ANNOTATE, TAKES(output, "OUT"), "write the model to OUT; - is standard output", 'o'},
     {"opset", CONVERT, COLLECTS(opsets, "[DOMAIN=]N"), "go to this opset"},
+    {"target", CONVERT, COLLECTS(targets, "NAME|FILE"), "go to an opset and IR version that this target loads"},
+    {"target", CHECK | INSPECT | TARGETS, COLLECTS(targets, "NAME|FILE"),
+     "also hold models to this runtime or profile"},
     {"ir-version", CONVERT, TAKES(ir_version, "N"), "go to this IR version, not to the lowest that does"},
     {"inline-functions", CONVERT, SETS(inline_functions), "put local functions' nodes in place of their calls"},
     {"refresh-shapes", CONVERT, SETS(refresh_shapes), "replace declared shapes by inferred ones"},
@@ -32,10 +39,17 @@ static const Flag flag_rows[] = {
     {"shapes", CHECK | ANNOTATE, SETS(shapes), "when annotating, also store every inferred shape"},
     {"values", INSPECT, SETS(values), "list every node, with the types of its outputs"},
     {"dim", READERS, COLLECTS(dims, "NAME=N"), "give a symbolic dimension a size"},
+    {"ops", READERS | OPS, COLLECTS(ops, "FILE"), "load your own operators"},
+    {"select", READERS, COLLECTS(select, "RULES"), "report only these rules or prefixes, as in shape,graph/cycle"},
+    {"ignore", READERS, COLLECTS(ignore, "RULES"), "do not report these"},
+    {"strict", READERS, SETS(strict), "fail on warnings too"},
+    {"quiet", READERS, SETS(quiet), "print only what fails", 'q'},
+    {"config", READERS | OPS, TAKES(config, "FILE"), "read FILE, not the nearest " CONFIG_NAME},
+    {"no-config", READERS | OPS, SETS(no_config), "read no " CONFIG_NAME},
     {"domain", OPS, TAKES(domain, "DOMAIN"), "only operators of this domain"},
     {"opset", OPS, COLLECTS(opsets, "[DOMAIN=]N"), "only the versions that hold at this opset"},
     {"trait", OPS, COLLECTS(traits, "NAME"), "only operators with this trait"},
-    {"capability", OPS, COLLECTS(capabilities, "NAME[=VALUE]"), "only operators with this capability"},
+    {"capability", OPS, COLLECTS(capabilities, "NAME[=VALUE]"), "only operators with this capability or column"},
     {"format", ALL, TAKES(format, "FORMAT"), "print the report as"},
     {"report", ALL, TAKES(report, "FILE"), "also write the JSON report to FILE"},
     {"color", ALL, TAKES(color, "WHEN"), "colour the text: auto, always or never"},

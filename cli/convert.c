@@ -3,12 +3,11 @@
 
 #include <inttypes.h>
 
-static void check_opset(Run *run, Opsets earlier, Opset opset) {
+static void check_opset(Run *run, Registry *registry, Opsets earlier, Opset opset) {
     const Domain *domain = builtin_domain(opset.domain);
     int lowest = same_text(opset.domain, ONNX_DOMAIN) ? LOWEST_TARGET_OPSET : 1;
     if (!domain)
-        choose(&run->arena, "--opset names no known domain:", opset.domain,
-               registry_domains(&run->registry, &run->arena));
+        choose(&run->arena, "--opset names no known domain:", opset.domain, registry_domains(registry, &run->arena));
     else if (opset.version < lowest || opset.version > domain->newest_opset)
         usage_error("--opset: %s can go to opset %d up to %d, not to %" PRId64, opset.domain, lowest,
                     domain->newest_opset, opset.version);
@@ -18,14 +17,16 @@ static void check_opset(Run *run, Opsets earlier, Opset opset) {
 
 static Goal read_goal(Run *run) {
     const Options *options = &run->options;
+    Settings *settings = settings_for(&run->settings, options->operands.items[0]);
     Goal goal = {.primitives = &builtin_primitives,
+                 .targets = settings->targets,
                  .inline_functions = options->inline_functions,
                  .refresh_shapes = options->refresh_shapes,
                  .strip_metadata = options->strip_metadata,
                  .drop_unused_imports = options->drop_unused_imports};
     EACH (argument, options->opsets) {
         Opset opset = read_opset(&run->arena, *argument, ONNX_DOMAIN);
-        check_opset(run, goal.opsets, opset);
+        check_opset(run, &settings->registry, goal.opsets, opset);
         PUSH(&run->arena, goal.opsets, opset);
     }
     int64_t version = 0;
@@ -34,20 +35,21 @@ static Goal read_goal(Run *run) {
         usage_error("--ir-version %s: give a number from %d to %d", options->ir_version, OLDEST_IR_VERSION,
                     NEWEST_IR_VERSION);
     goal.ir_version = (int)version;
-    if (!goal.opsets.count && !version && !goal.inline_functions && !goal.refresh_shapes && !goal.strip_metadata &&
-        !goal.drop_unused_imports && !options->external_data && !options->dims.count)
-        usage_error("convert needs to know what to change, such as --opset N; see 'onnxvet convert --help'");
+    if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
+        !goal.strip_metadata && !goal.drop_unused_imports && !options->external_data && !options->dims.count)
+        usage_error(
+            "convert needs to know what to change, such as --opset N or --target NAME; see 'onnxvet convert --help'");
     return goal;
 }
 
 void run_convert(Run *run) {
     Goal goal = read_goal(run);
     Job job;
-    load_job(&job, run->options.operands.items[0]);
+    load_job(run, &job, run->options.operands.items[0]);
     check_job(
         run, &job,
         (CheckOptions){.ignore_declared_shapes = goal.refresh_shapes, .will_move_weights = run->options.external_data});
-    if (job_is_ok(&job)) {
+    if (!has_errors(&job.findings)) {
         job.conversion = convert_model(&job.analysis, &goal, &job.findings);
         job.model = job.analysis->model;
     }

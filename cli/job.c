@@ -6,8 +6,11 @@ static void fail_access(Job *job, const char *message) {
     findings_add(&job->findings, (Finding){.rule = RULE_FILE_ACCESS, .message = message});
 }
 
-void load_job(Job *job, const char *path) {
-    *job = (Job){.path = path};
+void load_job(Run *run, Job *job, const char *path) {
+    Settings *settings = settings_for(&run->settings, path);
+    // No error may be ignored in a model that is to be rewritten.
+    *job =
+        (Job){path, settings, .findings = {.ignored = settings->ignored, .keeps_errors = run->options.output != NULL}};
     int error = document_load(&job->document, path, &job->findings);
     if (error)
         fail_access(job, text(&job->arena, "cannot read %s: %s", path, strerror(error)));
@@ -22,8 +25,14 @@ void load_job(Job *job, const char *path) {
 void check_job(Run *run, Job *job, CheckOptions options) {
     if (!job->model)
         return;
-    options.bindings = read_bindings(run, job->model, run->options.operands.count == 1);
-    job->analysis = check_model(job->model, &run->registry, options, &job->findings);
+    options.bindings = read_bindings(run, job->model, run->model_count <= 1);
+    job->analysis = check_model(job->model, &job->settings->registry, options, &job->findings);
+}
+
+void check_job_targets(Job *job) {
+    if (job->analysis)
+        EACH (target, job->settings->targets)
+            check_target(*target, job->analysis, &job->findings);
 }
 
 void save_job(Run *run, Job *job, SaveOptions options) {

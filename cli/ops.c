@@ -45,7 +45,7 @@ static Filter read_filter(Arena *arena, const Options *options, Operators all, N
         const char *sign = strchr(*argument, '=');
         Wanted wanted = {sign ? text_copy(arena, *argument, (size_t)(sign - *argument)) : *argument,
                          sign ? sign + 1 : NULL};
-        choose(arena, "no capability", wanted.name, property_names(arena, all));
+        choose(arena, "no capability or column", wanted.name, property_names(arena, all));
         PUSH(arena, filter.capabilities, wanted);
     }
     return filter;
@@ -79,8 +79,9 @@ static bool passes(Arena *arena, const Filter *filter, const OpVersion *version)
 
 void run_ops(Run *run) {
     Arena *arena = &run->arena;
-    Operators all = registry_all(&run->registry, arena);
-    Filter filter = read_filter(arena, &run->options, all, registry_domains(&run->registry, arena));
+    Registry *registry = &settings_for(&run->settings, NULL)->registry;
+    Operators all = registry_all(registry, arena);
+    Filter filter = read_filter(arena, &run->options, all, registry_domains(registry, arena));
     const char *name = run->options.operands.count ? run->options.operands.items[0] : NULL;
     OpVersions shown = {0};
     bool exists = !name;
@@ -93,7 +94,7 @@ void run_ops(Run *run) {
                 PUSH(arena, shown, version);
     }
     if (!exists) {
-        const char *meant = registry_nearest(&run->registry, NULL, name);
+        const char *meant = registry_nearest(registry, NULL, name);
         usage_error("no operator %s; %s", name,
                     meant ? text(arena, "did you mean %s?", meant) : "'onnxvet ops' lists them");
     }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { OPERAND = 1, FIRST_FLAG = 256 };
+enum { OPERAND = 1, FIRST_FLAG = 256, LISTED_CHOICES = 40 };
 
 typedef struct {
     const char *name, *value;
@@ -30,6 +30,8 @@ size_t choose(Arena *arena, const char *what, const char *value, Names choices) 
     const char *meant = nearest_name(value, choices);
     if (meant)
         usage_error("%s '%s'; did you mean %s?", what, value, meant);
+    if (choices.count > LISTED_CHOICES)
+        usage_error("%s '%s'", what, value);
     usage_error("%s '%s'; use %s", what, value, joined(arena, choices, " or "));
 }
 
@@ -134,6 +136,8 @@ static void check_usage(Arena *arena, const Options *options) {
     if (options->format)
         choose(arena, text(arena, "%s has no format", command->name), options->format,
                words_of(arena, command->formats));
+    if (options->config && options->no_config)
+        usage_error("give --config or --no-config, not both");
     if (options->color)
         choose(arena, "--color cannot be", options->color, words_of(arena, "auto always never"));
 }

@@ -5,6 +5,8 @@
 
 enum { EXIT_SOUND, EXIT_FAULTY, EXIT_UNUSABLE };
 
+#define FINDING_FORMATS "text json github junit sarif"
+
 typedef struct Run Run;
 
 // One bit for each command, so that a flag can name those that take it.
@@ -26,7 +28,9 @@ typedef struct {
     const Command *command;
     Names operands;
     const char *format, *report, *color, *output;
-    Names dims;
+    Names dims, targets, ops, select, ignore;
+    const char *config;
+    bool no_config, strict, quiet;
     bool shapes, values;
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
     const char *ir_version, *domain;

@@ -6,7 +6,8 @@
 struct Run {
     Arena arena;
     Options options;
-    Registry registry;
+    SettingsCache settings;
+    size_t model_count;
     Report report;
     Table symbols; // Those of the models so far.
     Names symbol_names;
@@ -17,12 +18,19 @@ void run_convert(Run *run);
 void run_annotate(Run *run);
 void run_inspect(Run *run);
 void run_ops(Run *run);
+void run_targets(Run *run);
 void run_explain(Run *run);
 
+// The operands, with each folder replaced by the models under it.
+Names find_models(Run *run);
+bool is_folder(const char *path);
+
 // Loads a model. If that fails, `job->model` is NULL and a finding says why.
-void load_job(Job *job, const char *path);
+void load_job(Run *run, Job *job, const char *path);
 // Checks the model, if it was loaded, with the sizes from --dim.
 void check_job(Run *run, Job *job, CheckOptions options);
+// Holds the checked model to the targets of its settings.
+void check_job_targets(Job *job);
 // Writes the annotated model, if it is sound.
 void annotate_job(Run *run, Job *job);
 // Writes the document to the output, unless there is an error.

@@ -81,6 +81,18 @@ static cJSON *coverage_json(Arena *arena, const Coverage *coverage) {
     return object;
 }
 
+static void write_verdicts(Sink *sink, const Job *job) {
+    json_open(sink, "targets", '[');
+    EACH (verdict, job->verdicts) {
+        cJSON *object = cJSON_CreateObject();
+        add_string(object, "name", verdict->target);
+        cJSON_AddBoolToObject(object, "loads", !verdict->reasons.count);
+        add_item(object, "reasons", json_strings(verdict->reasons));
+        json_put(sink, NULL, object);
+    }
+    json_close(sink);
+}
+
 static void begin(Sink *sink, const Report *report) {
     (void)report;
     cJSON *tool = cJSON_CreateObject();
@@ -116,6 +128,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
                  opsets_json(&job->arena, (Opsets){(Opset *)&job->conversion->nearest_opset, 1}));
     if (job->written && job->coverage)
         json_put(sink, "pytorch", coverage_json(&job->arena, job->coverage));
+    if (job->verdicts.count)
+        write_verdicts(sink, job);
     if (job->inspection)
         write_inspection_json(sink, job);
     json_close(sink);

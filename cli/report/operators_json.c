@@ -29,7 +29,7 @@ const char *property_text(Arena *arena, const cJSON *property) {
     return copy;
 }
 
-cJSON *properties_json(Arena *arena, const OpVersion *version) {
+static cJSON *capabilities_json(Arena *arena, const OpVersion *version) {
     const Capabilities *can = &version->capabilities;
     cJSON *object = cJSON_CreateObject();
     cJSON_AddBoolToObject(object, "supports_in_place", can->supports_in_place);
@@ -43,6 +43,16 @@ cJSON *properties_json(Arena *arena, const OpVersion *version) {
     add_string(object, "onnx_op_type", version->signature->name);
     add_integer(object, "onnx_opset_version", version->operator_->versions.items[0].signature->since);
     return object;
+}
+
+static cJSON *with_columns(cJSON *object, const OpVersion *version) {
+    EACH (column, version->columns)
+        add_item(object, column->name, cJSON_Parse(column->json));
+    return object;
+}
+
+cJSON *properties_json(Arena *arena, const OpVersion *version) {
+    return with_columns(capabilities_json(arena, version), version);
 }
 
 static cJSON *formals_json(Arena *arena, const Signature *signature, Formals formals) {
@@ -105,7 +115,9 @@ static cJSON *version_json(Arena *arena, const OpVersion *version) {
     EACH (variable, signature->variables)
         add_item(constraints, variable->name, json_strings(type_set_names(arena, variable->types, false)));
     add_item(object, "type_constraints", constraints);
-    add_item(object, "capabilities", properties_json(arena, version));
+    add_item(object, "capabilities", capabilities_json(arena, version));
+    if (version->columns.count)
+        add_item(object, "columns", with_columns(cJSON_CreateObject(), version));
     add_item(object, "traits", json_strings(trait_names(arena, version->row.traits)));
     add_string(object, "pytorch_note", version->row.note);
     return object;

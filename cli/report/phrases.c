@@ -35,3 +35,36 @@ const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version) {
         PUSH(arena, names, text(arena, "%s %lld", opset->domain, (long long)opset->version));
     return text(arena, "%s; IR version %lld", joined(arena, names, ", "), (long long)ir_version);
 }
+
+const char *totals_text(Arena *arena, const size_t *totals) {
+    Names parts = {0};
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
+        if (totals[severity])
+            PUSH(arena, parts, counted(arena, totals[severity], severity_name(severity)));
+    return parts.count ? joined(arena, parts, ", ") : "no findings";
+}
+
+const char *summary_text(Arena *arena, const Report *report) {
+    return text(arena, "%s: %zu ok, %zu failed; %s", counted(arena, report->models, "model"),
+                report->models - report->failed, report->failed, totals_text(arena, report->totals));
+}
+
+const char *repository_path(Arena *arena, const char *path) {
+    const char *whole = resolved_path(arena, path), *here = resolved_path(arena, ".");
+    bool inside = whole && here && starts_with(whole, here) && whole[strlen(here)] == '/';
+    return inside ? whole + strlen(here) + 1 : path;
+}
+
+const char *markup_text(Arena *arena, const char *string) {
+    Buffer out = {.arena = arena};
+    for (const char *at = string; *at; at++) {
+        // U+FFFE and U+FFFF are legal UTF-8, and no XML.
+        bool forbidden = starts_with(at, "\xEF\xBF\xBE") || starts_with(at, "\xEF\xBF\xBF");
+        if (forbidden || strchr("&<>\"'", *at))
+            append(&out, "&#%d;", forbidden ? 0xFFFD : *at);
+        else
+            append_bytes(&out, at, 1);
+        at += forbidden ? 2 : 0;
+    }
+    return buffer_text(&out);
+}

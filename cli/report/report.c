@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Writer *const writers[] = {&text_writer, &json_writer};
+static const Writer *const writers[] = {&text_writer, &json_writer, &github_writer, &junit_writer, &sarif_writer};
 
 static bool wants_color(const Options *options, FILE *stream) {
     if (options->color && !same_text(options->color, "auto"))
@@ -51,6 +51,7 @@ void report_job(Report *report, Job *job) {
     report_begin(report);
     int status = job->unusable ? EXIT_UNUSABLE : job_is_ok(job) ? EXIT_SOUND : EXIT_FAULTY;
     report->status = status > report->status ? status : report->status;
+    report->quiet = job->settings->quiet;
     report->failed += status != EXIT_SOUND;
     for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
         report->totals[severity] += job->findings.totals[severity];

@@ -1,15 +1,22 @@
 // The report of a run. It is written model by model, in one format or two.
 #pragma once
 
-#include "cli/options.h"
 #include "cli/report/sink.h"
+#include "cli/settings.h"
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
 #include "onnx/convert/convert.h"
 
+// Why a target does not load a model: nothing, if it does.
+typedef struct {
+    const char *target;
+    Names reasons;
+} Verdict;
+
 // One model, and what was done with it. NULL stands for what was not.
 typedef struct {
     const char *path;
+    Settings *settings;
     Arena arena;
     Document document;
     Findings findings;
@@ -20,6 +27,7 @@ typedef struct {
     const Conversion *conversion;
     const Coverage *coverage;
     const Inspection *inspection;
+    LIST(Verdict) verdicts;
     const char *written;
     bool unusable; // A file could not be read or written.
 } Job;
@@ -29,7 +37,7 @@ typedef struct {
     LIST(Sink) sinks;
     size_t models, failed, totals[SEVERITY_COUNT];
     int status;
-    bool begun;
+    bool begun, quiet;
 } Report;
 
 struct Writer {
@@ -39,7 +47,7 @@ struct Writer {
     void (*end)(Sink *, const Report *);
 };
 
-extern const Writer text_writer, json_writer;
+extern const Writer text_writer, json_writer, github_writer, junit_writer, sarif_writer;
 
 void report_open(Report *report, Arena *arena, const Options *options);
 // Nothing is printed before this, so that a usage error leaves no half report.
@@ -49,7 +57,16 @@ void report_job(Report *report, Job *job);
 int report_close(Report *report);
 
 static inline bool job_is_ok(const Job *job) {
-    return !has_errors(&job->findings);
+    return !has_errors(&job->findings) && !(job->settings->strict && job->findings.totals[SEVERITY_WARNING]);
+}
+
+static inline bool fails_job(const Job *job, const Finding *finding) {
+    return finding_severity(finding) <= (job->settings->strict ? SEVERITY_WARNING : SEVERITY_ERROR);
+}
+
+// The JSON report has every finding, even so.
+static inline bool is_shown(const Job *job, const Finding *finding) {
+    return !job->settings->quiet || fails_job(job, finding);
 }
 
 static inline bool is_json(const Sink *sink) {
@@ -65,6 +82,14 @@ const char *origin_text(Arena *arena, const Location *location);
 const char *message_text(Arena *arena, const Finding *finding);
 // "ai.onnx 18, ai.onnx.ml 3; IR version 8".
 const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version);
+// "1 error, 2 notes".
+const char *totals_text(Arena *arena, const size_t *totals);
+// "3 models: 2 ok, 1 failed; 1 error".
+const char *summary_text(Arena *arena, const Report *report);
+// The path without links, from the working folder if it lies under that.
+const char *repository_path(Arena *arena, const char *path);
+// Printable text, for XML or HTML.
+const char *markup_text(Arena *arena, const char *string);
 cJSON *location_json(const Location *location);
 void print_inspection(Sink *sink, const Options *options, Job *job);
 void write_inspection_json(Sink *sink, Job *job);

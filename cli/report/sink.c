@@ -2,7 +2,7 @@
 #include "cli/report/sink.h"
 
 // A cell past this width pushes its own row out, and leaves the others alone.
-enum { LINE_WIDTH = 100, WIDEST_COLUMN = 48 };
+enum { LINE_WIDTH = 100, WIDEST_COLUMN = 56 };
 
 void put(Sink *sink, const char *string) {
     if (sink->file)

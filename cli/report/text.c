@@ -22,14 +22,6 @@ static void print_finding(Sink *sink, Job *job, const Finding *finding) {
     print_detail(sink, "help", finding->help);
 }
 
-static const char *totals_text(Arena *arena, const size_t *totals) {
-    Names parts = {0};
-    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
-        if (totals[severity])
-            PUSH(arena, parts, counted(arena, totals[severity], severity_name(severity)));
-    return parts.count ? joined(arena, parts, ", ") : "no findings";
-}
-
 static void print_coverage(Sink *sink, Job *job) {
     const Coverage *coverage = job->coverage;
     line(sink, "%s: %zu of %s have a PyTorch equivalent", job->written, coverage->named,
@@ -50,22 +42,37 @@ static void print_conversion(Sink *sink, Job *job) {
     }
 }
 
+static void print_verdicts(Sink *sink, Job *job) {
+    Grid grid = {.arena = &job->arena, .columns = 3};
+    EACH (verdict, job->verdicts) {
+        ROW(&grid, verdict->target, verdict->reasons.count ? "no" : "loads");
+        for (size_t i = 0; i < verdict->reasons.count; i++) {
+            if (i)
+                ROW(&grid, "");
+            const char *reason = verdict->reasons.items[i];
+            reason += starts_with(reason, verdict->target) ? strlen(verdict->target) + 1 : 0;
+            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, reason);
+        }
+    }
+    print_grid(sink, 0, &grid);
+}
+
 static void write_job(Sink *sink, const Report *report, Job *job) {
     Arena *arena = &job->arena;
     if (job->inspection)
         print_inspection(sink, report->options, job);
     EACH (finding, job->findings.list) {
-        if (finding->rule != RULE_FILE_ACCESS) {
+        if (finding->rule == RULE_FILE_ACCESS) {
+            fflush(sink->stream);
+            line(&(Sink){.stream = stderr}, "onnxvet: %s", finding->message);
+        } else if (is_shown(job, finding))
             print_finding(sink, job, finding);
-            continue;
-        }
-        fflush(sink->stream);
-        line(&(Sink){.stream = stderr}, "onnxvet: %s", finding->message);
     }
+    print_verdicts(sink, job);
+    if (job->unusable || (job->settings->quiet && job_is_ok(job)))
+        return;
     if (findings_omitted(&job->findings))
         line(sink, "%s: %zu more findings are not shown", job->path, findings_omitted(&job->findings));
-    if (job->unusable)
-        return;
     styled(sink, BOLD, "%s: ", job->path);
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
     line(sink, ", %s%s", totals_text(arena, job->findings.totals),
@@ -78,9 +85,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
 
 static void end(Sink *sink, const Report *report) {
     Arena scratch = {0};
-    if (report->models > 1)
-        styled_line(sink, report->failed ? RED : GREEN, "%zu models: %zu ok, %zu failed; %s", report->models,
-                    report->models - report->failed, report->failed, totals_text(&scratch, report->totals));
+    if (report->models > 1 && (report->failed || !report->quiet))
+        styled_line(sink, report->failed ? RED : GREEN, "%s", summary_text(&scratch, report));
     arena_free(&scratch);
 }
 

@@ -17,11 +17,15 @@ static void keep(Arena *arena, const char **string) {
 }
 
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven) {
+    Severity severity = finding_severity(&(Finding){.rule = rule, .unproven = unproven});
+    findings->has_fault |= severity == SEVERITY_ERROR;
+    if (findings->ignored && findings->ignored[rule] && !(findings->keeps_errors && severity == SEVERITY_ERROR))
+        return true;
     if (findings->folded_into[rule]) {
         findings->list.items[findings->folded_into[rule] - 1].count++;
         return true;
     }
-    size_t *total = &findings->totals[finding_severity(&(Finding){.rule = rule, .unproven = unproven})];
+    size_t *total = &findings->totals[severity];
     if (*total < MAX_FINDINGS)
         return false;
     ++*total;
@@ -52,7 +56,7 @@ void findings_keep_rules_of(Findings *findings, const Findings *others) {
     bool present[RULE_COUNT] = {0};
     EACH (finding, others->list)
         present[finding->rule] = true;
-    Findings kept = {0};
+    Findings kept = {.ignored = findings->ignored, .keeps_errors = findings->keeps_errors};
     EACH (finding, findings->list)
         if (present[finding->rule])
             findings_add(&kept, *finding);

@@ -29,6 +29,9 @@ typedef struct {
     LIST(Finding) list;
     size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too.
     size_t folded_into[RULE_COUNT];
+    const bool *ignored; // By rule, or NULL.
+    bool keeps_errors;   // Even of ignored rules.
+    bool has_fault;      // An error was found, if only an ignored one.
 } Findings;
 
 Severity finding_severity(const Finding *finding);

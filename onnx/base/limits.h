@@ -28,6 +28,11 @@ enum {
     MAX_FINDINGS = 1000,
     // Bytes of one message or help. Names come from the model and can be of any length.
     MAX_MESSAGE_BYTES = 2000,
+    // Bytes of an operator, target or configuration file, and of one formula in it.
+    MAX_JSON_BYTES = 4 << 20,
+    MAX_FORMULA_BYTES = 200,
+    // Inputs, outputs or attributes that a user's operator names. Finding one by its name is linear.
+    MAX_USER_FORMALS = 256,
     // Protobuf's own limit on one file, in bytes.
     MAX_PROTOBUF_BYTES = 2147483647,
 };

@@ -30,7 +30,7 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
     }
     infer_model(&checker);
     prune_requirements(&checker);
-    if (!has_errors(findings))
+    if (!findings->has_fault)
         check_lints(&checker);
     return analysis;
 }

@@ -11,6 +11,7 @@ typedef struct {
     Analysis *analysis;
     Document *document;
     const Goal *goal;
+    Goal chosen; // For targets.
     Conversion *conversion;
     Findings *findings; // For the user.
     Findings latest;    // Of the model as it now stands.
@@ -79,8 +80,19 @@ static bool may_expand(Pipeline *pipeline) {
 static bool must_inline(const Pipeline *pipeline) {
     const Goal *goal = pipeline->goal;
     const Opset *opset = find_opset(goal->opsets, ONNX_DOMAIN);
+    EACH (target, goal->targets)
+        if ((*target)->ir_version && (*target)->ir_version < ir_version_for_functions(pipeline->analysis->model))
+            return true;
     return goal->inline_functions || (opset && opset->version < 9) ||
            (goal->ir_version && goal->ir_version < ir_version_for_functions(pipeline->analysis->model));
+}
+
+static void aim_at_targets(Pipeline *pipeline) {
+    if (!pipeline->goal->targets.count)
+        return;
+    pipeline->chosen = goal_for_targets(pipeline->analysis, pipeline->goal);
+    pipeline->chosen.drop_unused_imports = true;
+    pipeline->goal = &pipeline->chosen;
 }
 
 static void inline_calls(Pipeline *pipeline) {
@@ -177,12 +189,16 @@ static void finish(Pipeline *pipeline) {
     // Many warnings about the input are what the conversion was asked to mend.
     if (!has_errors(pipeline->findings))
         findings_keep_rules_of(pipeline->findings, &pipeline->latest);
+    EACH (target, pipeline->goal->targets)
+        check_target(*target, pipeline->analysis, pipeline->findings);
 }
 
 const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings *findings) {
-    static void (*const stages[])(Pipeline *) = {renew_declarations, inline_calls, change_opsets, finish};
+    static void (*const stages[])(Pipeline *) = {renew_declarations, aim_at_targets, inline_calls, change_opsets,
+                                                 finish};
     Document *document = (*analysis)->model->document;
-    Pipeline pipeline = {*analysis, document, goal, NEW(&document->arena, Conversion), findings};
+    Pipeline pipeline = {*analysis, document, goal, .conversion = NEW(&document->arena, Conversion),
+                         .findings = findings};
     for (size_t i = 0; i < COUNT(stages) && !has_errors(findings); i++)
         stages[i](&pipeline);
     findings_free(&pipeline.latest);

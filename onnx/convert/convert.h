@@ -1,7 +1,7 @@
 // Rewriting a model for other opsets, so that it computes the same or is refused.
 #pragma once
 
-#include "onnx/check/check.h"
+#include "onnx/target/target.h"
 
 enum { LOWEST_TARGET_OPSET = 7 };
 
@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
     const Primitives *primitives;
-    Opsets opsets;  // Other domains stay as they are.
-    int ir_version; // 0 for the lowest that does, or for no change if no opset is given.
+    Opsets opsets;   // Other domains stay as they are.
+    Targets targets; // They choose the opsets that are not given, and the output must run on them.
+    int ir_version;  // 0 for the lowest that does, or for no change if no opset is given.
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports;
 } Goal;
 

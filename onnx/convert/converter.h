@@ -36,6 +36,7 @@ typedef struct Converter {
     GraphPlan *plans;     // By graph id.
     int32_t *gained_uses; // By value id.
     uint32_t next_number;
+    size_t missing_kernels;     // How often a target lacked one.
     bool functions_are_special; // Those that blocked have a copy for each call.
 
     // For the node of the model that is being converted.
@@ -47,6 +48,8 @@ typedef struct Converter {
 } Converter;
 
 Converter new_converter(Analysis *analysis, const Goal *goal);
+// The goal with the opsets filled in that its targets call for.
+Goal goal_for_targets(Analysis *analysis, const Goal *given);
 // Plans every graph, and sweeps away what the plan leaves unused.
 void plan_conversion(Converter *converter);
 // Plans one node of the model. Gives the reason if it cannot be converted.

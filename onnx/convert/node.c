@@ -47,13 +47,25 @@ static bool has_varying_types(const Node *node, const Site *s) {
     return false;
 }
 
+static const char *target_fault(Converter *converter, const Site *s) {
+    EACH (target, converter->goal->targets) {
+        TargetFault fault = operator_fault(*target, s, goal_opset(converter, s->node->domain));
+        converter->missing_kernels += fault.message != NULL;
+        if (fault.message)
+            return fault.message;
+    }
+    return NULL;
+}
+
 static const char *accept(Converter *converter, Node *node, Site *s, Value **results) {
     Builder b = new_builder(converter, s, results);
     bool moved = s->op != node->op;
     const char *fault = moved ? node_fault(converter->analysis, s->node, s->op < node->op) : NULL;
+    fault = fault ? fault : target_fault(converter, s);
     if (fault)
         return emit_widened(&b) ? NULL : fault;
-    if (s->op < node->op && !converter->functions_are_special && has_varying_types(node, s))
+    if ((s->op < node->op || converter->goal->targets.count) && !converter->functions_are_special &&
+        has_varying_types(node, s))
         return "the types of its inputs differ between the function's calls";
     for (size_t i = 0; i < output_count(s); i++)
         results[i] = node->outputs.items[i];

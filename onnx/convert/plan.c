@@ -61,7 +61,8 @@ static const char *replace_node(Converter *converter, Node *node, bool *stays) {
     const Opset *to = find_opset(converter->goal->opsets, node->domain);
     const Domain *domain = builtin_domain(node->domain);
     const OpVersion *own = node->op;
-    *stays = node->callee || !to || to->version == from->version;
+    bool moves = to && to->version != from->version;
+    *stays = node->callee || (!moves && (!own || !converter->goal->targets.count));
     if (*stays)
         return NULL;
     if (!own || (domain && from->version > domain->newest_opset))

@@ -6,6 +6,7 @@
 
 typedef struct Site Site;
 typedef struct Builder Builder;
+typedef struct ShapeRule ShapeRule;
 typedef struct Operator Operator;
 
 typedef enum {
@@ -14,6 +15,8 @@ typedef enum {
 #undef TRAIT
     TRAIT_COUNT
 } TraitIndex;
+
+#define FIRST_DERIVED_TRAIT TRAIT_SAME_ELEMENT_TYPE
 
 typedef uint64_t Traits;
 #define TRAIT_BIT(index) ((Traits)1 << (index))
@@ -77,6 +80,7 @@ typedef struct {
     Adapter up, down;
     Adapter lower; // To other operators, where no steps lead to the goal.
     Widening widening;
+    const ShapeRule *shape_rule; // A user's, which `infer` then applies.
 } OpDef;
 
 typedef struct {
@@ -96,11 +100,18 @@ typedef struct {
     ElementSet supported_dtypes;
 } Capabilities;
 
+// A column of a user's own, with its value as JSON.
+typedef struct {
+    const char *name, *json;
+} Column;
+
 struct OpVersion {
     const Operator *operator_;
     const Signature *signature;
     OpDef row; // With all that it inherits, and the derived traits.
     Capabilities capabilities;
+    LIST(Column) columns;
+    bool from_user;
 };
 
 struct Operator {

@@ -118,6 +118,26 @@ const OpVersion *registry_resolve(Registry *registry, const char *domain, const 
     return op && op->versions.items[0].signature->alias ? op->versions.items : NULL;
 }
 
+OpVersion *registry_define(Registry *registry, const Signature *signature) {
+    Operator *op = registry_find(registry, signature->domain, signature->name);
+    if (!op) {
+        op = operator_entry(registry, signature->domain, signature->name)->value = NEW(&registry->arena, Operator);
+        *op = (Operator){.domain = signature->domain, .name = signature->name};
+        PUSH(&registry->arena, registry->added, op);
+    }
+    const OpVersion *before = version_at(op, signature->since);
+    bool replaces = before && before->signature->since == signature->since;
+    size_t position = before ? (size_t)(before - op->versions.items) + !replaces : 0;
+    if (!replaces) {
+        PUSH(&registry->arena, op->versions, (OpVersion){0});
+        OpVersion *at = &op->versions.items[position];
+        memmove(at + 1, at, (op->versions.count - 1 - position) * sizeof *at);
+    }
+    op->versions.items[position] =
+        (OpVersion){op, signature, {.name = op->name, .domain = op->domain}, .from_user = true};
+    return &op->versions.items[position];
+}
+
 Operators registry_all(Registry *registry, Arena *arena) {
     Operators all = {0};
     for (size_t i = 0; i < builtin_signature_count; i++) {
@@ -125,6 +145,8 @@ Operators registry_all(Registry *registry, Arena *arena) {
         if (i == 0 || compare_names(signature - 1, signature->domain, signature->name) != 0)
             PUSH(arena, all, registry_find(registry, signature->domain, signature->name));
     }
+    EACH (op, registry->added)
+        PUSH(arena, all, *op);
     return all;
 }
 

@@ -22,14 +22,18 @@ typedef struct {
 typedef struct {
     Families families;
     Arena arena;
-    Table domains; // Of tables of operators.
+    Table domains;   // Of tables of operators.
+    Operators added; // By users' files.
+    Table origins;   // Where those set each column.
 } Registry;
 
 // NULL if there is no such operator.
 Operator *registry_find(Registry *registry, const char *domain, const char *name);
 // The version that a node of that domain and name means, ONNX Runtime's aliases included; or NULL.
 const OpVersion *registry_resolve(Registry *registry, const char *domain, const char *name, int64_t opset);
-// By domain and name.
+// Adds a version with an empty row, in place of any of that opset. No model may have been checked yet.
+OpVersion *registry_define(Registry *registry, const Signature *signature);
+// The built-in ones by domain and name, then those added.
 Operators registry_all(Registry *registry, Arena *arena);
 Names registry_domains(Registry *registry, Arena *arena);
 // The name that a misspelling meant, within a domain or, for NULL, any. NULL if none is near.

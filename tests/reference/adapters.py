@@ -77,7 +77,9 @@ def judge(before, after):
         old, new = results_of(before, feed), results_of(after, feed)
         ran_old, ran_new = ([r for r in side if not isinstance(r, Exception)] for side in (old, new))
         if ran_old and ran_new:
-            differences = [convert.difference(got, want, 5) for got in ran_new for want in ran_old]
+            # Where the runtime runs both, it alone decides.
+            oracles = 1 if ran_old[0] is old[0] and ran_new[0] is new[0] else len(ORACLES)
+            differences = [convert.difference(got, want, 5) for got in ran_new[:oracles] for want in ran_old[:oracles]]
             if all(differences):
                 return "wrong", f"at sizes {sizes}: {differences[0]}"
             verdict = ("right", "")

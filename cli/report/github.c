@@ -1,0 +1,50 @@
+// Workflow commands, which GitHub Actions shows as annotations.
+#include "cli/report/report.h"
+
+static void put_escaped(Sink *sink, Arena *arena, const char *string, const char *special) {
+    Buffer out = {.arena = arena};
+    for (const char *at = printable(arena, string); *at; at++) {
+        // "##[" starts a command in the older syntax, anywhere in a line.
+        if (strchr(special, *at))
+            append(&out, "%%%02X", *at);
+        else
+            append(&out, "%c%s", *at, starts_with(at, "#[") ? " " : "");
+    }
+    put(sink, buffer_text(&out));
+}
+
+static void put_detail(Sink *sink, Arena *arena, const char *label, const char *detail) {
+    if (detail) {
+        put(sink, "%0A");
+        put_escaped(sink, arena, text(arena, "%s %s", label, detail), "%");
+    }
+}
+
+static void write_job(Sink *sink, const Report *report, Job *job) {
+    static const char *const levels[SEVERITY_COUNT] = {"error", "warning", "notice"};
+    (void)report;
+    Arena *arena = &job->arena;
+    EACH (finding, job->findings.list) {
+        const Location *at = &finding->location;
+        if (!is_shown(job, finding))
+            continue;
+        put(sink, text(arena, "::%s file=", levels[finding_severity(finding)]));
+        put_escaped(sink, arena, repository_path(arena, job->path), "%:,");
+        put(sink, at->line ? text(arena, ",line=%zu,col=%zu", at->line, at->column) : "");
+        put(sink, text(arena, ",title=onnxvet %s::", rules[finding->rule].name));
+        // The log shows the message alone, so it names the file too.
+        put_escaped(sink, arena, text(arena, "%s: %s", job->path, message_text(arena, finding)), "%");
+        put_detail(sink, arena, "at", place_text(arena, at));
+        put_detail(sink, arena, "from", origin_text(arena, at));
+        put_detail(sink, arena, "help:", finding->help);
+        put(sink, "\n");
+    }
+}
+
+static void end(Sink *sink, const Report *report) {
+    Arena scratch = {0};
+    line(sink, "%s", summary_text(&scratch, report));
+    arena_free(&scratch);
+}
+
+const Writer github_writer = {"github", NULL, write_job, end};

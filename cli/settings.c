@@ -1,0 +1,212 @@
+#include "cli/settings.h"
+
+#include "mapping/mapping.h"
+#include "onnx/base/output.h"
+#include "onnx/config/files.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    Names select, ignore, targets, ops;
+} Lists;
+
+// A rule's name, or a prefix that ends at a slash: "shape" and "shape/" are the same.
+static bool selects(const char *selector, const char *rule) {
+    size_t length = strlen(selector);
+    return length && starts_with(rule, selector) &&
+           (!rule[length] || rule[length] == '/' || selector[length - 1] == '/');
+}
+
+static Names selectors(Arena *arena) {
+    Names names = {0};
+    for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
+        int length = (int)strcspn(rules[rule].name, "/");
+        PUSH(arena, names, rules[rule].name);
+        PUSH(arena, names, text(arena, "%.*s", length, rules[rule].name));
+        PUSH(arena, names, text(arena, "%.*s/", length, rules[rule].name));
+    }
+    return names;
+}
+
+static Names read_selectors(Json list) {
+    JsonList items = json_items(list);
+    EACH (item, items)
+        json_choose(*item, "rule", json_text(*item, ""), selectors(list.file->arena));
+    return json_texts(list);
+}
+
+static void add_flag_selectors(Arena *arena, Names arguments, Names *names) {
+    EACH (argument, arguments)
+        for (const char *rest = *argument; *rest; rest += *rest == ',') {
+            const char *name = text_copy(arena, rest, strcspn(rest, ","));
+            choose(arena, "no rule", name, selectors(arena));
+            PUSH(arena, *names, name);
+            rest += strlen(name);
+        }
+}
+
+// The longest selector that fits a rule decides, and of two as long the one that ignores.
+static size_t best_fit(Names names, const char *rule) {
+    size_t longest = 0;
+    EACH (name, names) {
+        size_t length = strlen(*name) - ends_with(*name, "/");
+        longest = selects(*name, rule) && length > longest ? length : longest;
+    }
+    return longest;
+}
+
+static void choose_rules(Settings *settings, const Lists *lists) {
+    for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
+        size_t selected = best_fit(lists->select, rules[rule].name),
+               ignored = best_fit(lists->ignore, rules[rule].name);
+        // A file that was not read must never pass.
+        settings->ignored[rule] = !starts_with(rules[rule].name, "file/") &&
+                                  (ignored ? ignored >= selected : lists->select.count && !selected);
+    }
+}
+
+static bool names_a_file(const char *target) {
+    return strchr(target, '/') || ends_with(target, ".json");
+}
+
+static Names read_paths(Json list, bool may_be_built_in) {
+    Arena *arena = list.file->arena;
+    JsonList items = json_items(list);
+    Names paths = {0};
+    EACH (item, items) {
+        char *path = (char *)json_text(*item, "");
+        // As typed on Windows.
+        for (char *at = path; (at = strchr(at, '\\'));)
+            *at = '/';
+        bool built_in = may_be_built_in && !names_a_file(path);
+        if (built_in)
+            json_choose(*item, "built-in target", path, builtin_target_names(arena));
+        PUSH(arena, paths,
+             built_in || *path == '/' ? path : text(arena, "%s/%s", folder_of(arena, list.file->path), path));
+    }
+    return paths;
+}
+
+static void read_config(Arena *arena, const char *path, Settings *settings, Lists *lists) {
+    JsonFile file = {arena, path};
+    Json top =
+        json_open_file(&file, (Bytes){0}, "config_version", "select ignore strict quiet format targets ops exclude");
+    *lists = (Lists){read_selectors(json_member(top, "select")), read_selectors(json_member(top, "ignore")),
+                     read_paths(json_member(top, "targets"), true), read_paths(json_member(top, "ops"), false)};
+    settings->strict = json_bool(json_member(top, "strict"), false);
+    settings->quiet = json_bool(json_member(top, "quiet"), false);
+    settings->format = json_text(json_member(top, "format"), NULL);
+    if (settings->format)
+        json_choose(json_member(top, "format"), "format", settings->format, words_of(arena, FINDING_FORMATS));
+    settings->excluded = json_texts(json_member(top, "exclude"));
+    if (json_close_file(&file))
+        usage_error("%s", file.error);
+}
+
+static Target *load_target(Registry *registry, const char *name) {
+    Target *target = builtin_target(&registry->arena, name);
+    if (!target && !names_a_file(name) && access(name, F_OK) != 0)
+        choose(&registry->arena, "no built-in target", name, builtin_target_names(&registry->arena));
+    const char *mistake = target ? NULL : read_target_file(registry, name, (Bytes){0}, &target);
+    if (mistake)
+        usage_error("%s", mistake);
+    return target;
+}
+
+static void load_operators(Registry *registry, Names paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        bool repeated = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            repeated |= same_file(paths.items[earlier], paths.items[i]);
+        const char *mistake = repeated ? NULL : read_operator_file(registry, paths.items[i], (Bytes){0});
+        if (mistake)
+            usage_error("%s", mistake);
+    }
+}
+
+static const char *absolute_path(SettingsCache *cache, const char *path) {
+    Arena *arena = cache->arena;
+    if (!cache->working_folder)
+        cache->working_folder = resolved_path(arena, ".");
+    const char *whole =
+        *path == '/' || !cache->working_folder ? path : text(arena, "%s/%s", cache->working_folder, path);
+    // Resolving costs a system call for each part, so it is spent only where a part may be dots.
+    const char *resolved =
+        strstr(whole, "/.") || strstr(whole, "//") || ends_with(whole, "/") ? resolved_path(arena, whole) : NULL;
+    return resolved ? resolved : whole;
+}
+
+// `config` is NULL for the flags alone.
+static Settings *load_settings(SettingsCache *cache, const char *config) {
+    Arena *arena = cache->arena;
+    const Options *options = cache->options;
+    Settings *settings = NEW(arena, Settings);
+    settings->registry = builtin_registry();
+    PUSH(arena, cache->all, settings);
+    Lists lists = {0};
+    if (config) {
+        read_config(arena, config, settings, &lists);
+        settings->folder = folder_of(arena, absolute_path(cache, config));
+    }
+    settings->strict |= options->strict;
+    settings->quiet |= options->quiet;
+    lists.select.count = options->select.count ? 0 : lists.select.count;
+    add_flag_selectors(arena, options->select, &lists.select);
+    add_flag_selectors(arena, options->ignore, &lists.ignore);
+    choose_rules(settings, &lists);
+    EACH (path, options->ops)
+        PUSH(arena, lists.ops, *path);
+    load_operators(&settings->registry, lists.ops);
+    // A configuration's targets are a gate, and say nothing of what to convert for.
+    Names targets =
+        options->targets.count || !(options->command->bit & (CHECK | TARGETS)) ? options->targets : lists.targets;
+    EACH (name, targets)
+        PUSH(arena, settings->targets, load_target(&settings->registry, *name));
+    return settings;
+}
+
+static Settings *plain_settings(SettingsCache *cache) {
+    return cache->plain ? cache->plain : (cache->plain = load_settings(cache, cache->options->config));
+}
+
+static Settings *settings_in(SettingsCache *cache, const char *folder) {
+    Settings *settings = table_get(&cache->by_folder, folder);
+    if (settings)
+        return settings;
+    const char *config = text(cache->arena, "%s/" CONFIG_NAME, folder), *parent = folder_of(cache->arena, folder);
+    const char *own = cache->working_folder ? text(cache->arena, "%s/", cache->working_folder) : "/";
+    struct stat status;
+    if (stat(config, &status) == 0 && S_ISREG(status.st_mode))
+        settings = load_settings(cache, config + (starts_with(config, own) && strlen(own) > 1 ? strlen(own) : 0));
+    else
+        settings = same_text(parent, folder) ? plain_settings(cache) : settings_in(cache, parent);
+    return *table_slot(cache->arena, &cache->by_folder, folder) = settings;
+}
+
+Settings *settings_for(SettingsCache *cache, const char *path) {
+    if (cache->options->config || cache->options->no_config)
+        return plain_settings(cache);
+    return settings_in(cache, folder_of(cache->arena, absolute_path(cache, path ? path : CONFIG_NAME)));
+}
+
+bool is_excluded(SettingsCache *cache, const char *path) {
+    const Settings *settings = settings_for(cache, path);
+    const char *whole = settings->excluded.count ? absolute_path(cache, path) : NULL;
+    if (!whole || !starts_with(whole, settings->folder))
+        return false;
+    const char *relative = whole + strlen(settings->folder);
+    relative += *relative == '/';
+    EACH (each, settings->excluded) {
+        const char *pattern = text_copy(cache->arena, *each, strlen(*each) - ends_with(*each, "/"));
+        if (fnmatch(pattern, relative, 0) == 0 || fnmatch(pattern, file_name_of(relative), 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+void settings_free(SettingsCache *cache) {
+    EACH (settings, cache->all)
+        registry_free(&(*settings)->registry);
+}

@@ -1,0 +1,33 @@
+// What the flags and a configuration file ask for together. See onnxvet-config(5).
+#pragma once
+
+#include "cli/options.h"
+#include "onnx/target/target.h"
+
+#define CONFIG_NAME "onnxvet.json"
+
+typedef struct {
+    Registry registry;
+    Targets targets;
+    bool ignored[RULE_COUNT];
+    bool strict, quiet;
+    const char *format;
+    const char *folder; // Of the configuration file, as an absolute path.
+    Names excluded;     // Patterns, from that folder.
+} Settings;
+
+// Ready for use once it has its arena and options.
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const char *working_folder;
+    Table by_folder;
+    Settings *plain;
+    LIST(Settings *) all;
+} SettingsCache;
+
+// Those for a model or a folder; for NULL, the working folder. A mistake in any file is a usage error.
+Settings *settings_for(SettingsCache *cache, const char *path);
+// Whether the settings of a path leave it out when a folder is searched.
+bool is_excluded(SettingsCache *cache, const char *path);
+void settings_free(SettingsCache *cache);

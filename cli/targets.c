@@ -1,0 +1,84 @@
+#include "cli/run.h"
+
+// The built-in ones, then the user's.
+static Targets all_targets(Arena *arena, const Settings *settings) {
+    Targets targets = {0};
+    EACH (release, releases)
+        PUSH(arena, targets, builtin_target(arena, release->name));
+    EACH (target, settings->targets)
+        if (!(*target)->release || (*target)->source != (*target)->release->name)
+            PUSH(arena, targets, *target);
+    return targets;
+}
+
+static const char *range_text(Arena *arena, const Target *target, const char *domain) {
+    const OpsetRange *range = opset_range(target, domain);
+    return !range              ? "any"
+           : range->lowest > 1 ? text(arena, "%d to %d", (int)range->lowest, (int)range->highest)
+                               : text(arena, "%d", (int)range->highest);
+}
+
+static cJSON *target_json(const Target *target) {
+    cJSON *object = cJSON_CreateObject(), *opsets = cJSON_CreateObject();
+    add_string(object, "name", target->name);
+    add_string(object, "measured_on", target->release ? target->release->measured_on : NULL);
+    if (target->ir_version)
+        add_integer(object, "max_ir_version", target->ir_version);
+    EACH (range, target->opsets) {
+        cJSON *bounds = cJSON_CreateObject();
+        add_integer(bounds, "min", range->lowest);
+        add_integer(bounds, "max", range->highest);
+        add_item(opsets, range->domain, bounds);
+    }
+    add_item(object, "opsets", opsets);
+    return object;
+}
+
+static void list_targets(Run *run) {
+    Arena *arena = &run->arena;
+    Targets targets = all_targets(arena, settings_for(&run->settings, NULL));
+    Grid grid = {.arena = arena, .columns = 5};
+    ROW(&grid, "TARGET", "IR VERSION", ONNX_DOMAIN, ML_DOMAIN, "MEASURED ON");
+    EACH (target, targets)
+        ROW(&grid, (*target)->name, (*target)->ir_version ? text(arena, "%d", (*target)->ir_version) : "any",
+            range_text(arena, *target, ONNX_DOMAIN), range_text(arena, *target, ML_DOMAIN),
+            (*target)->release ? (*target)->release->measured_on : "");
+    report_begin(&run->report);
+    EACH (sink, run->report.sinks) {
+        if (!is_json(sink)) {
+            print_grid(sink, 0, &grid);
+            continue;
+        }
+        json_open(sink, "targets", '[');
+        EACH (target, targets)
+            json_put(sink, NULL, target_json(*target));
+        json_close(sink);
+    }
+}
+
+static void judge_targets(Job *job) {
+    Targets targets = all_targets(&job->arena, job->settings);
+    EACH (target, targets) {
+        Findings findings = {0};
+        check_target(*target, job->analysis, &findings);
+        Verdict verdict = {(*target)->name};
+        EACH (finding, findings.list)
+            PUSH(&job->arena, verdict.reasons, text(&job->arena, "%s", finding->message));
+        PUSH(&job->arena, job->verdicts, verdict);
+        findings_free(&findings);
+    }
+}
+
+void run_targets(Run *run) {
+    Names paths = find_models(run);
+    if (!paths.count)
+        list_targets(run);
+    EACH (path, paths) {
+        Job job;
+        load_job(run, &job, *path);
+        check_job(run, &job, (CheckOptions){0});
+        if (job.analysis && !job.findings.has_fault)
+            judge_targets(&job);
+        finish_job(run, &job);
+    }
+}

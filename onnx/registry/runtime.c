@@ -1,0 +1,27 @@
+#include "onnx/registry/runtime.h"
+
+#define E(name) ELEMENT_BIT(ELEMENT_##name)
+#define TYPE_SET(number, ...) [number] = {{__VA_ARGS__}},
+static const TypeSet type_sets[] = {
+#include "schemas/runtimes/type_sets.def"
+};
+
+#define RELEASE(name, measured_on, ir_version, ...) {name, measured_on, ir_version, {__VA_ARGS__}},
+#define KERNEL(...)
+static const Release release_rows[] = {
+#include "schemas/runtimes/kernels.def"
+};
+#undef RELEASE
+#undef KERNEL
+
+#define SET(number) &type_sets[number]
+#define RELEASE(...)
+#define KERNEL(...) KERNEL_ROW(__VA_ARGS__, {0})
+#define KERNEL_ROW(first, end, domain, name, first_opset, last_opset, ...)                                             \
+    {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__}},
+static const Kernel kernel_rows[] = {
+#include "schemas/runtimes/kernels.def"
+};
+
+const Releases releases = {release_rows, COUNT(release_rows)};
+const Kernels kernels = {kernel_rows, COUNT(kernel_rows)};

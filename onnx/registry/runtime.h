@@ -1,0 +1,28 @@
+// What the releases of ONNX Runtime load on their CPU provider. It is measured data, in schemas/runtimes.
+#pragma once
+
+#include "onnx/registry/operator.h"
+
+enum { MAX_LIMITED_DOMAINS = 6 };
+
+typedef struct {
+    const char *name, *measured_on;
+    int ir_version;
+    Opset highest[MAX_LIMITED_DOMAINS]; // Up to one without a domain.
+} Release;
+
+// Also stands for an operator that the runtime expands into others for which it has kernels.
+typedef struct {
+    int first_release, end_release; // Positions in `releases`. As for the last opset, 0 is no end.
+    const char *domain, *name;
+    int first_opset, last_opset;
+    // Each names a type variable or an operand, up to one without a name.
+    const TypeVariable *constraints;
+} Kernel;
+
+typedef SPAN(Release) Releases;
+typedef SPAN(Kernel) Kernels;
+
+// Oldest first.
+extern const Releases releases;
+extern const Kernels kernels;

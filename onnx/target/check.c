@@ -1,0 +1,177 @@
+// Holding a whole model to a target.
+#include "onnx/model/metadata.h"
+#include "onnx/target/target.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Target *target;
+    Analysis *analysis;
+    Arena *arena;
+    LIST(Finding) found;
+    Table by_cause; // Positions in `found`, counted from 1.
+    Table refused_domains;
+    bool *visited; // By function id.
+} Audit;
+
+// `cause` is what findings must share to be told as one.
+static void tell(Audit *audit, const char *cause, TargetFault fault, const Node *node, const Value *value) {
+    size_t **position = (size_t **)table_slot(audit->arena, &audit->by_cause, cause);
+    if (*position) {
+        audit->found.items[**position - 1].count++;
+        return;
+    }
+    Location location = node ? node_location(audit->arena, node) : (Location){value ? "" : NULL};
+    location.value = value ? value->name : NULL;
+    PUSH(audit->arena, audit->found, (Finding){fault.rule, false, fault.message, fault.help, location, 1});
+    *position = COPY_ARRAY(audit->arena, size_t, &audit->found.count, 1);
+}
+
+static bool release_takes(const Release *release, Opset opset) {
+    for (const Opset *limit = release->highest; opset.domain && limit->domain; limit++)
+        if (same_text(limit->domain, opset.domain))
+            return opset.version <= limit->version;
+    return opset.version <= release->ir_version;
+}
+
+// An opset without a domain stands for the IR version.
+static const char *version_help(Audit *audit, Opset opset) {
+    const char *help = text(audit->arena, "run 'onnxvet convert --target %s'", audit->target->source);
+    const Release *own = audit->target->release;
+    for (const Release *later = own; own && !release_takes(own, opset) && later < releases.items + releases.count;
+         later++)
+        if (release_takes(later, opset))
+            return text(audit->arena, "%s, or update to %s, the first that takes it", help, later->name);
+    return help;
+}
+
+static void check_versions(Audit *audit) {
+    const Target *target = audit->target;
+    const Model *model = audit->analysis->model;
+    if (target->ir_version && model->ir_version > target->ir_version)
+        tell(audit, "ir",
+             (TargetFault){RULE_TARGET_IR_VERSION,
+                           text(audit->arena, "%s takes IR versions up to %d, and the model has %" PRId64, target->name,
+                                target->ir_version, model->ir_version),
+                           version_help(audit, (Opset){NULL, model->ir_version})},
+             NULL, NULL);
+    EACH (opset, model->opsets) {
+        const OpsetRange *range = opset_range(target, opset->domain);
+        if (!range || (opset->version >= range->lowest && opset->version <= range->highest))
+            continue;
+        bool high = opset->version > range->highest;
+        const char *message =
+            text(audit->arena, "%s takes %s %s opset %" PRId64 ", and the model imports %" PRId64, target->name,
+                 opset->domain, high ? "up to" : "from", high ? range->highest : range->lowest, opset->version);
+        tell(audit, message, (TargetFault){RULE_TARGET_OPSET, message, version_help(audit, *opset)}, NULL, NULL);
+        *table_slot(audit->arena, &audit->refused_domains, opset->domain) = opset;
+    }
+}
+
+static bool has_open_size(Shape shape) {
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (!dim_is_known(shape.dims[axis]))
+            return true;
+    return !shape.ranked;
+}
+
+static bool reads_open_size(const Site *s) {
+    for (size_t i = 0; i < input_count(s); i++)
+        if (has_input(s, i) && has_open_size(input_shape(s, i)))
+            return true;
+    return false;
+}
+
+// `s` is NULL for an input of the model.
+static void check_value(Audit *audit, const Site *s, const Value *value) {
+    const Target *target = audit->target;
+    const Type *type = &fact_of(audit->analysis, value)->type;
+    Arena *arena = audit->arena;
+    if (target->max_rank && type->shape.rank > target->max_rank)
+        tell(audit, s ? text(arena, "rank %s", s->node->op_type) : "rank",
+             (TargetFault){RULE_TARGET_RANK,
+                           text(arena, "%s takes ranks up to %d, and '%s' is %s", target->name, target->max_rank,
+                                value->name, type_text(arena, type)),
+                           "merge axes that move together, or split the tensor"},
+             s ? s->node : NULL, value);
+    // A size that is not static is told where it arises.
+    if (target->static_shapes &&
+        (s ? has_open_size(type->shape) && !reads_open_size(s) : !shape_is_static(type->shape)))
+        tell(audit, text(arena, "static %s", value->name),
+             (TargetFault){RULE_TARGET_DYNAMIC_SHAPE,
+                           text(arena, "%s needs static shapes, and '%s' is %s", target->name, value->name,
+                                type_text(arena, type)),
+                           s ? "its size is not known before the model runs; give it a fixed one, by padding or a mask"
+                             : "fix each size with 'onnxvet convert --dim NAME=N'"},
+             s ? s->node : NULL, value);
+}
+
+static bool differs(Shape operand, Shape result) {
+    bool other = operand.ranked && result.ranked && operand.rank != result.rank;
+    for (int axis = 0; axis < operand.rank && axis < result.rank; axis++)
+        other |= dim_is(operand.dims[axis], 1) && dim_is_known(result.dims[axis]) && !dim_is(result.dims[axis], 1);
+    return other;
+}
+
+static void check_broadcasting(Audit *audit, const Site *s) {
+    for (size_t i = 0;
+         i < input_count(s) && has_trait(s->op, BROADCASTS | BROADCASTS_TO_FIRST | BROADCASTS_BY_ATTRIBUTE); i++)
+        if (differs(input_shape(s, i), output_shape(s, 0))) {
+            tell(audit, text(audit->arena, "broadcast %s", s->node->op_type),
+                 (TargetFault){RULE_TARGET_BROADCAST,
+                               text(audit->arena, "%s does not broadcast, and %s takes %s to %s", audit->target->name,
+                                    s->node->op_type, input_label(s, i), shape_text(audit->arena, output_shape(s, 0))),
+                               "Expand it to the full shape first"},
+                 s->node, s->node->inputs.items[i]);
+            return;
+        }
+}
+
+static void check_operator(Audit *audit, const Site *s) {
+    const Opset *opset = find_opset(opsets_of(audit->analysis->model, s->node->graph), s->node->domain);
+    // What a release would do at an opset that it lacks cannot be said.
+    Target *target = audit->target, profile;
+    if (audit->refused_domains.count && table_get(&audit->refused_domains, s->node->domain)) {
+        profile = *target;
+        profile.release = NULL;
+        target = &profile;
+    }
+    TargetFault fault = opset ? operator_fault(target, s, opset->version) : (TargetFault){0};
+    if (fault.message)
+        tell(audit, fault.message, fault, s->node, NULL);
+}
+
+static void check_graph(Audit *audit, const Graph *graph, int depth) {
+    EACH (each, graph->nodes) {
+        const Node *node = *each;
+        Site s = site_of(audit->analysis, node);
+        if (node->regions)
+            EACH (region, node->regions->graphs)
+                check_graph(audit, *region, depth);
+        if (node->callee && !audit->visited[node->callee->id] && depth < MAX_CALL_DEPTH) {
+            audit->visited[node->callee->id] = true;
+            check_graph(audit, node->callee->body, depth + 1);
+        }
+        // A node with a fault of its own has been told of.
+        if (output_fact(&s, 0)->disputed)
+            continue;
+        if (!node->callee)
+            check_operator(audit, &s);
+        if (audit->target->forbids_broadcasting)
+            check_broadcasting(audit, &s);
+        EACH (output, node->outputs)
+            if (*output)
+                check_value(audit, &s, *output);
+    }
+}
+
+void check_target(Target *target, Analysis *analysis, Findings *findings) {
+    const Model *model = analysis->model;
+    Audit audit = {target, analysis, model->arena, .visited = NEW_ARRAY(model->arena, bool, model->functions.count)};
+    check_versions(&audit);
+    EACH (input, model->graph->inputs)
+        check_value(&audit, NULL, *input);
+    check_graph(&audit, model->graph, 0);
+    EACH (finding, audit.found)
+        findings_add(findings, *finding);
+}

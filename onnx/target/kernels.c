@@ -1,0 +1,68 @@
+// Matching a node with a runtime's kernels, as ONNX Runtime does.
+#include "onnx/target/target.h"
+
+typedef LIST(const Kernel *) KernelList;
+
+// Those of all releases and opsets.
+static KernelList kernels_of(Target *target, const Node *node) {
+    Arena scratch = {0};
+    const char *name = qualified_name(&scratch, node->domain, node->op_type);
+    TableEntry *entry = table_entry_copying(target->arena, &target->kernels_by_operator, name, strlen(name));
+    arena_free(&scratch);
+    if (!entry->value) {
+        KernelList *list = entry->value = NEW(target->arena, KernelList);
+        EACH (kernel, kernels)
+            if (same_text(kernel->name, node->op_type) && same_text(kernel->domain, node->domain))
+                PUSH(target->arena, *list, kernel);
+    }
+    return *(KernelList *)entry->value;
+}
+
+static bool is_offered(const Kernel *kernel, KernelQuery query) {
+    ptrdiff_t release = query.release - releases.items;
+    return release >= kernel->first_release && (!kernel->end_release || release < kernel->end_release) &&
+           query.opset >= kernel->first_opset && (!kernel->last_opset || query.opset <= kernel->last_opset);
+}
+
+static bool admits(const Site *s, const TypeVariable *constraint, Formals formals, Values values, KernelQuery query) {
+    for (size_t i = 0; i < values.count; i++) {
+        const Formal *formal = formal_at(formals, i);
+        if (!formal || !values.items[i])
+            continue;
+        const char *variable =
+            formal->variable == FIXED_TYPE ? formal->name : s->op->signature->variables.items[formal->variable].name;
+        Type type = fact_of(s->analysis, values.items[i])->type;
+        type.element = type.kind == TYPE_TENSOR && type.element == query.from ? query.to : type.element;
+        if (same_text(variable, constraint->name) && !type_set_admits(constraint->types, &type))
+            return false;
+    }
+    return true;
+}
+
+static bool matches(const Site *s, const Kernel *kernel, KernelQuery query) {
+    for (const TypeVariable *it = kernel->constraints; it->name && s->op; it++)
+        if (!admits(s, it, s->op->signature->inputs, s->node->inputs, query) ||
+            !admits(s, it, s->op->signature->outputs, s->node->outputs, query))
+            return false;
+    return true;
+}
+
+bool has_kernel(Target *target, const Site *s, KernelQuery query) {
+    KernelList list = kernels_of(target, s->node);
+    EACH (kernel, list)
+        if (is_offered(*kernel, query) && matches(s, *kernel, query))
+            return true;
+    // The runtime casts around a node that has float16 inputs and no kernel for them.
+    for (size_t i = 0; i < input_count(s) && !query.from && !s->node->regions; i++)
+        if (input_fact(s, i)->type.kind == TYPE_TENSOR && input_element(s, i) == ELEMENT_FLOAT16)
+            return has_kernel(target, s, (KernelQuery){query.release, query.opset, ELEMENT_FLOAT16, ELEMENT_FLOAT});
+    return false;
+}
+
+bool has_any_kernel(Target *target, const Site *s, KernelQuery query) {
+    KernelList list = kernels_of(target, s->node);
+    EACH (kernel, list)
+        if (is_offered(*kernel, query))
+            return true;
+    return false;
+}

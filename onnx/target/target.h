@@ -1,0 +1,62 @@
+// The limits of a runtime or a device, and holding a model to them.
+#pragma once
+
+#include "onnx/check/site.h"
+#include "onnx/registry/runtime.h"
+
+typedef struct {
+    const char *domain;
+    int64_t lowest, highest;
+} OpsetRange;
+
+// Zero is no limit.
+typedef struct {
+    const char *name;
+    const char *source; // What --target takes for it: its name, or its file.
+    Arena *arena;
+    int ir_version;
+    LIST(OpsetRange) opsets;
+    const Release *release; // Whose kernels it has, if any.
+
+    // A profile's own. Operators go by their qualified names.
+    Table operators; // If not empty, the only ones, each with its ElementSet.
+    Table forbidden;
+    Table added; // They need no kernel of the release.
+    ElementSet dtypes;
+    int max_rank;
+    bool static_shapes, forbids_broadcasting;
+
+    Table kernels_by_operator; // A cache.
+} Target;
+
+typedef LIST(Target *) Targets;
+
+// NULL if there is none of that name.
+Target *builtin_target(Arena *arena, const char *name);
+Names builtin_target_names(Arena *arena);
+// NULL if the target has no limit for the domain.
+OpsetRange *opset_range(const Target *target, const char *domain);
+
+// Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
+void check_target(Target *target, Analysis *analysis, Findings *findings);
+
+// No fault if `message` is NULL.
+typedef struct {
+    RuleId rule;
+    const char *message, *help;
+} TargetFault;
+
+// Whether the target has the node's operator for its types, at an opset of its domain.
+bool target_runs(Target *target, const Site *s, int64_t opset);
+TargetFault operator_fault(Target *target, const Site *s, int64_t opset);
+
+// The part of that which a release decides. `from` counts as `to`, unless it is ELEMENT_UNKNOWN.
+typedef struct {
+    const Release *release;
+    int64_t opset;
+    Element from, to;
+} KernelQuery;
+
+bool has_kernel(Target *target, const Site *s, KernelQuery query);
+// Whether the release has the operator for any types.
+bool has_any_kernel(Target *target, const Site *s, KernelQuery query);
