@@ -198,14 +198,47 @@ static Value *lower_one_hot(Builder *b, Site *s) {
     return gather_forward(b, input_value(s, 2), cast_to(b, hot, ELEMENT_INT64), 0);
 }
 
+// The positions of a list of booleans that are true, collected one by one.
+static Value *true_positions(Builder *b, Value *flags) {
+    Value *count = size_of(b, flags, 0), *repeats = cast_to(b, flags, ELEMENT_INT64);
+    Type types[] = {tensor_type(ELEMENT_INT64, SCALAR_SHAPE), tensor_type(ELEMENT_BOOL, SCALAR_SHAPE),
+                    tensor_type(ELEMENT_INT64, shape_of_rank(b->arena, 1))};
+    Values arguments = open_region(b, types, COUNT(types));
+    Value *turn = unsqueeze(b, arguments.items[0], INT_LIST(0));
+    Value *found = EMIT(b, "Tile", turn, gather_forward(b, repeats, turn, 0));
+    Graph *body = close_region(b, VALUES(arguments.items[1], concat(b, 0, VALUES(arguments.items[2], found))));
+    return EMIT_WITH(b, "Loop", ATTRS(GRAPH_ATTR("body", body)), count, const_scalar(b, ELEMENT_BOOL, 1),
+                     const_ints(b, (Ints){0}));
+}
+
+static Value *lower_compress(Builder *b, Site *s) {
+    Value *x = input_value(s, 0), *positions = true_positions(b, input_value(s, 1));
+    return gather_forward(b, has_attr(s, "axis") ? x : flattened(b, x), positions, attr_int(s, "axis"));
+}
+
+static Value *lower_non_zero(Builder *b, Site *s) {
+    Value *x = input_value(s, 0), *rows[MAX_RANK];
+    int rank = rank_of(b, x);
+    if (!rank || input_element(s, 0) == ELEMENT_STRING)
+        return refuse(b, "it has no older form for a scalar or for strings");
+    Value *rest = unsqueeze(b, true_positions(b, cast_to(b, flattened(b, x), ELEMENT_BOOL)), INT_LIST(0));
+    for (int axis = rank - 1; axis > 0; axis--) {
+        Value *size = index_max(b, size_of(b, x, axis), const_int(b, 1)), *outer = EMIT(b, "Div", rest, size);
+        rows[axis] = index_sub(b, rest, index_mul(b, outer, size));
+        rest = outer;
+    }
+    rows[0] = rest;
+    return concat(b, 0, (Values){rows, (size_t)rank});
+}
+
 static const OpDef rows[] = {
-    {"Compress", .widening = WIDEN_ALL},
+    {"Compress", .widening = WIDEN_ALL, .lower = lower_compress},
     {"Compress", .since = 11, .down = with_positive_axes},
     {"Gather", .widening = WIDEN_ALL},
     {"Gather", .since = 11, .down = with_forward_indices},
     {"GatherElements", .widening = WIDEN_ALL, .lower = lower_gather_elements},
     {"GatherND", .widening = WIDEN_ALL, .lower = lower_gather_nd},
-    {"NonZero", .widening = WIDEN_ALL},
+    {"NonZero", .widening = WIDEN_ALL, .lower = lower_non_zero},
     {"OneHot", .widening = WIDEN_ALL, .lower = lower_one_hot},
     {"OneHot", .since = 11, .up = one_hot_without_negatives, .down = one_hot_from_the_front},
     {"Scatter", .widening = WIDEN_ALL, .lower = as_scatter_elements},

@@ -52,8 +52,10 @@ static const Rewrite rewrites[] = {
      "*Equal(*Gather<axis=0>(v, _)"},
     {"compressing the last axis", OPSET(11) "(float[n,3] x, bool[3] c) => (y) { y = Compress<axis=-1>(x, c) }", 9,
      "Compress<axis=1>(x, c)"},
-    {"NonZero came with opset 9", OPSET(13) "(float[n] x) => (y) { y = NonZero(x) }", 8,
-     "refused: it came with opset 9"},
+    {"NonZero in a loop", OPSET(13) "(int32[n,m,2] x) => (y) { y = NonZero(x) }", 8, "*Loop*Concat<axis=0>(_, _, _)"},
+    {"NonZero of a scalar", OPSET(13) "(float x) => (y) { y = NonZero(x) }", 8, "refused: for a scalar"},
+    {"compressing in a loop", OPSET(11) "(float[n,m] x, bool[m] c) => (y) { y = Compress<axis=-1>(x, c) }", 7,
+     "*Loop*Gather<axis=1>(x, _)"},
 };
 
 int main(void) {
