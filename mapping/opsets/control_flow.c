@@ -1,4 +1,4 @@
-// If, Scan and SequenceMap between opsets. Loop only ever gains types.
+// If, Loop, Scan and SequenceMap between opsets.
 #include "mapping/opsets/emit.h"
 
 // Inference does not enter the subgraphs of a new node, so its adapter states what it gives.
@@ -23,6 +23,30 @@ static Value *with_matching_branches(Builder *b, Site *s) {
             return refuse(b, "its branches give the shapes %s and %s, which must be the same before opset 11",
                           shape_text(b->arena, one), shape_text(b->arena, other));
     }
+    return NULL;
+}
+
+// Before opset 11 a Loop must carry something, so it gets a number that it passes on.
+// Only a stored body can be spliced.
+static Value *with_something_carried(Builder *b, Site *s) {
+    if (input_count(s) > 2 || !attr_graph(s, "body")->message)
+        return NULL;
+    Type number = tensor_type(ELEMENT_INT64, SCALAR_SHAPE);
+    const Graph *old = attr_graph(s, "body");
+    Type types[] = {number, tensor_type(ELEMENT_BOOL, value_shape(b, old->inputs.items[1])), number};
+    Values arguments = open_region(b, types, COUNT(types));
+    Values results = splice_region(b, old, (Values){arguments.items, 2});
+    ValueList given = {0};
+    EACH (result, results) {
+        PUSH(b->arena, given, *result);
+        if (given.count == 1)
+            PUSH(b->arena, given, arguments.items[2]);
+    }
+    Graph *body = close_region(b, (Values){given.items, given.count});
+    Values outputs = emit(b, (NodeSpec){"Loop", VALUES(input_value(s, 0), input_value(s, 1), const_int(b, 0)),
+                                        ATTRS(GRAPH_ATTR("body", body)), output_count(s) + 1});
+    for (size_t i = 0; i < output_count(s); i++)
+        give(b, i, typed(b, outputs.items[i + 1], output_fact(s, i)->type));
     return NULL;
 }
 
@@ -77,8 +101,21 @@ static Type with_first_axis(Builder *b, Type type, Dim size) {
     return type;
 }
 
+static Value *reversed_by_loop(Builder *b, Value *x) {
+    Type number = tensor_type(ELEMENT_INT64, SCALAR_SHAPE);
+    Value *length = size_of(b, x, 0);
+    Values carried = open_region(b, (Type[]){number, tensor_type(ELEMENT_BOOL, SCALAR_SHAPE), number}, 3);
+    Value *place = EMIT(b, "Sub", carried.items[2], const_int(b, 1));
+    Graph *body = close_region(b, VALUES(carried.items[1], place, EMIT(b, "Gather", x, place)));
+    Values inputs = VALUES(length, const_scalar(b, ELEMENT_BOOL, 1), length);
+    Value *y = emit(b, (NodeSpec){"Loop", inputs, ATTRS(GRAPH_ATTR("body", body)), 2}).items[1];
+    return typed(b, y, value_fact(b, x)->type);
+}
+
 // Slice cannot step backward before opset 10, but Scan can read so.
 static Value *reversed(Builder *b, Value *x) {
+    if (!target_has(b, "Scan"))
+        return reversed_by_loop(b, x);
     Type whole = value_fact(b, x)->type, item = without_axis(b, whole, 0);
     Graph *body = close_region(b, open_region(b, &item, 1));
     Attributes backward = ATTRS(GRAPH_ATTR("body", body), INT_ATTR("num_scan_inputs", 1),
@@ -86,14 +123,24 @@ static Value *reversed(Builder *b, Value *x) {
     return typed(b, EMIT_WITH(b, "Scan", backward, x), whole);
 }
 
-static Value *output_without_batch(Builder *b, Site *s, size_t index, Value *batch) {
+// Of an output with the scanned axis first.
+static Type plain_output_type(Builder *b, Site *s, size_t index) {
     Type type = value_fact(b, attr_graph(s, "body")->outputs.items[index])->type;
+    return index < state_count(s) ? type : with_first_axis(b, type, UNKNOWN_DIM);
+}
+
+// Gives such an output the direction and axis that the node asks for.
+static Value *arranged(Builder *b, Site *s, size_t index, Value *y) {
     if (index < state_count(s))
-        return squeeze(b, typed(b, batch, with_first_axis(b, type, dim_of(1))), INT_LIST(0));
-    int64_t axis = entry(s, "scan_output_axes", index - state_count(s));
-    type = with_first_axis(b, type, shape_dim(output_shape(s, index), axis));
-    Value *y = squeeze(b, typed(b, batch, with_first_axis(b, type, dim_of(1))), INT_LIST(0));
-    return move_axis(b, entry(s, "scan_output_directions", index - state_count(s)) ? reversed(b, y) : y, 0, axis);
+        return y;
+    size_t place = index - state_count(s);
+    int64_t axis = positive_axis(b, entry(s, "scan_output_axes", place), value_shape(b, y));
+    return move_axis(b, entry(s, "scan_output_directions", place) ? reversed(b, y) : y, 0, axis);
+}
+
+static Value *output_without_batch(Builder *b, Site *s, size_t index, Value *batch) {
+    Type type = with_first_axis(b, plain_output_type(b, s, index), dim_of(1));
+    return arranged(b, s, index, squeeze(b, typed(b, batch, type), INT_LIST(0)));
 }
 
 // At opset 8 every operand has a batch axis, and the scanned one comes next.
@@ -160,6 +207,54 @@ static Value *scan_each_entry(Builder *b, Site *s) {
     return NULL;
 }
 
+static Value *scanned_item(Builder *b, Site *s, size_t index, Value *turn, Value *length) {
+    size_t place = index - state_count(s);
+    if (entry(s, "scan_input_directions", place))
+        turn = EMIT(b, "Sub", EMIT(b, "Sub", length, const_int(b, 1)), turn);
+    return EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", entry(s, "scan_input_axes", place))), input_value(s, index),
+                     turn);
+}
+
+// The body of a Loop that does what the Scan does. It carries the length too, since it must carry something.
+static Graph *scanning_body(Builder *b, Site *s) {
+    size_t states = state_count(s);
+    Type *types = NEW_ARRAY(b->arena, Type, 3 + states);
+    types[0] = types[2] = tensor_type(ELEMENT_INT64, SCALAR_SHAPE);
+    types[1] = tensor_type(ELEMENT_BOOL, SCALAR_SHAPE);
+    for (size_t i = 0; i < states; i++)
+        types[3 + i] = input_fact(s, i)->type;
+    Values carried = open_region(b, types, 3 + states);
+    Value **arguments = NEW_ARRAY(b->arena, Value *, input_count(s));
+    for (size_t i = 0; i < input_count(s); i++)
+        arguments[i] = i < states ? carried.items[3 + i] : scanned_item(b, s, i, carried.items[0], carried.items[2]);
+    Values results = splice_region(b, attr_graph(s, "body"), (Values){arguments, input_count(s)});
+    ValueList outputs = {0};
+    PUSH(b->arena, outputs, carried.items[1]);
+    PUSH(b->arena, outputs, carried.items[2]);
+    EACH (result, results)
+        PUSH(b->arena, outputs, *result);
+    return close_region(b, (Values){outputs.items, outputs.count});
+}
+
+static Value *lower_scan(Builder *b, Site *s) {
+    if (!attr_graph(s, "body")->message)
+        return refuse(b, "that opset has no such Scan");
+    size_t states = state_count(s);
+    Value **inputs = NEW_ARRAY(b->arena, Value *, 3 + states);
+    inputs[0] = inputs[2] = size_of(b, input_value(s, states), entry(s, "scan_input_axes", 0));
+    inputs[1] = const_scalar(b, ELEMENT_BOOL, 1);
+    for (size_t i = 0; i < states; i++)
+        inputs[3 + i] = input_value(s, i);
+    Graph *body = scanning_body(b, s);
+    Values outputs =
+        emit(b, (NodeSpec){"Loop", {inputs, 3 + states}, ATTRS(GRAPH_ATTR("body", body)), output_count(s) + 1});
+    for (size_t i = 0; i < output_count(s); i++) {
+        Value *y = typed(b, outputs.items[i + 1], plain_output_type(b, s, i));
+        give(b, i, arranged(b, s, i, y));
+    }
+    return NULL;
+}
+
 // The body of a Loop that appends each result to a sequence of its own.
 static Graph *mapping_body(Builder *b, Site *s) {
     size_t count = 2 + output_count(s);
@@ -204,7 +299,8 @@ static Value *lower_sequence_map(Builder *b, Site *s) {
 
 static const OpDef rows[] = {
     {"If", .since = 11, .down = with_matching_branches},
-    {"Scan", .since = 9, .up = scan_each_entry, .down = scan_a_batch_of_one},
+    {"Loop", .since = 11, .down = with_something_carried},
+    {"Scan", .since = 9, .up = scan_each_entry, .down = scan_a_batch_of_one, .lower = lower_scan},
     {"Scan", .since = 11, .down = scan_with_positive_axes},
     {"SequenceMap", .lower = lower_sequence_map},
 };

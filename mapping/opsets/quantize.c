@@ -139,11 +139,11 @@ static Value *quantize_without_precision(Builder *b, Site *s) {
     return NULL;
 }
 
-// ONNX Runtime divides 16-bit floats as floats too.
 static Value *quantize_only_floats(Builder *b, Site *s) {
     drop_attr(b, "saturate");
-    if (input_element(s, SCALE) != ELEMENT_FLOAT)
-        divide_in(b, s, ELEMENT_FLOAT);
+    if (division_type(s) != ELEMENT_FLOAT)
+        return refuse(b, "a division in 16 bits came with opset 19");
+    divide_in(b, s, ELEMENT_FLOAT);
     return NULL;
 }
 
@@ -176,8 +176,7 @@ static Value *lower_quantize(Builder *b, Site *s) {
     Element real = stated == ELEMENT_DOUBLE ? stated : ELEMENT_FLOAT;
     Value *x = cast_to(b, cast_to(b, input_value(s, X), stated), real);
     Value *y = EMIT(b, "Div", x, spread(b, s, cast_to(b, input_as(b, s, SCALE, stated), real)));
-    if (attr_int(s, "precision"))
-        y = cast_to(b, cast_to(b, y, stated), real);
+    y = cast_to(b, cast_to(b, y, stated), real);
     if (element_is_integer(to))
         y = EMIT(b, "Round", y);
     if (has_input(s, ZERO_POINT))

@@ -130,11 +130,12 @@ static void add_branch(Ensemble *e, const OldNode *node) {
     }
 }
 
-// A tree needs a branch, so this one leads to the same vote both ways.
+// A tree needs a branch, so this one leads to the same vote both ways. ONNX Runtime misreads one with a single leaf.
 static void add_stump(Ensemble *e, Vote vote) {
     OldNode leaf = {.is_leaf = true, .place = add_leaf(e, vote)};
+    OldNode twin = {.is_leaf = true, .place = add_leaf(e, vote)};
     PUSH(e->b->arena, e->roots, (int64_t)e->modes.count);
-    add_branch(e, &(OldNode){.children = {&leaf, &leaf}});
+    add_branch(e, &(OldNode){.children = {&leaf, &twin}});
 }
 
 // A leaf that has run out of votes gives one without effect.
@@ -232,21 +233,64 @@ static int64_t transform_of(Site *s) {
     return CODE_OF(transforms, attr(s, "post_transform")->s);
 }
 
+static size_t *counter(Builder *b, Table *counts, int64_t tree, int64_t key) {
+    TableEntry *entry = node_entry(b, counts, tree, key);
+    return entry->value ? entry->value : (entry->value = NEW(b->arena, size_t));
+}
+
+// Whether each target has a tree in which every leaf votes for it. ONNX Runtime passes over a target without a vote
+// when it picks a class or transforms the scores, where the specification has it count as 0.
+static bool always_votes(Builder *b, Site *s, const char *prefix, int64_t count) {
+    Table leaves = {0}, votes = {0}, covered = {0};
+    Strings names = attr_strings(s, "nodes_modes");
+    Ints owners = attr_ints(s, "nodes_treeids"), trees = attr_ints(s, text(b->arena, "%s_treeids", prefix));
+    Ints targets = attr_ints(s, text(b->arena, "%s_ids", prefix));
+    for (size_t i = 0; i < names.count; i++)
+        *counter(b, &leaves, int_at(owners, i), 0) += bytes_are(names.items[i], "LEAF");
+    for (size_t i = 0; i < targets.count; i++)
+        if (++*counter(b, &votes, int_at(trees, i), targets.items[i]) == *counter(b, &leaves, int_at(trees, i), 0))
+            table_mark(b->arena, &covered, &targets.items[i], sizeof(int64_t));
+    return (int64_t)covered.count == count;
+}
+
+static bool has_negative_weight(const Ensemble *e) {
+    EACH (weight, e->weights)
+        if (*weight < 0)
+            return true;
+    return false;
+}
+
+// ONNX Runtime has TreeEnsemble's codes for these two the wrong way round, so they become nodes of their own.
+static bool has_own_operator(int64_t transform) {
+    return transform == SOFTMAX || transform == LOGISTIC;
+}
+
+static Value *transformed(Builder *b, Value *scores, int64_t transform) {
+    if (transform == SOFTMAX)
+        return EMIT_WITH(b, "Softmax", ATTRS(INT_ATTR("axis", 1)), scores);
+    return transform == LOGISTIC ? EMIT(b, "Sigmoid", scores) : scores;
+}
+
 static Value *regress_by_tree_ensemble(Builder *b, Site *s) {
     if (!has_attr(s, "n_targets"))
         return refuse(b, "it does not state n_targets");
     int64_t targets = attr_int(s, "n_targets");
     Ensemble e = read_ensemble(b, s, "target", CODE_OF(aggregates, attr(s, "aggregate_function")->s));
     Reals base = list_or_tensor(b, s, "base_values");
+    if (base.count && targets > 1 && transform_of(s) != NO_TRANSFORM && !always_votes(b, s, "target", targets))
+        return refuse(b, "runtimes disagree on how to transform a target that has a base value and gets no vote");
     add_trees(&e);
     if (e.aggregate == SUM)
         add_base_values(&e, base, targets);
-    Value *y = emit_ensemble(&e, samples(&e, s), targets, transform_of(s));
-    if (e.aggregate == SUM || !base.count)
-        return y;
-    if (transform_of(s) != NO_TRANSFORM)
-        return refuse(b, "TreeEnsemble cannot add base values between MIN or MAX and a post_transform");
-    return EMIT(b, "Add", y, const_reals(b, ELEMENT_FLOAT, INT_LIST((int64_t)base.count), base.items));
+    // ONNX Runtime applies neither SOFTMAX nor LOGISTIC to a single target, in any version.
+    int64_t transform = transform_of(s), inner = targets > 1 && has_own_operator(transform) ? NO_TRANSFORM : transform;
+    Value *y = emit_ensemble(&e, samples(&e, s), targets, inner);
+    if (e.aggregate != SUM && base.count) {
+        if (inner != NO_TRANSFORM)
+            return refuse(b, "TreeEnsemble cannot add base values between MIN or MAX and its post_transform");
+        y = EMIT(b, "Add", y, const_reals(b, ELEMENT_FLOAT, INT_LIST((int64_t)base.count), base.items));
+    }
+    return inner == transform ? y : transformed(b, y, transform);
 }
 
 static Value *label_at(Builder *b, Site *s, Value *index) {
@@ -262,9 +306,7 @@ static Value *label_at(Builder *b, Site *s, Value *index) {
 // is negative, and else as a margin. The specification is silent on it.
 static Value *classify_by_one_score(Ensemble *e, Site *s) {
     Builder *b = e->b;
-    bool is_margin = false;
-    EACH (weight, e->weights)
-        is_margin |= *weight < 0;
+    bool is_margin = has_negative_weight(e);
     Reals base = list_or_tensor(b, s, "base_values");
     int64_t transform = transform_of(s);
     if (base.count > 1 || attr_ints(s, "class_ids").items[0] ||
@@ -275,7 +317,7 @@ static Value *classify_by_one_score(Ensemble *e, Site *s) {
     Value *score = emit_ensemble(e, samples(e, s), 1, NO_TRANSFORM);
     Value *other = is_margin ? EMIT(b, "Neg", score) : EMIT(b, "Sub", scalar_like(b, score, 1), score);
     Value *scores = concat(b, 1, VALUES(other, score));
-    give(b, 1, transform == LOGISTIC ? EMIT(b, "Sigmoid", scores) : scores);
+    give(b, 1, transformed(b, scores, transform));
     Value *is_second = EMIT(b, "Greater", squeeze(b, score, INT_LIST(1)), scalar_like(b, score, is_margin ? 0 : 0.5));
     return label_at(b, s, cast_to(b, is_second, ELEMENT_INT64));
 }
@@ -293,14 +335,14 @@ static Value *classify_by_tree_ensemble(Builder *b, Site *s) {
         return classify_by_one_score(&e, s);
     if (classes <= 2)
         return refuse(b, "runtimes disagree on the label where each of two classes has votes, or there is only one");
-    add_base_values(&e, list_or_tensor(b, s, "base_values"), classes);
+    Reals base = list_or_tensor(b, s, "base_values");
+    if (!base.count && has_negative_weight(&e) && !always_votes(b, s, "class", classes))
+        return refuse(b, "runtimes disagree on whether a class without a vote beats one with a negative score");
+    add_base_values(&e, base, classes);
     int64_t transform = transform_of(s);
     Value *x = samples(&e, s), *scores = emit_ensemble(&e, x, classes, NO_TRANSFORM);
-    give(b, 1,
-         transform == NO_TRANSFORM ? scores
-         : transform == SOFTMAX    ? EMIT_WITH(b, "Softmax", ATTRS(INT_ATTR("axis", 1)), scores)
-         : transform == LOGISTIC   ? EMIT(b, "Sigmoid", scores)
-                                   : emit_ensemble(&e, x, classes, transform));
+    bool is_built_in = transform != NO_TRANSFORM && !has_own_operator(transform);
+    give(b, 1, is_built_in ? emit_ensemble(&e, x, classes, transform) : transformed(b, scores, transform));
     return label_at(b, s, EMIT_WITH(b, "ArgMax", ATTRS(INT_ATTR("axis", 1), INT_ATTR("keepdims", 0)), scores));
 }
 

@@ -11,6 +11,10 @@
 static const Rewrite rewrites[] = {
     {"branches of one shape", BRANCHES("2"), 9, "If<*>(c)"},
     {"branches of two shapes", BRANCHES("3"), 10, "refused: the shapes [2] and [3]"},
+    {"a loop that carries nothing",
+     "(float[n] x) => (y) <int64 m = {3}, bool go = {1}> { y = Loop(m, go) <body = b (int64 i, bool c) => "
+     "(bool d, float[n] o) { d = Identity(c) f = Cast<to=1>(i) o = Mul(x, f) }> }",
+     10, "Loop<*>(3, 1, 0)"},
     {"negative scan axes",
      "(float[2] s, float[2,n] x) => (t, y) { t, y = Scan(s, x) <num_scan_inputs=1, scan_input_axes=[-1], "
      "scan_output_axes=[-1], " SUMS "> }",
@@ -21,6 +25,10 @@ static const Rewrite rewrites[] = {
      "(float[2] s, float[2,n] x) => (t, y) { t, y = Scan(s, x) <num_scan_inputs=1, scan_input_axes=[1], "
      "scan_output_axes=[-1], scan_input_directions=[1], scan_output_directions=[1], " SUMS "> }",
      8, "*Transpose<perm=[1,*0]>(x)*Scan<*directions=[1]>*Scan<*directions=[1]>*Transpose*"},
+    {"a scan is a loop",
+     "(float[2] s, float[2,n] x) => (t, y) { t, y = Scan(s, x) <num_scan_inputs=1, scan_input_axes=[-1], "
+     "scan_output_axes=[-1], scan_input_directions=[1], scan_output_directions=[1], " SUMS "> }",
+     7, "*Loop<*>(_, 1, _, s)*Loop<*Transpose*"},
     {"a batch of scans",
      OPSET(8) "(float[m,2] s, float[m,n,2] x) => (t, y) { t, y = Scan(\"\", s, x) <num_scan_inputs=1, "
               "directions=[1], " SUMS "> }",

@@ -14,6 +14,11 @@
     "(" type " x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES "n_targets=2, "                                    \
     "target_treeids=[0,0,0,0,1], target_nodeids=[1,1,3,4,0], target_ids=[0,1,1,0,1], "                                 \
     "target_weights=[1.0,2.0,-3.0,4.0,0.5], " attributes ">(x) }"
+#define SINGLE(attributes)                                                                                             \
+    ML_OPSET(3)                                                                                                        \
+    "(float[n,2] x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES SPLITS "n_targets=1, "                           \
+    "target_treeids=[0,0,0,1], target_nodeids=[1,3,4,0], target_ids=[0,0,0,0], "                                       \
+    "target_weights=[1.0,-3.0,4.0,0.5], " attributes ">(x) }"
 #define CLASSIFY(attributes)                                                                                           \
     ML_OPSET(1)                                                                                                        \
     "(float[n,2] x) => (y, z) { y, z = " ML ".TreeEnsembleClassifier<" TREES SPLITS                                    \
@@ -52,8 +57,16 @@ static const Rewrite rewrites[] = {
      "TreeEnsembleRegressor<*nodes_values=*>(x)", ML},
     {"splits too fine for a list", REGRESS("double[n,2]", "nodes_values_as_tensor=double[6] {0.1,0,1,0,0,0}"), 1,
      "refused: a list of floats cannot", ML},
-    {"a sum", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], post_transform=\"SOFTMAX\""), 5,
-     "TreeEnsemble<*>(x)", ML},
+    {"a sum", REGRESS("float[n,2]", SPLITS "post_transform=\"SOFTMAX\""), 5, "TreeEnsemble<*>(x) Softmax<axis=1>(_)",
+     ML},
+    {"a base value without a vote", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], post_transform=\"SOFTMAX\""),
+     5, "refused: gets no vote", ML},
+    {"a class without a vote",
+     CLASSIFY("classlabels_int64s=[1,2,3], class_ids=[0,1,2,1], class_weights=[-1.0,2.0,1.0,-1.0]"), 5,
+     "refused: without a vote", ML},
+    {"a single target", SINGLE("post_transform=\"LOGISTIC\""), 5, "TreeEnsemble<*post_transform=2*>(x)", ML},
+    {"a maximum before a transform", SINGLE("base_values=[1.0], aggregate_function=\"MAX\", post_transform=\"PROBIT\""),
+     5, "refused: cannot add base values", ML},
     {"an average", REGRESS("double[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"AVERAGE\""), 5,
      "TreeEnsemble<*>(x) Cast<to=1>(_)", ML},
     {"a minimum", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"MIN\""), 5,
