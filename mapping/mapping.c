@@ -2,6 +2,8 @@
 
 #define OPS(name) EACH_FAMILY(name##_ops)
 #define OPSETS(name) EACH_FAMILY(name##_opsets)
+#define CALLS(name) EACH_FAMILY(name##_calls)
+#define LOOPS(name) EACH_FAMILY(name##_loops)
 
 #define EACH_FAMILY(family) extern const Family family;
 #include "mapping/families.def"

@@ -231,9 +231,7 @@ def write(releases: list[Release]) -> None:
             types = "".join(f', {{"{key}", SET({sets.number(allowed)})}}' for key, allowed in kernel)
             lines.append(f'KERNEL({index}, {gone}, "{domain}", "{name}", {first}, {last}{types})')
     credit = "// Measured from ONNX Runtime (MIT). Written by derive_runtimes.py."
-    legend = (
-        "// KERNEL(first release, first without it, domain, operator, first opset, last opset, types); 0 is no end."
-    )
+    legend = "// KERNEL(first release, first without it, domain, operator, first opset, last opset, types); 0: no end"
     (HERE / "runtimes" / "kernels.def").write_text("\n".join([credit, legend, *lines]) + "\n")
     type_sets = [f"TYPE_SET({number}, {text or 0})" for text, number in sets.numbers.items()]
     (HERE / "runtimes" / "type_sets.def").write_text("\n".join([credit, *type_sets]) + "\n")

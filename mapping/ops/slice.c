@@ -236,8 +236,11 @@ static Dim padded_size(Site *s, int axis, Dim size, Dim before, Dim after) {
         fail(s, RULE_SHAPE_OPERAND, "use mode=\"constant\"", "Pad has no element to repeat on axis %d of %s", axis,
              input_label(s, 0));
     // The specification lets a reflection run past the far end, so that is no fault; but runtimes refuse it.
-    if (attr_is(s, "mode", "reflect") && dim_proves(dim_max(before, after), GREATER, dim_of(0)))
-        demand(s, size, GREATER, dim_max(before, after));
+    if (attr_is(s, "mode", "reflect") && dim_proves(dim_max(before, after), GREATER, dim_of(0)) &&
+        !demand(s, size, GREATER, dim_max(before, after)))
+        warn(s, RULE_SHAPE_UNPORTABLE, "pad by less than the axis has, or in several steps",
+             "Pad reflects %s elements on axis %d of %s, which has too few", dim_text(s->arena, dim_max(before, after)),
+             axis, input_label(s, 0));
     return padded;
 }
 

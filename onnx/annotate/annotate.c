@@ -1,6 +1,9 @@
 #include "onnx/annotate/annotate.h"
 
+#include "onnx/annotate/call.h"
 #include "onnx/model/metadata.h"
+
+enum { NODES_PER_SCRATCH = 64 };
 
 typedef struct {
     Analysis *analysis;
@@ -34,31 +37,33 @@ static void add_gap(Annotator *annotator, const Node *node, const char *note) {
     PUSH(arena, annotator->coverage.gaps.items[*(size_t *)entry->value - 1].nodes, node);
 }
 
-static const char *note_of(const Node *node) {
-    if (node->callee)
-        return "It calls a local function, whose own nodes are annotated.";
-    if (!node->op)
-        return "The operator is not in the registry.";
-    return node->op->row.note || node->op->row.torch ? node->op->row.note : "PyTorch has no such operator.";
-}
-
-static void annotate_node(Annotator *annotator, const Node *node) {
-    const char *name = node->op ? node->op->row.torch : NULL, *note = note_of(node);
-    MetadataEntry *entries[2] = {shared_entry(annotator, "pytorch.equivalent", name ? name : "none")};
+static void annotate_node(Annotator *annotator, Arena *scratch, const Node *node) {
+    Site site = site_of(annotator->analysis, node);
+    Call call = call_for(scratch, &site);
+    MetadataEntry *entries[3] = {
+        shared_entry(annotator, "pytorch.equivalent", call.equivalent ? call.equivalent : "none")};
     size_t count = 1;
-    if (note)
-        entries[count++] = shared_entry(annotator, "pytorch.note", note);
+    if (call.expression)
+        entries[count++] = shared_entry(annotator, "pytorch.call", call.expression);
+    if (call.note)
+        entries[count++] = shared_entry(annotator, "pytorch.note", valid_utf8(scratch, call.note));
     replace_node_metadata(annotator->analysis->model->document, node, "pytorch.", entries, count);
     annotator->coverage.nodes++;
-    annotator->coverage.named += name != NULL;
-    if (!name)
-        add_gap(annotator, node, note);
+    annotator->coverage.named += call.equivalent != NULL;
+    annotator->coverage.called += call.expression != NULL;
+    if (!call.expression)
+        add_gap(annotator, node, call.note);
 }
 
 const Coverage *annotate_model(Analysis *analysis) {
     Annotator annotator = {.analysis = analysis, .key = {.arena = analysis->arena}};
+    Arena scratch = {0};
     EACH (graph, analysis->model->graphs)
-        EACH (node, (*graph)->nodes)
-            annotate_node(&annotator, *node);
+        EACH (node, (*graph)->nodes) {
+            annotate_node(&annotator, &scratch, *node);
+            if ((*node)->id % NODES_PER_SCRATCH == 0)
+                arena_free(&scratch);
+        }
+    arena_free(&scratch);
     return COPY_ARRAY(analysis->arena, Coverage, &annotator.coverage, 1);
 }

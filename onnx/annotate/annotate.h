@@ -3,14 +3,14 @@
 
 #include "onnx/check/site.h"
 
-// The nodes of one operator that PyTorch cannot express, for one reason.
+// The nodes of one operator that have no call, for one reason.
 typedef struct {
     const char *op_type, *note;
     LIST(const Node *) nodes;
 } Gap;
 
 typedef struct {
-    size_t nodes, named;
+    size_t nodes, named, called;
     LIST(Gap) gaps;
 } Coverage;
 

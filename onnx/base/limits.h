@@ -28,6 +28,8 @@ enum {
     MAX_FINDINGS = 1000,
     // Bytes of one message or help. Names come from the model and can be of any length.
     MAX_MESSAGE_BYTES = 2000,
+    // Bytes of one PyTorch call. Attributes can make one of any length.
+    MAX_CALL_BYTES = 100000,
     // Bytes of an operator, target or configuration file, and of one formula in it.
     MAX_JSON_BYTES = 4 << 20,
     MAX_FORMULA_BYTES = 200,

@@ -7,6 +7,9 @@
 typedef struct Site Site;
 typedef struct Builder Builder;
 typedef struct ShapeRule ShapeRule;
+typedef struct Call Call;
+typedef struct Module Module;
+typedef struct LoopNest LoopNest;
 typedef struct Operator Operator;
 
 typedef enum {
@@ -75,6 +78,14 @@ typedef struct {
     const char *successor; // What replaces it, once it is deprecated.
     const char *torch;     // The name that a PyTorch user knows.
     const char *note;      // Why PyTorch has none, or how it differs.
+    // Its exact PyTorch call, as a template or from code. See onnx/annotate/call.h.
+    const char *call;
+    const char *(*write_call)(Call *, Site *);
+    void (*write_block)(Module *, Site *); // Python statements, for an operator with subgraphs.
+    unsigned statistics;                   // A bit for each input that training must not treat as a parameter.
+    // See onnx/analyze/loops.h.
+    void (*loops)(LoopNest *, Site *);
+    Dim (*macs)(Site *); // For an operator that is more than one nest.
     // The steps from the version before `since` to this one, and back. They hold for that version alone.
     // Without one, the signatures decide.
     Adapter up, down;

@@ -59,6 +59,12 @@ static void inherit(OpVersion *version, const OpDef *later) {
     TAKE(successor);
     TAKE(torch);
     TAKE(note);
+    TAKE(call);
+    TAKE(write_call);
+    TAKE(write_block);
+    TAKE(statistics);
+    TAKE(loops);
+    TAKE(macs);
     TAKE(lower);
     TAKE(widening);
     if (version->signature->since == later->since) {

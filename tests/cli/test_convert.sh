@@ -15,12 +15,13 @@ run 0 convert up.onnx --opset 20 --ir-version 10 -o back.onnx
 cmp back.onnx "$EXAMPLES/classifier.onnx"
 
 # Refusals name every blocking node, and the way out.
-model blocked.onnxtxt 20 'g (float[n,3] x, int64[1] a, string[2] s) => (float[?,?,?] y, bool[2] m) {
-    y = Unsqueeze(x, a)
+model blocked.onnxtxt 20 'g (float[n,3] x, string[2] s) => (float[n,3] z, string[2] y, bool[2] m) {
+    z = Gelu(x)
+    y = StringConcat(s, s)
     m = RegexFullMatch<pattern = "a">(s)
 }'
 run_json 1 convert blocked.onnxtxt --opset 11 -o out.onnx
-holds '.models[0] | [.findings[].location.op_type] == ["Unsqueeze", "RegexFullMatch"] and .nearest_opset == {"ai.onnx": 20}'
+holds '.models[0] | [.findings[].location.op_type] == ["StringConcat", "RegexFullMatch"] and .nearest_opset == {"ai.onnx": 20}'
 absent out.onnx
 run 1 convert "$EXAMPLES/broken.onnx" --opset 17 -o out.onnx
 absent out.onnx

@@ -63,17 +63,22 @@ def results_of(path, feed):
     return results
 
 
-def judge(before, after):
-    inputs = convert.fed_inputs(make_runnable(before))
-    make_runnable(after)
-    verdict = ("unverified", "")
+def random_feeds(inputs):
     for seed, sizes in enumerate(((4, 6), (1, 2), (5, 3), (8, 8))):
         rng = np.random.default_rng(seed)
 
         def size_of(name, sizes=sizes):
             return sizes[zlib.crc32(name.encode()) >> 3 & 1]
 
-        feed = {value.name: random_value(rng, value.type, size_of) for value in inputs}
+        yield sizes, {value.name: random_value(rng, value.type, size_of) for value in inputs}
+
+
+def judge(_tool, before):
+    after = before.with_suffix(".after")
+    inputs = convert.fed_inputs(make_runnable(before))
+    make_runnable(after)
+    verdict = ("unverified", "")
+    for sizes, feed in random_feeds(inputs):
         old, new = results_of(before, feed), results_of(after, feed)
         ran_old, ran_new = ([r for r in side if not isinstance(r, Exception)] for side in (old, new))
         if ran_old and ran_new:
@@ -90,29 +95,30 @@ def judge(before, after):
     return verdict
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def score_rows(description, title, programs, files, judge):
+    """Have each test program save its models, and judge each."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=common.DEFAULT_TOOL)
     parser.add_argument("--only", default="", metavar="SUBSTRING", help="of the test program's name")
     parser.add_argument("--verbose", action="store_true")
     args = parser.parse_args()
     counts, misses = Counter(), []
-    for program in sorted(Path(args.tool).parent.glob("tests/unit/test_opsets_*")):
+    for program in sorted(Path(args.tool).parent.glob(f"tests/unit/{programs}")):
         if program.suffix or args.only not in program.name:
             continue
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run([program], env=os.environ | {"SAVE_REWRITES_TO": folder}, capture_output=True, check=False)
-            for before in sorted(Path(folder).glob("*.before")):
-                kind, reason = judge(before, before.with_suffix(".after"))
+            subprocess.run([program], env=os.environ | {"SAVE_MODELS_TO": folder}, capture_output=True, check=False)
+            for path in sorted(Path(folder).glob(files)):
+                kind, reason = judge(args.tool, path)
                 counts[kind] += 1
-                line = f"{kind}: {program.name}: {before.stem}: {reason[:300]}"
+                line = f"{kind}: {program.name}: {path.stem}: {reason[:300]}"
                 if kind == "wrong":
                     misses.append(line)
                 elif kind == "unverified" and args.verbose:
                     print(line)
-    summary = f"adapters: {counts['right']} right, {counts['unverified']} unverified, {counts['wrong']} wrong"
+    summary = f"{title}: {counts['right']} right, {counts['unverified']} unverified, {counts['wrong']} wrong"
     common.conclude(summary, counts["right"] > 0 and not misses, misses)
 
 
 if __name__ == "__main__":
-    main()
+    score_rows(__doc__, "adapters", "test_opsets_*", "*.before", judge)

@@ -2,9 +2,6 @@
 
 #include "onnx/check/site.h"
 
-#include <fnmatch.h>
-#include <stdlib.h>
-
 enum { SHOWN_ELEMENTS = 8 };
 
 static void append_input(Buffer *out, Site *s, size_t index) {
@@ -47,14 +44,6 @@ const Conversion *convert_checked(Checked *checked, Goal goal) {
     return conversion;
 }
 
-// Only * is special in a pattern.
-static bool matches(Arena *arena, const char *pattern, const char *string) {
-    Buffer escaped = {.arena = arena};
-    for (; *pattern; pattern++)
-        append(&escaped, "%s%c", strchr("[?\\", *pattern) ? "\\" : "", *pattern);
-    return fnmatch(buffer_text(&escaped), string, 0) == 0;
-}
-
 static void assert_same_type(Arena *arena, const Type *before, const Type *after) {
     bool clash = types_clash(before, after) ||
                  (before->shape.ranked && after->shape.ranked && before->shape.rank != after->shape.rank);
@@ -63,17 +52,6 @@ static void assert_same_type(Arena *arena, const Type *before, const Type *after
                  before->shape.dims[axis].value != after->shape.dims[axis].value;
     if (clash)
         fail_msg("an output was %s, and is now %s", type_text(arena, before), type_text(arena, after));
-}
-
-// For tests/reference/adapters.py.
-static void save_on_request(Checked *checked, const char *name, const char *suffix) {
-    const char *folder = getenv("SAVE_REWRITES_TO");
-    char *file = (char *)text(&checked->arena, "%s.%s", name, suffix);
-    for (char *slash; (slash = strchr(file, '/'));)
-        *slash = ' ';
-    if (folder)
-        assert_null(document_save(&checked->document, text(&checked->arena, "%s/%s", folder, file), (SaveOptions){0},
-                                  &checked->findings));
 }
 
 void test_rewrite(void **state) {
@@ -88,9 +66,9 @@ void test_rewrite(void **state) {
         assert_contains(said, "convert/refused");
         assert_contains(said, test->expected + strlen("refused: "));
     } else {
-        const char *nodes = has_errors(&checked.findings) ? said : nodes_text(&checked, checked.model->graph);
-        if (has_errors(&checked.findings) || !matches(&source.arena, test->expected, nodes))
-            fail_msg("expected\n%s\ngot\n%s", test->expected, nodes);
+        if (has_errors(&checked.findings))
+            fail_msg("%s", said);
+        assert_matches(nodes_text(&checked, checked.model->graph), test->expected);
         for (size_t i = 0; i < source.model->graph->outputs.count; i++)
             assert_same_type(&source.arena, &fact_of(source.analysis, source.model->graph->outputs.items[i])->type,
                              &fact_of(checked.analysis, checked.model->graph->outputs.items[i])->type);

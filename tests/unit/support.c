@@ -1,5 +1,8 @@
 #include "tests/unit/support.h"
 
+#include <fnmatch.h>
+#include <stdlib.h>
+
 #define NEWEST                                                                                                         \
     IMPORTS("\"\": 27, \"ai.onnx.ml\": 5, \"com.microsoft\": 1, \"ai.onnx.preview\": 1, "                              \
             "\"ai.onnx.preview.training\": 1, \"local\": 1")
@@ -56,6 +59,26 @@ const char *findings_text(Arena *arena, const Findings *findings) {
 void assert_contains(const char *whole, const char *part) {
     if (!strstr(whole, part))
         fail_msg("\"%s\" is not in:\n%s", part, whole);
+}
+
+void assert_matches(const char *string, const char *pattern) {
+    Arena scratch = {0};
+    Buffer escaped = {.arena = &scratch};
+    for (const char *at = pattern; *at; at++)
+        append(&escaped, "%s%c", strchr("[?\\", *at) ? "\\" : "", *at);
+    if (fnmatch(buffer_text(&escaped), string, 0) != 0)
+        fail_msg("expected\n%s\ngot\n%s", pattern, string);
+    arena_free(&scratch);
+}
+
+void save_on_request(Checked *checked, const char *name, const char *suffix) {
+    const char *folder = getenv("SAVE_MODELS_TO");
+    char *file = (char *)text(&checked->arena, "%s.%s", name, suffix);
+    for (char *slash; (slash = strchr(file, '/'));)
+        *slash = ' ';
+    if (folder)
+        assert_null(document_save(&checked->document, text(&checked->arena, "%s/%s", folder, file), (SaveOptions){0},
+                                  &checked->findings));
 }
 
 void test_case(void **state) {

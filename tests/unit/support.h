@@ -44,5 +44,9 @@ void test_case(void **state);
 #define RUN_CASES(cases) RUN_ROWS(cases, test_case)
 
 void assert_contains(const char *whole, const char *part);
+// In the pattern, * stands for any text.
+void assert_matches(const char *string, const char *pattern);
+// Saves the model in the folder $SAVE_MODELS_TO, if that is set, for the scripts in tests/reference to run.
+void save_on_request(Checked *checked, const char *name, const char *suffix);
 // Every finding, a line each.
 const char *findings_text(Arena *arena, const Findings *findings);

@@ -1,0 +1,63 @@
+// What PyTorch calls are written with. A call is one Python expression over x0, x1, ... that computes a node exactly.
+//
+// A row's `write_call` gives it, or else NULL to leave it to the row's `call`. That is a template: `$alpha` is the
+// attribute's value, and `{, alpha=$alpha|1.0}` is left out if the value reads 1.0, PyTorch's default.
+#pragma once
+
+#include "onnx/check/site.h"
+
+#define NN "torch.nn.functional."
+
+struct Call {
+    Arena *arena; // For text.
+    Site *site;
+    // These start as the row has them, and a writer may fit them to the node. The first is NULL for none.
+    const char *equivalent, *note;
+    const char *expression; // The result; NULL if no call is exact.
+    bool refused;
+};
+
+// What PyTorch has for any node of a finished analysis.
+Call call_for(Arena *arena, Site *s);
+
+// Says that no call is exact, in a sentence on how PyTorch differs. Whatever the writer gives after this is ignored,
+// so it needs no error paths. Always gives NULL.
+PRINTF_LIKE(2) const char *no_call(Call *c, const char *format, ...);
+// Formats Python text.
+PRINTF_LIKE(2) const char *py(Call *c, const char *format, ...);
+// Fills in a template, as for a row's `call`.
+const char *py_template(Call *c, const char *template);
+
+// Literals. Text from the model must go through py_string.
+const char *py_int(Call *c, int64_t value);
+const char *py_float(Call *c, float value); // As short as reads back the same in 32 bits.
+const char *py_double(Call *c, double value);
+const char *py_bool(bool value);
+const char *py_string(Call *c, Bytes string);
+const char *py_tuple(Call *c, Ints values);    // "(1, 2)", "(1,)"
+const char *py_repeated(Call *c, Ints values); // "2" if all are 2, and else the tuple.
+// "torch.float32". There is no call if the type is unknown, or PyTorch lacks it.
+const char *py_dtype(Call *c, Element element);
+// ", name=value", or "" if the value is NULL or reads as `usual`, which may be NULL.
+const char *py_keyword(Call *c, const char *name, const char *value, const char *usual);
+
+// "x2", or "None" if the node leaves it out.
+const char *py_input(Call *c, size_t index);
+// "x0, x1, x2": those from `first` on, without the ones left out at the end.
+const char *py_inputs(Call *c, size_t first);
+// An input of one element as a Python number: its value if that is known, and else "x1.item()". NULL if it is absent.
+const char *py_scalar(Call *c, size_t index);
+// An integer input as a sequence: a tuple if it is known, and else "x1.tolist()". NULL if it is absent.
+const char *py_list(Call *c, size_t index);
+// The same for what is an attribute in some versions and an input in others.
+const char *py_setting(Call *c, const char *name);
+// An input's rank, or the size of one of its axes: a number if it is known, and else an expression.
+const char *py_rank(Call *c, size_t index);
+const char *py_size(Call *c, size_t index, int64_t axis);
+// The results for the outputs that the node names, from one expression for each output that it could have.
+const char *py_outputs(Call *c, const char *const *expressions, size_t count);
+#define PY_OUTPUTS(c, ...)                                                                                             \
+    py_outputs(c, (const char *const[]){__VA_ARGS__}, COUNT(((const char *const[]){__VA_ARGS__})))
+
+// PyTorch's name for a type, without "torch."; NULL if it has none.
+const char *torch_dtype(Element element);

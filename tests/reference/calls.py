@@ -1,0 +1,44 @@
+"""Does the call of each row in tests/unit/test_calls_*.c compute what its node does?
+
+    py calls.py [--tool PATH] [--only SUBSTRING] [--verbose]
+
+The unit tests beside the tool, which must be built, save each row's model. It is annotated and run from its calls on
+random inputs, at several sizes, against onnxruntime or else onnx.reference. A row that neither runs is unverified.
+"""
+
+import warnings
+
+import adapters
+import convert
+import onnx
+import pytorch
+import torch
+
+
+def judge(tool, path):
+    inputs = convert.fed_inputs(adapters.make_runnable(path))
+    model = pytorch.annotate(tool, path, path.with_suffix(".annotated"))
+    verdict = ("unverified", "")
+    for sizes, feed in adapters.random_feeds(inputs):
+        results = adapters.results_of(path, feed)
+        expected = next((result[0] for result in results if not isinstance(result, Exception)), None)
+        if expected is None:
+            verdict = verdict if verdict[0] == "right" else ("unverified", str(results[0]))
+            continue
+        try:
+            tensors = {name: pytorch.to_torch(value) for name, value in feed.items()}
+            with torch.no_grad():
+                got = pytorch.run_graph(model, model.graph, tensors)
+            pytorch.compare(got, pytorch.to_torch(expected), pytorch.noise_of(model, tensors))
+        except (pytorch.ForeignType, pytorch.NoCall, onnx.checker.ValidationError) as error:
+            return "unverified", repr(error)
+        except ValueError as error:
+            return "wrong", f"at sizes {sizes}: {error}"
+        verdict = ("right", "")
+    return verdict
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    torch.set_num_threads(1)
+    adapters.score_rows(__doc__, "calls", "test_calls_*", "*.onnx", judge)
