@@ -21,12 +21,12 @@ static void add_access(LoopNest *nest, bool is_output, size_t operand, const Loo
          (Access){is_output, operand, {COPY_ARRAY(nest->arena, LoopSet, axes, (size_t)rank), (size_t)rank}});
 }
 
-void index_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank) {
+void access_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank) {
     if (has_input(s, index))
         add_access(nest, false, index, axes, rank);
 }
 
-void index_output(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank) {
+void access_output(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank) {
     if (has_output(s, index))
         add_access(nest, true, index, axes, rank);
 }
@@ -39,7 +39,7 @@ LoopSet unless_broadcast(const LoopNest *nest, LoopSet loop, Dim size) {
     return (loop & ~COMPUTED) && dim_is(size, 1) && !dim_is(first_loop(nest, loop)->extent, 1) ? 0 : loop;
 }
 
-void index_broadcast_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *loops, int count) {
+void access_broadcast_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *loops, int count) {
     Shape shape = input_shape(s, index);
     LoopSet axes[MAX_RANK];
     nest->incomplete |= has_input(s, index) && !shape.ranked;
@@ -47,18 +47,18 @@ void index_broadcast_input(LoopNest *nest, const Site *s, size_t index, const Lo
         int position = axis + count - shape.rank;
         axes[axis] = position < 0 ? 0 : unless_broadcast(nest, loops[position], shape.dims[axis]);
     }
-    index_input(nest, s, index, axes, shape.rank);
+    access_input(nest, s, index, axes, shape.rank);
 }
 
 static void describe_elementwise(LoopNest *nest, Site *s) {
     Shape shape = output_shape(s, 0);
     LoopSet loops[MAX_RANK];
     add_parallel_loops(nest, shape, loops);
-    index_output(nest, s, 0, loops, shape.rank);
+    access_output(nest, s, 0, loops, shape.rank);
     // The others may lie along an axis that an attribute names, or give only a type.
     bool all_broadcast = has_trait(s->op, SAME_SHAPE | BROADCASTS | BROADCASTS_TO_FIRST);
     for (size_t i = 0; i < (all_broadcast ? input_count(s) : 1); i++)
-        index_broadcast_input(nest, s, i, loops, shape.rank);
+        access_broadcast_input(nest, s, i, loops, shape.rank);
 }
 
 bool loop_nest_of(Arena *arena, Site *s, LoopNest *nest) {

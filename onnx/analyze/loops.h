@@ -35,12 +35,12 @@ LoopSet add_loop(LoopNest *nest, LoopKind kind, Dim extent);
 // A parallel loop for each axis of a shape. Leaves them in `loops`, which has room for MAX_RANK.
 void add_parallel_loops(LoopNest *nest, Shape shape, LoopSet *loops);
 // These copy `axes`, and do nothing for an operand that the node leaves out.
-void index_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
-void index_output(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
+void access_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
+void access_output(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
 // The loop for an axis of that size which broadcasts against it: none if the size is 1 and the extent is not.
 LoopSet unless_broadcast(const LoopNest *nest, LoopSet loop, Dim size);
 // Lines an input up with the last of these loops.
-void index_broadcast_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *loops, int count);
+void access_broadcast_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *loops, int count);
 
 // False if the node is not structured, or too little is known of it. An elementwise operator needs no row for this.
 bool loop_nest_of(Arena *arena, Site *s, LoopNest *nest);
