@@ -78,6 +78,8 @@ static const char *access_fault(const Site *s, const LoopNest *nest, const Acces
         return "another rank";
     for (int axis = 0; axis < shape.rank; axis++) {
         LoopSet loops = access->axes.items[axis];
+        if ((loops & ~COMPUTED) >> nest->loops.count)
+            return "an axis of a loop that is not there";
         if (loops & COMPUTED)
             continue;
         // Several loops that are not computed from run through the axis together.
@@ -118,9 +120,10 @@ Dim node_macs(Arena *arena, Site *s) {
     if (s->op->row.macs)
         return s->has_open_attribute || output_fact(s, 0)->disputed ? UNKNOWN_DIM : s->op->row.macs(s);
     LoopNest nest;
-    Dim count = loop_nest_of(arena, s, &nest)   ? dim_of(nest.multiplies)
-                : nest.multiplies || !nest.role ? UNKNOWN_DIM
-                                                : dim_of(0);
+    bool described = loop_nest_of(arena, s, &nest);
+    if (nest.role && !nest.multiplies)
+        return dim_of(0);
+    Dim count = described ? dim_of(nest.multiplies) : UNKNOWN_DIM;
     EACH (loop, nest.loops)
         count = dim_mul(count, loop->extent);
     return count;

@@ -26,8 +26,8 @@ struct LoopNest {
     const char *role; // What a fusion's kind calls it: "conv", "matmul", "pool", "reduce", "batchnorm".
     bool multiplies;  // Its innermost statement is one multiply-add.
     LIST(Loop) loops;
-    LIST(Access) accesses;
-    bool incomplete; // A row's `loops` sets this where a rank or a setting is not known.
+    LIST(Access) accesses; // Without the scales and zero points of quantized operators.
+    bool incomplete;       // A row's `loops` sets this where a rank or a setting is not known.
 };
 
 // For rows' `loops`.
