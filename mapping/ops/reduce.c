@@ -144,7 +144,8 @@ static const OpDef rows[] = {
     {"ReduceProd", PURE, .infer = infer_reduce, .fold = fold_product, .torch = "torch.prod"},
     {"ReduceSum", PURE, .infer = infer_reduce, .fold = fold_sum, .torch = "torch.sum"},
     {"ReduceSumSquare", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.square precedes the sum."},
-    {"TopK", PURE, .infer = infer_top_k, .torch = "torch.topk"},
+    {"TopK", PURE, .infer = infer_top_k, .torch = "torch.topk",
+     .note = "torch.topk leaves the order of equal elements open, where ONNX puts the lower index first."},
     {"Unique", PURE, .infer = infer_unique, .torch = "torch.unique"},
 };
 

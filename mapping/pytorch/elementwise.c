@@ -1,14 +1,260 @@
 // The calls of elementwise operators that need code. The plain ones are in their rows, in mapping/ops.
-#include "onnx/annotate/call.h"
+#include "mapping/pytorch/stand_in.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+// Python's compiler recurses along a chain of operators.
+enum { LONGEST_CHAIN = 16 };
+
+// Of two int64 that hold the bits of uint64: dividing half of `a` leaves the quotient at most 1 short.
+#define UINT64_QUOTIENT                                                                                                \
+    "(lambda q: q + ((a - q * b ^ -2**63) >= (b ^ -2**63)))((a >> 1 & 2**63 - 1) // b * 2 * (b > 0))"
+
+// Before opset 7, `axis` tells where the second input starts within the first.
+static const char *second_operand(Call *c, Site *s) {
+    if (!has_trait(s->op, BROADCASTS_BY_ATTRIBUTE) || !attr_int(s, "broadcast") || !has_attr(s, "axis"))
+        return "x1";
+    Shape a = input_shape(s, 0), b = input_shape(s, 1);
+    int64_t axis = attr_int(s, "axis");
+    if (axis < -MAX_RANK || axis > MAX_RANK)
+        return "x1";
+    if (!a.ranked || !b.ranked)
+        return py(c, "x1[(...,) + (None,) * (%s - x1.dim())]",
+                  axis < 0 ? py_int(c, -axis) : py(c, "x0.dim() - %" PRId64, axis));
+    const char *added = "";
+    for (int64_t end = (axis < 0 ? axis + a.rank : axis) + b.rank; b.rank && end < a.rank; end++)
+        added = py(c, "%s, None", added);
+    return *added ? py(c, "x1[...%s]", added) : "x1";
+}
+
+static const char *infix(Call *c, Site *s, const char *symbol) {
+    return py(c, "x0 %s %s", symbol, second_operand(c, s));
+}
+
+static const char *wrapping(Call *c, Site *s, const char *symbol) {
+    return from_wrapping(c, py(c, "%s %s %s", to_wrapping(c, "x0"), symbol, to_wrapping(c, second_operand(c, s))));
+}
+
+static const char *ordering(Call *c, Site *s, const char *symbol) {
+    return py(c, "%s %s %s", to_ordered(c, "x0"), symbol, to_ordered(c, second_operand(c, s)));
+}
+
+#define WRITER(name, form, symbol)                                                                                     \
+    static const char *name(Call *c, Site *s) {                                                                        \
+        return form(c, s, symbol);                                                                                     \
+    }
+WRITER(write_add, wrapping, "+")
+WRITER(write_sub, wrapping, "-")
+WRITER(write_mul, infix, "*")
+WRITER(write_and, infix, "&")
+WRITER(write_or, infix, "|")
+WRITER(write_xor, infix, "^")
+WRITER(write_equal, infix, "==")
+WRITER(write_less, ordering, "<")
+WRITER(write_less_or_equal, ordering, "<=")
+WRITER(write_greater, ordering, ">")
+WRITER(write_greater_or_equal, ordering, ">=")
+
+static const char *on_uint64(Call *c, Site *s, const char *of_a_and_b) {
+    return in_first_type(c, py(c, "(lambda a, b: %s)(x0.long(), %s.long())", of_a_and_b, second_operand(c, s)));
+}
 
 static const char *write_div(Call *c, Site *s) {
-    if (!input_element(s, 0))
-        return "x0 / x1 if x0.is_floating_point() else torch.div(x0, x1, rounding_mode=\"trunc\")";
-    return element_is_float(input_element(s, 0)) ? "x0 / x1" : py(c, "torch.div(x0, x1, rounding_mode=\"trunc\")");
+    if (input_element(s, 0) == ELEMENT_UINT64)
+        return on_uint64(c, s, UINT64_QUOTIENT);
+    const char *truncated =
+        py(c, "torch.div(%s, %s, rounding_mode=\"trunc\")", to_wrapping(c, "x0"), to_wrapping(c, second_operand(c, s)));
+    return float_or_integer(c, infix(c, s, "/"), from_wrapping(c, truncated));
+}
+
+static const char *write_mod(Call *c, Site *s) {
+    if (input_element(s, 0) == ELEMENT_UINT64)
+        return on_uint64(c, s, "a - b * " UINT64_QUOTIENT);
+    if (!attr_int(s, "fmod") || needs_stand_in(input_element(s, 0)))
+        return wrapping(c, s, "%");
+    c->equivalent = "torch.fmod";
+    return "torch.fmod(x0, x1)";
+}
+
+// PyTorch refuses a negative number as an integer's exponent, and takes 0.5 for a root, which differs at -inf.
+static bool has_small_whole_exponent(const Site *s, double *exponent) {
+    Shape base = input_shape(s, 0), shape = input_shape(s, 1);
+    return shape.ranked && (!shape.rank || (base.ranked && shape.rank <= base.rank)) && input_real(s, 1, exponent) &&
+           *exponent == floor(*exponent) && *exponent <= INT8_MAX &&
+           *exponent >= (element_is_float(input_element(s, 0)) ? INT8_MIN : 0);
+}
+
+static const char *write_pow(Call *c, Site *s) {
+    Element base = input_element(s, 0), power = input_element(s, 1);
+    double exponent;
+    if (has_small_whole_exponent(s, &exponent))
+        return py(c, "x0 ** %d", (int)exponent);
+    if (s->version < 12 || (base && base == power))
+        return infix(c, s, "**");
+    if (element_is_integer(base) && element_is_integer(power))
+        return in_first_type(c, "x0.long() ** x1.long()");
+    const char *mixed = in_first_type(c, "x0.double() ** x1.double()");
+    return base && power ? mixed : py(c, "x0 ** x1 if x0.dtype == x1.dtype else %s", mixed);
+}
+
+static const char *write_bit_shift(Call *c, Site *s) {
+    if (attr_is(s, "direction", "LEFT"))
+        return wrapping(c, s, "<<");
+    c->equivalent = "torch.bitwise_right_shift";
+    if (input_element(s, 0) == ELEMENT_UINT64)
+        return on_uint64(c, s, "torch.where(b == 0, a, (a >> 1 & 2**63 - 1) >> b - 1)");
+    return wrapping(c, s, ">>");
+}
+
+static const char *write_bitwise_not(Call *c, Site *s) {
+    (void)s;
+    return from_wrapping(c, py(c, "~%s", to_wrapping(c, "x0")));
+}
+
+static const char *write_abs(Call *c, Site *s) {
+    (void)c;
+    return needs_stand_in(input_element(s, 0)) ? "x0" : NULL;
+}
+
+static const char *write_sign(Call *c, Site *s) {
+    if (needs_stand_in(input_element(s, 0)))
+        return in_first_type(c, "x0.bool()");
+    if (element_is_integer(input_element(s, 0)))
+        return "torch.sign(x0)";
+    c->note = "torch.sign alone turns NaN into 0.";
+    return "torch.where(x0.isnan(), x0, torch.sign(x0))";
+}
+
+static const char *write_erf(Call *c, Site *s) {
+    (void)s;
+    return from_real(c, py(c, "torch.erf(%s)", first_as_real(c)));
+}
+
+static bool is_float8(Element element) {
+    return element_is_float(element) && element_info(element)->bits == 8;
+}
+
+static const char *write_is_inf(Call *c, Site *s) {
+    bool positive = attr_int(s, "detect_positive"), negative = attr_int(s, "detect_negative");
+    if (!positive && !negative)
+        return "torch.zeros_like(x0, dtype=torch.bool)";
+    c->equivalent = !negative ? "torch.isposinf" : !positive ? "torch.isneginf" : "torch.isinf";
+    return py(c, "%s(%s)", c->equivalent, is_float8(input_element(s, 0)) ? "x0.float()" : "x0");
+}
+
+static const char *ordered_inputs(Call *c, Site *s, const char *separator) {
+    Buffer out = {.arena = c->arena};
+    for (size_t i = 0; i < input_count(s); i++)
+        append(&out, "%s%s", i ? separator : "", to_ordered(c, py_input(c, i)));
+    return buffer_text(&out);
+}
+
+static const char *stacked(Call *c, Site *s, const char *method) {
+    return py(c, "torch.stack(torch.broadcast_tensors(%s)).%s(0)", ordered_inputs(c, s, ", "), method);
+}
+
+static const char *extreme(Call *c, Site *s, const char *method) {
+    if (input_count(s) == 1)
+        return "x0";
+    return from_ordered(c, input_count(s) == 2 ? py(c, "%s(%s)", c->equivalent, ordered_inputs(c, s, ", "))
+                                               : stacked(c, s, method));
+}
+
+WRITER(write_max, extreme, "amax")
+WRITER(write_min, extreme, "amin")
+WRITER(write_mean, stacked, "mean")
+
+static const char *write_sum(Call *c, Site *s) {
+    return input_count(s) > LONGEST_CHAIN ? py(c, "sum((%s))", py_inputs(c, 0)) : ordered_inputs(c, s, " + ");
+}
+
+static const char *clamp(Call *c, const char *x, const char *low, const char *high) {
+    if (!low && !high)
+        return x;
+    return py(c, "torch.clamp(%s%s%s)", x, py_keyword(c, "min", low, NULL), py_keyword(c, "max", high, NULL));
+}
+
+static const char *clip_by_attributes(Call *c, Site *s) {
+    const char *low = attr(s, "min") ? real_attribute(c, "min") : NULL;
+    const char *high = attr(s, "max") ? real_attribute(c, "max") : NULL;
+    if (input_element(s, 0) == ELEMENT_FLOAT || input_element(s, 0) == ELEMENT_DOUBLE)
+        return clamp(c, "x0", low, high);
+    // PyTorch refuses a bound beyond the range of float16.
+    return in_first_type(c, clamp(c, input_element(s, 0) ? "x0.float()" : "x0.double()", low, high));
+}
+
+static bool bound_is_literal(Call *c, size_t index) {
+    return !has_input(c->site, index) || *py_scalar(c, index) != 'x';
+}
+
+static const char *bound_tensor(Call *c, size_t index) {
+    Shape shape = input_shape(c->site, index);
+    if (!has_input(c->site, index))
+        return NULL;
+    return to_ordered(c, py(c, "x%zu%s", index, shape.ranked && !shape.rank ? "" : ".reshape(())"));
+}
+
+static const char *write_clip(Call *c, Site *s) {
+    if (s->version < 11)
+        return clip_by_attributes(c, s);
+    if (bound_is_literal(c, 1) && bound_is_literal(c, 2) && !needs_stand_in(input_element(s, 0)))
+        return clamp(c, "x0", py_scalar(c, 1), py_scalar(c, 2));
+    return from_ordered(c, clamp(c, to_ordered(c, "x0"), bound_tensor(c, 1), bound_tensor(c, 2)));
+}
+
+// The share of elements that are dropped; NULL outside training.
+static const char *dropped_share(Call *c, Site *s) {
+    if (s->version < 7)
+        return attr_int(s, "is_test") ? NULL : real_attribute(c, "ratio");
+    int64_t training = 0;
+    const char *ratio = has_input(s, 1) ? py_scalar(c, 1) : "0.5";
+    if (has_input(s, 2) && !input_int(s, 2, &training))
+        return py(c, "(%s if x2 else 0.0)", ratio);
+    return training ? ratio : NULL;
+}
+
+static const char *write_dropout(Call *c, Site *s) {
+    const char *share = dropped_share(c, s);
+    bool typed_mask = s->version < 10, narrow = is_float8(input_element(s, 0));
+    if (!share)
+        return PY_OUTPUTS(c, "x0", typed_mask ? "torch.ones_like(x0)" : "torch.ones_like(x0, dtype=torch.bool)");
+    c->note = "In training, PyTorch's own generator chooses the elements to drop.";
+    if (!has_output(s, 1) && !narrow)
+        return py(c, NN "dropout(x0, %s)", share);
+    const char *scaled = py(c, "%s * kept / (1 - %s)", narrow ? "x0.float()" : "x0", share);
+    return py(c, "(lambda kept: %s)(torch.rand_like(x0, dtype=torch.float32) >= %s)",
+              PY_OUTPUTS(c, narrow ? in_first_type(c, scaled) : scaled, typed_mask ? in_first_type(c, "kept") : "kept"),
+              share);
 }
 
 static const OpDef rows[] = {
-    {"Div", .since = 7, .write_call = write_div},
+    {"Abs", .write_call = write_abs},
+    {"Add", .write_call = write_add},
+    {"And", .write_call = write_and},
+    {"BitShift", .write_call = write_bit_shift},
+    {"BitwiseNot", .write_call = write_bitwise_not},
+    {"Clip", .write_call = write_clip},
+    {"Div", .write_call = write_div},
+    {"Dropout", .write_call = write_dropout},
+    {"Equal", .write_call = write_equal},
+    {"Erf", .write_call = write_erf},
+    {"Greater", .write_call = write_greater},
+    {"GreaterOrEqual", .write_call = write_greater_or_equal},
+    {"IsInf", .write_call = write_is_inf},
+    {"Less", .write_call = write_less},
+    {"LessOrEqual", .write_call = write_less_or_equal},
+    {"Max", .write_call = write_max},
+    {"Mean", .write_call = write_mean},
+    {"Min", .write_call = write_min},
+    {"Mod", .write_call = write_mod},
+    {"Mul", .write_call = write_mul},
+    {"Or", .write_call = write_or},
+    {"Pow", .write_call = write_pow},
+    {"Sign", .write_call = write_sign},
+    {"Sub", .write_call = write_sub},
+    {"Sum", .write_call = write_sum},
+    {"Xor", .write_call = write_xor},
 };
 
 const Family elementwise_calls = FAMILY(ONNX_DOMAIN, rows);

@@ -1,0 +1,45 @@
+#include "tests/unit/calls.h"
+
+static const CallCase cases[] = {
+    {"a default is left out", "(float[n] x) => (y) { y = LeakyRelu(x) }", "F.leaky_relu(x0)"},
+    {"an attribute is translated", "(float[n] x) => (y) { y = LeakyRelu<alpha=0.2>(x) }",
+     "F.leaky_relu(x0, negative_slope=0.2)"},
+    {"exact gelu", "(float[n] x) => (y) { y = Gelu(x) }", "F.gelu(x0)"},
+    {"approximate gelu", "(float[n] x) => (y) { y = Gelu<approximate=\"tanh\">(x) }",
+     "F.gelu(x0, approximate=\"tanh\")"},
+    {"celu without alpha", "(float[n] x) => (y) { y = Celu<alpha=0.0>(x) }", "no call: alpha of 0"},
+    {"PyTorch's hard sigmoid", "(float[n] x) => (y) { y = HardSigmoid<alpha=0.16666667>(x) }", "F.hardsigmoid(x0)"},
+    {"ONNX's hard sigmoid", "(float[n] x) => (y) { y = HardSigmoid(x) }", "torch.clamp(0.2 * x0 + 0.5, 0, 1)"},
+    {"selu", "(float[n] x) => (y) { y = Selu(x) }", "F.selu(x0)"},
+    {"the first selu has fewer digits", OPSET(5) "(float[n] x) => (y) { y = Selu(x) }",
+     "1.0507 * F.elu(x0, alpha=1.6732)"},
+    {"softplus of doubles", "(double[n] x) => (y) { y = Softplus(x) }", "F.softplus(x0, threshold=40)"},
+    {"silu", "(float[n] x) => (y) { y = Swish(x) }", "F.silu(x0)"},
+    {"a steeper swish", "(float[n] x) => (y) { y = Swish<alpha=2.0>(x) }", "x0 * torch.sigmoid(2.0 * x0)"},
+    {"shrinking without a bias", "(float[n] x) => (y) { y = Shrink(x) }", "torch.where(x0.abs() > 0.5, x0, 0)",
+     "torch.nn.Hardshrink"},
+    {"shrinking integers", "(int32[n] x) => (y) { y = Shrink<bias=1.5>(x) }",
+     "torch.where(x0.double() < -0.5, *).to(torch.int32)"},
+    {"a threshold", "(float[n] x) => (y) { y = ThresholdedRelu<alpha=0.1>(x) }", "torch.where(x0 > 0.1, x0, 0)"},
+    {"a slope for each channel", "(float[n,3,4,4] x, float[3,1,1] s) => (y) { y = PRelu(x, s) }",
+     "F.prelu(x0, x1.flatten())"},
+    {"slopes along the last axis", "(float[n,3,3] x, float[3] s) => (y) { y = PRelu(x, s) }",
+     "torch.where(x0 < 0, x0 * x1, x0)"},
+    {"old slopes follow the channels", OPSET(6) "(float[n,3,1] x, float[3] s) => (y) { y = PRelu(x, s) }",
+     "F.prelu(x0, x1)"},
+    {"old slopes of unknown count", OPSET(6) "(float[n,c] x, float[c] s) => (y) { y = PRelu(x, s) }",
+     "F.prelu(x0, x1) if x1.dim() == 1 and *"},
+    {"softmax along an axis", "(float[n,3,4] x) => (y) { y = Softmax<axis=1>(x) }", "torch.softmax(x0, dim=1)"},
+    {"old softmax joins axes", OPSET(11) "(float[n,3,4] x) => (y) { y = Softmax(x) }",
+     "torch.softmax(x0.flatten(1), dim=-1).reshape_as(x0)"},
+    {"old softmax on the last axis", OPSET(11) "(float[n,3] x) => (y) { y = LogSoftmax(x) }",
+     "torch.log_softmax(x0, dim=1)"},
+    {"hardmax", "(float[2,3] x) => (y) { y = Hardmax<axis=0>(x) }",
+     "torch.zeros_like(x0).scatter(0, x0.argmax(0, keepdim=True), 1)"},
+    {"old hardmax joins axes", OPSET(11) "(float[n,3,4] x) => (y) { y = Hardmax(x) }",
+     "*(x0.flatten(1)).reshape_as(x0) if x0.numel() else x0"},
+};
+
+int main(void) {
+    return RUN_CALLS(cases);
+}
