@@ -157,18 +157,20 @@ static void infer_multinomial(Site *s) {
 }
 
 #define TYPED .element_from = "dtype"
+#define DRAWN                                                                                                          \
+    .note = "PyTorch draws other numbers from the same distribution, and takes its seed from torch.manual_seed."
 
 static const OpDef rows[] = {
-    {"Bernoulli", ELEMENTWISE | SAME_SHAPE, TYPED, .torch = "torch.bernoulli"},
+    {"Bernoulli", ELEMENTWISE | SAME_SHAPE, TYPED, .torch = "torch.bernoulli", DRAWN},
     {"Constant", PURE, .infer = infer_constant, .torch = "torch.tensor"},
     {"ConstantOfShape", PURE, .infer = infer_constant_of_shape, .fold = fold_constant_of_shape, .torch = "torch.full"},
     {"EyeLike", PURE | SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .infer = infer_eye_like, .torch = "torch.eye"},
     {"Multinomial", SAME_RANK, TYPED, .can = NEED_CONTIGUOUS, .infer = infer_multinomial, .torch = "torch.multinomial",
      .note = "PyTorch takes probabilities, where this takes their logarithms."},
-    {"RandomNormal", NO_TRAITS, TYPED, .infer = infer_random, .torch = "torch.randn"},
-    {"RandomNormalLike", SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .torch = "torch.randn_like"},
-    {"RandomUniform", NO_TRAITS, TYPED, .infer = infer_random, .torch = "torch.rand"},
-    {"RandomUniformLike", SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .torch = "torch.rand_like"},
+    {"RandomNormal", NO_TRAITS, TYPED, .infer = infer_random, .torch = "torch.randn", DRAWN},
+    {"RandomNormalLike", SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .torch = "torch.randn_like", DRAWN},
+    {"RandomUniform", NO_TRAITS, TYPED, .infer = infer_random, .torch = "torch.rand", DRAWN},
+    {"RandomUniformLike", SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .torch = "torch.rand_like", DRAWN},
     {"Range", PURE, .infer = infer_range, .fold = fold_range, .torch = "torch.arange"},
 };
 

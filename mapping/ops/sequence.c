@@ -230,16 +230,18 @@ static void infer_has_element(Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"ConcatFromSequence", PURE, .infer = infer_concat, .torch = "torch.cat", .note = "With new_axis=1, torch.stack."},
+    {"ConcatFromSequence", PURE, .infer = infer_concat, .torch = "torch.cat"},
     {"Optional", PURE, .infer = infer_optional, .note = "PyTorch code holds a value or None."},
-    {"OptionalGetElement", PURE, .infer = infer_get_element, .note = "PyTorch code uses the value itself."},
+    {"OptionalGetElement", PURE, .infer = infer_get_element, .note = "PyTorch code uses the value itself.",
+     .call = "x0"},
     {"OptionalHasElement", PURE, .infer = infer_has_element, .note = "PyTorch code tests 'is not None'."},
     {"SequenceAt", PURE, .infer = infer_at, .note = "PyTorch code indexes a Python list."},
     {"SequenceConstruct", PURE, .infer = infer_construct, .note = "PyTorch code writes a Python list."},
-    {"SequenceEmpty", PURE, .infer = infer_empty, .note = "PyTorch code writes an empty Python list."},
+    {"SequenceEmpty", PURE, .infer = infer_empty, .note = "PyTorch code writes an empty Python list.", .call = "[]"},
     {"SequenceErase", PURE, .infer = infer_erase, .note = "PyTorch code pops from a Python list."},
     {"SequenceInsert", PURE, .infer = infer_insert, .note = "PyTorch code inserts into a Python list."},
-    {"SequenceLength", PURE, .infer = infer_length, .note = "PyTorch code calls len on a Python list."},
+    {"SequenceLength", PURE, .infer = infer_length, .note = "PyTorch code calls len on a Python list.",
+     .call = "torch.tensor(len(x0))"},
     {"SplitToSequence", PURE, .infer = infer_split, .torch = "torch.split"},
 };
 

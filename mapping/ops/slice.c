@@ -343,11 +343,10 @@ static const OpDef rows[] = {
     {"Concat", PURE | SAME_RANK, .infer = infer_concat, .fold = fold_concat, .torch = "torch.cat"},
     {"Pad", PURE, .infer = infer_pad, .fold = fold_pad, .torch = "torch.nn.functional.pad"},
     {"ReverseSequence", PURE | FIRST_SHAPE, .infer = infer_reverse_sequence,
-     .note = "torch.flip reverses a whole axis; a length for each sequence takes torch.gather."},
+     .note = "torch.flip reverses a whole axis; a length for each sequence takes indexing."},
     {"Slice", PURE | STRIDED_VIEW, .infer = infer_slice, .fold = fold_slice, .torch = "torch.Tensor.__getitem__"},
     {"Split", PURE, .infer = infer_split, .fold = fold_split, .torch = "torch.split"},
-    {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .torch = "torch.triu",
-     .note = "With upper=0 it is torch.tril."},
+    {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .torch = "torch.triu"},
 };
 
 const Family slice_ops = FAMILY(ONNX_DOMAIN, rows);

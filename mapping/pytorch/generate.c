@@ -1,0 +1,169 @@
+// The calls that make a tensor from attributes, a shape or chance.
+#include "mapping/pytorch/movement.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_WRITTEN_ELEMENTS = 64 };
+
+// Python reads a double first, and for a few floats rounding twice misses.
+static const char *real_literal(Call *c, Element element, double value) {
+    if (element == ELEMENT_DOUBLE)
+        return py_double(c, value);
+    const char *brief = py_float(c, (float)value);
+    return (float)strtod(brief, NULL) == (float)value ? brief : py_double(c, value);
+}
+
+static uint64_t little_endian(const char *bytes) {
+    uint64_t value = 0;
+    for (size_t i = sizeof value; i--;)
+        value = value << 8 | (uint8_t)bytes[i];
+    return value;
+}
+
+// The elements of a small tensor. There is no call if some cannot be read.
+static Names tensor_literals(Call *c, const Tensor *tensor) {
+    Document *document = c->site->analysis->model->document;
+    Element element = tensor_element(tensor);
+    Names literals = {0};
+    Ints ints;
+    Reals reals;
+    Bytes raw;
+    if (element == ELEMENT_UINT64 && tensor_raw(c->arena, document, tensor, &raw)) {
+        for (size_t at = 0; at + sizeof(uint64_t) <= raw.length; at += sizeof(uint64_t))
+            PUSH(c->arena, literals, py(c, "%" PRIu64, little_endian(raw.data + at)));
+    } else if (element_is_float(element) && tensor_reals(c->arena, document, tensor, MOST_WRITTEN_ELEMENTS, &reals)) {
+        EACH (real, reals)
+            PUSH(c->arena, literals, real_literal(c, element, *real));
+    } else if (tensor_ints(c->arena, document, tensor, MOST_WRITTEN_ELEMENTS, &ints)) {
+        EACH (integer, ints)
+            PUSH(c->arena, literals, element == ELEMENT_BOOL ? py_bool(*integer) : py_int(c, *integer));
+    }
+    if ((int64_t)literals.count != tensor_count(tensor))
+        no_call(c, "Its value is not written out; PyTorch code holds it as a buffer.");
+    return literals;
+}
+
+static Names constant_literals(Call *c, Site *s) {
+    if (attr_tensor(s, "value"))
+        return tensor_literals(c, attr_tensor(s, "value"));
+    Names literals = {0};
+    Ints ints = attr_ints(s, "value_ints");
+    Floats floats = attr_floats(s, "value_floats");
+    EACH (integer, ints)
+        PUSH(c->arena, literals, py_int(c, *integer));
+    EACH (real, floats)
+        PUSH(c->arena, literals, real_literal(c, ELEMENT_FLOAT, *real));
+    if (has_attr(s, "value_int"))
+        PUSH(c->arena, literals, py_int(c, attr_int(s, "value_int")));
+    if (has_attr(s, "value_float"))
+        PUSH(c->arena, literals, real_literal(c, ELEMENT_FLOAT, attr_float(s, "value_float")));
+    return literals;
+}
+
+static const char *write_constant(Call *c, Site *s) {
+    Shape shape = output_shape(s, 0);
+    if (has_attr(s, "sparse_value"))
+        return no_call(c, "Its value is stored as a sparse tensor; PyTorch code holds it as a dense buffer.");
+    if (!shape_is_static(shape) || !dim_proves(shape_elements(shape), AT_MOST, dim_of(MOST_WRITTEN_ELEMENTS)))
+        return no_call(c, "Its value has more than %d elements; PyTorch code holds it as a buffer.",
+                       MOST_WRITTEN_ELEMENTS);
+    Names sizes = {0};
+    for (int axis = 0; axis < shape.rank; axis++)
+        PUSH(c->arena, sizes, py_int(c, shape.dims[axis].value));
+    const char *elements = joined(c->arena, constant_literals(c, s), ", ");
+    return py(c, "torch.tensor(%s, dtype=%s)%s", shape.rank ? py(c, "[%s]", elements) : elements,
+              py_dtype(c, output_element(s, 0)), shape.rank > 1 ? py(c, ".reshape(%s)", py_sizes(c, sizes)) : "");
+}
+
+static const char *write_constant_of_shape(Call *c, Site *s) {
+    const Tensor *stated = attr_tensor(s, "value");
+    if (stated && tensor_count(stated) != 1)
+        return no_call(c, "torch.full takes exactly one value.");
+    const char *value = stated ? joined(c->arena, tensor_literals(c, stated), ", ") : "0.0";
+    return py(c, "torch.full(%s, %s, dtype=%s, device=x0.device)", py_list(c, 0), value,
+              py_dtype(c, output_element(s, 0)));
+}
+
+static const char *result_dtype(Call *c, Site *s) {
+    return output_element(s, 0) || !has_input(s, 0) ? py_dtype(c, output_element(s, 0)) : "x0.dtype";
+}
+
+static const char *write_eye_like(Call *c, Site *s) {
+    if (!attr_int(s, "k") && !lacks_kernels(output_element(s, 0)))
+        return py(c, "torch.eye(*x0.shape, dtype=%s, device=x0.device)", result_dtype(c, s));
+    return py(c, "%s.to(%s)", py_template(c, "torch.ones(x0.shape, device=x0.device).triu($k).tril($k)"),
+              result_dtype(c, s));
+}
+
+// torch.arange fails if the limit lies behind the start.
+static const char *integer_range(Call *c, Site *s) {
+    const char *start = py_scalar(c, 0), *limit = py_scalar(c, 1), *delta = py_scalar(c, 2);
+    const char *dtype = py_keyword(c, "dtype", result_dtype(c, s), "torch.int64");
+    int64_t step;
+    if (!input_int(s, 2, &step))
+        return py(c, "x0 + torch.arange(len(range(%s, %s, %s))%s, device=x0.device) * x2", start, limit, delta, dtype);
+    if (!dim_proves(input_dim(s, 1), step > 0 ? AT_LEAST : AT_MOST, input_dim(s, 0)))
+        limit = py(c, "%s(%s, %s)", step > 0 ? "max" : "min", start, limit);
+    return py(c, "torch.arange(%s, %s%s%s, device=x0.device)", start, limit, step == 1 ? "" : py(c, ", %s", delta),
+              dtype);
+}
+
+static const char *write_range(Call *c, Site *s) {
+    Element element = output_element(s, 0);
+    if (element_is_integer(element))
+        return integer_range(c, s);
+    Dim count = shape_dim(output_shape(s, 0), 0);
+    const char *steps = dim_is_constant(count) ? py_int(c, count.value)
+                                               : "max(int(((x1.double() - x0.double()) / x2.double()).ceil()), 0)";
+    const char *range = py(c, "x0 + torch.arange(%s, dtype=x0.dtype, device=x0.device) * x2", steps);
+    if (element_info(element)->bits != 16)
+        return range;
+    return py(c, "(lambda x0, x2: %s)(*(x.to(%s) for x in (x0, x2))).to(x0.dtype)", range,
+              py_dtype(c, element_of_code(attr_int_or(s, "stash_type", ELEMENT_FLOAT))));
+}
+
+// `standard` draws with the parameters 0 and 1, and `method` with any.
+static const char *draw(Call *c, Site *s, const char *standard, const char *method, float first, float second) {
+    bool is_standard = first == 0 && second == 1;
+    const char *tensor = py(c, "torch.%s%s, dtype=%s)", is_standard ? standard : "empty",
+                            has_input(s, 0) ? "_like(x0" : py_template(c, "($shape"), result_dtype(c, s));
+    return is_standard ? tensor : py(c, "%s.%s(%s, %s)", tensor, method, py_float(c, first), py_float(c, second));
+}
+
+static const char *write_normal(Call *c, Site *s) {
+    if (!(attr_float(s, "scale") >= 0))
+        return no_call(c, "PyTorch takes only a standard deviation of 0 or more.");
+    return draw(c, s, "randn", "normal_", attr_float(s, "mean"), attr_float(s, "scale"));
+}
+
+static const char *write_uniform(Call *c, Site *s) {
+    if (!(attr_float(s, "low") <= attr_float(s, "high")))
+        return no_call(c, "PyTorch takes no lower bound above the upper one.");
+    return draw(c, s, "rand", "uniform_", attr_float(s, "low"), attr_float(s, "high"));
+}
+
+static const char *write_bernoulli(Call *c, Site *s) {
+    return py(c, "torch.bernoulli(x0)%s",
+              output_element(s, 0) == input_element(s, 0) ? "" : py(c, ".to(%s)", result_dtype(c, s)));
+}
+
+static const char *write_multinomial(Call *c, Site *s) {
+    return py(c, "torch.multinomial(x0.softmax(1), %" PRId64 ", replacement=True)%s", attr_int(s, "sample_size"),
+              output_element(s, 0) == ELEMENT_INT64 ? "" : ".int()");
+}
+
+static const OpDef rows[] = {
+    {"Bernoulli", .write_call = write_bernoulli},
+    {"Constant", .write_call = write_constant},
+    {"ConstantOfShape", .write_call = write_constant_of_shape},
+    {"EyeLike", .write_call = write_eye_like},
+    {"Multinomial", .write_call = write_multinomial},
+    {"RandomNormal", .write_call = write_normal},
+    {"RandomNormalLike", .write_call = write_normal},
+    {"RandomUniform", .write_call = write_uniform},
+    {"RandomUniformLike", .write_call = write_uniform},
+    {"Range", .write_call = write_range},
+};
+
+const Family generate_calls = FAMILY(ONNX_DOMAIN, rows);

@@ -1,0 +1,171 @@
+// The calls that read a shape, or lay the same elements out in another.
+#include "mapping/pytorch/movement.h"
+
+#include <inttypes.h>
+
+static const char *write_shape(Call *c, Site *s) {
+    const char *start = attr_int(s, "start") ? py_int(c, attr_int(s, "start")) : "";
+    const char *end = has_attr(s, "end") ? py_int(c, attr_int(s, "end")) : "";
+    // An empty list would make a tensor of floats.
+    bool has_sizes = dim_proves(shape_dim(output_shape(s, 0), 0), GREATER, dim_of(0));
+    return py(c, "torch.tensor(x0.shape%s%s, device=x0.device)", *start || *end ? py(c, "[%s:%s]", start, end) : "",
+              has_sizes ? "" : ", dtype=torch.int64");
+}
+
+// Whether a size may be a 0 that copies a size other than 0.
+static bool may_copy_size(Site *s) {
+    Shape x = input_shape(s, 0);
+    Dims sizes;
+    if (attr_int(s, "allowzero"))
+        return false;
+    if (setting_dims(s, "shape", &sizes) != KNOWN)
+        return true;
+    for (size_t i = 0; i < sizes.count && (!x.ranked || i < (size_t)x.rank); i++)
+        if (!dim_proves(sizes.items[i], NOT_EQUAL, dim_of(0)) && !dim_same(sizes.items[i], shape_dim(x, (int64_t)i)))
+            return true;
+    return false;
+}
+
+static const char *write_reshape(Call *c, Site *s) {
+    Ints target;
+    Presence presence = setting_ints(s, "shape", &target);
+    if (presence == ABSENT)
+        return no_call(c, "It states no shape, which torch.reshape needs.");
+    if (presence == DYNAMIC)
+        return may_copy_size(s) ? "x0.reshape([n or x0.shape[i] for i, n in enumerate(x1.tolist())])"
+                                : "x0.reshape(x1.tolist())";
+    Names sizes = {0};
+    for (size_t i = 0; i < target.count; i++)
+        PUSH(c->arena, sizes,
+             target.items[i] || attr_int(s, "allowzero") ? py_int(c, target.items[i]) : py(c, "x0.shape[%zu]", i));
+    return py(c, "x0.reshape(%s)", py_sizes(c, sizes));
+}
+
+static const char *write_flatten(Call *c, Site *s) {
+    int64_t axis = attr_int(s, "axis");
+    int rank = input_shape(s, 0).rank;
+    if (rank >= 2 && (axis == 1 || axis == 1 - rank))
+        return "x0.flatten(1)";
+    if (rank >= 2 && (axis == -1 || axis == rank - 1))
+        return "x0.flatten(0, -2)";
+    return axis ? py_template(c, "x0.reshape(x0.shape[:$axis].numel(), x0.shape[$axis:].numel())")
+                : "x0.reshape(1, -1)";
+}
+
+// Each axis once and in rising order, counted from the front of `rank` axes. None if one lies outside them.
+static Ints sorted_axes(Call *c, Ints axes, int64_t rank) {
+    bool named[MAX_RANK] = {0};
+    EACH (axis, axes) {
+        if (rank > MAX_RANK || *axis < -rank || *axis >= rank)
+            return (Ints){0};
+        named[*axis < 0 ? *axis + rank : *axis] = true;
+    }
+    int64_t *sorted = NEW_ARRAY(c->arena, int64_t, axes.count);
+    size_t count = 0;
+    for (int axis = 0; axis < MAX_RANK; axis++)
+        if (named[axis])
+            sorted[count++] = axis;
+    return (Ints){sorted, count};
+}
+
+static const char *write_squeeze(Call *c, Site *s) {
+    Shape x = input_shape(s, 0);
+    Ints axes;
+    Presence presence = setting_ints(s, "axes", &axes);
+    if (presence == DYNAMIC)
+        return py(c, "x0.squeeze(%s)", py_setting(c, "axes"));
+    if (presence == KNOWN && !axes.count && !output_shape(s, 0).ranked)
+        return no_call(c, "Runtimes differ on whether an empty list of axes removes every size of 1 or none.");
+    if (!axes.count)
+        return "x0.squeeze()";
+    return py(c, "x0.squeeze(%s)", py_repeated(c, x.ranked && axes.count > 1 ? sorted_axes(c, axes, x.rank) : axes));
+}
+
+static const char *write_unsqueeze(Call *c, Site *s) {
+    Shape x = input_shape(s, 0);
+    Ints axes;
+    if (setting_ints(s, "axes", &axes) == KNOWN && axes.count == 1)
+        return py(c, "x0.unsqueeze(%" PRId64 ")", axes.items[0]);
+    if (dim_is(shape_elements(input_shape(s, 1)), 1))
+        return "x0.unsqueeze(x1.item())";
+    Ints sorted = x.ranked ? sorted_axes(c, axes, x.rank + (int64_t)axes.count) : (Ints){0};
+    if (!sorted.count)
+        return py(
+            c,
+            "(lambda axes, sizes: x0.reshape([1 if i in axes or i - x0.dim() - len(axes) in axes else next(sizes) "
+            "for i in range(x0.dim() + len(axes))]))(%s, iter(x0.shape))",
+            py_axes(c));
+    Buffer out = {.arena = c->arena};
+    EACH (axis, sorted)
+        append(&out, ".unsqueeze(%" PRId64 ")", *axis);
+    return py(c, "x0%s", buffer_text(&out));
+}
+
+static const char *write_transpose(Call *c, Site *s) {
+    Ints perm = attr_ints(s, "perm");
+    Shape x = input_shape(s, 0);
+    if (!perm.count && !x.ranked)
+        return "x0.permute(list(reversed(range(x0.dim()))))";
+    Names order = {0};
+    EACH (axis, perm)
+        PUSH(c->arena, order, py_int(c, *axis));
+    for (int axis = x.rank - 1; axis >= 0 && !perm.count; axis--)
+        PUSH(c->arena, order, py_int(c, axis));
+    return py(c, "x0.permute(%s)", py_sizes(c, order));
+}
+
+// Whether the target is the result's shape. PyTorch does not let a 1 in it stand for the input's size.
+static bool expands_one_way(Site *s) {
+    Shape x = input_shape(s, 0);
+    Dims target;
+    if (!x.ranked || !input_dims(s, 1, &target) || target.count < (size_t)x.rank)
+        return false;
+    for (int axis = 0; axis < x.rank; axis++) {
+        Dim size = target.items[target.count - (size_t)(x.rank - axis)];
+        if (!dim_is(x.dims[axis], 1) && !dim_same(size, x.dims[axis]) && !dim_proves(size, NOT_EQUAL, dim_of(1)))
+            return false;
+    }
+    return true;
+}
+
+static const char *write_expand(Call *c, Site *s) {
+    Shape x = input_shape(s, 0);
+    Ints target;
+    if (!x.ranked || !input_ints(s, 1, &target))
+        return py(c, expands_one_way(s) ? "x0.expand(%s)" : "x0.expand(torch.broadcast_shapes(x0.shape, %s))",
+                  py_list(c, 1));
+    Names sizes = {0};
+    for (size_t left = target.count > (size_t)x.rank ? target.count : (size_t)x.rank; left; left--) {
+        int64_t size = left <= target.count ? target.items[target.count - left] : 1;
+        PUSH(c->arena, sizes, py_int(c, size == 1 && left <= (size_t)x.rank ? -1 : size));
+    }
+    return py(c, "x0.expand(%s)", py_sizes(c, sizes));
+}
+
+static const char *write_tile(Call *c, Site *s) {
+    if (s->version < 6)
+        return "x0.repeat([int(x1) if i == int(x2) % x0.dim() else 1 for i in range(x0.dim())])";
+    return py(c, "x0.tile(%s)", py_list(c, 1));
+}
+
+static const char *write_depth_to_space(Call *c, Site *s) {
+    if (!attr_is(s, "mode", "CRD"))
+        return py_template(
+            c, "x0.unflatten(1, ($blocksize, $blocksize, -1)).permute(0, 3, 4, 1, 5, 2).flatten(4).flatten(2, 3)");
+    c->note = NULL;
+    return py_widened(c, py_template(c, NN "pixel_shuffle(x0, $blocksize)"), NULL);
+}
+
+static const OpDef rows[] = {
+    {"DepthToSpace", .write_call = write_depth_to_space},
+    {"Expand", .write_call = write_expand},
+    {"Flatten", .write_call = write_flatten},
+    {"Reshape", .write_call = write_reshape},
+    {"Shape", .write_call = write_shape},
+    {"Squeeze", .write_call = write_squeeze},
+    {"Tile", .write_call = write_tile},
+    {"Transpose", .write_call = write_transpose},
+    {"Unsqueeze", .write_call = write_unsqueeze},
+};
+
+const Family reshape_calls = FAMILY(ONNX_DOMAIN, rows);
