@@ -25,7 +25,7 @@ static const CallCase cases[] = {
      "F.prelu(x0, x1.flatten())"},
     {"slopes along the last axis", "(float[n,3,3] x, float[3] s) => (y) { y = PRelu(x, s) }",
      "torch.where(x0 < 0, x0 * x1, x0)"},
-    {"old slopes follow the channels", OPSET(6) "(float[n,3,1] x, float[3] s) => (y) { y = PRelu(x, s) }",
+    {"old slopes follow the channels", OPSET(6) "(float[n,3,4,5] x, float[3] s) => (y) { y = PRelu(x, s) }",
      "F.prelu(x0, x1)"},
     {"old slopes of unknown count", OPSET(6) "(float[n,c] x, float[c] s) => (y) { y = PRelu(x, s) }",
      "F.prelu(x0, x1) if x1.dim() == 1 and *"},
