@@ -66,11 +66,12 @@ static void infer_image_decoder(Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"ImageDecoder", PURE, .can = NEED_CONTIGUOUS, .infer = infer_image_decoder,
-     .torch = "torchvision.io.decode_image"},
+    {"ImageDecoder", PURE, .can = NEED_CONTIGUOUS, .infer = infer_image_decoder, .torch = "torchvision.io.decode_image",
+     .note = "torchvision reads fewer formats, puts the channels first, and may decode a JPEG differently."},
     {"MaxRoiPool", PURE, .can = NEED_CONTIGUOUS, .infer = infer_max_roi_pool, .torch = "torchvision.ops.RoIPool"},
     {"NonMaxSuppression", PURE, .can = NEED_CONTIGUOUS, .infer = infer_non_max_suppression,
-     .torch = "torchvision.ops.nms"},
+     .torch = "torchvision.ops.nms",
+     .note = "torchvision's nms takes one image and one class, and has no limit on scores or counts."},
     {"RoiAlign", PURE, .can = NEED_CONTIGUOUS, .infer = infer_roi_align, .torch = "torchvision.ops.RoIAlign"},
 };
 

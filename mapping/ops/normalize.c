@@ -71,15 +71,19 @@ static void infer_lrn(Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"BatchNormalization", NORMALIZES, .infer = infer_batch_normalization, .torch = "torch.nn.BatchNorm2d"},
+    {"BatchNormalization", NORMALIZES, .infer = infer_batch_normalization, .torch = "torch.nn.BatchNorm2d",
+     .statistics = 1u << 3 | 1u << 4},
     {"GroupNormalization", NORMALIZES, .infer = infer_group_normalization, .torch = "torch.nn.GroupNorm"},
     {"InstanceNormalization", NORMALIZES, .infer = infer_instance_normalization, .torch = "torch.nn.InstanceNorm2d"},
     {"LRN", PURE | SAME_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_lrn, .torch = "torch.nn.LocalResponseNorm"},
     {"LayerNormalization", NORMALIZES_LAYER, .infer = infer_layer_normalization, .torch = "torch.nn.LayerNorm"},
     {"LpNormalization", SAME_SHAPE | NORMALIZES, .infer = infer_lp_normalization,
-     .torch = "torch.nn.functional.normalize"},
+     .torch = "torch.nn.functional.normalize", .note = "PyTorch's normalize divides by at least its eps.",
+     .call =
+         "(lambda norm: x0 / norm.masked_fill(norm == 0, 1))(torch.linalg.vector_norm(x0, $p, $axis, keepdim=True))"},
     {"MeanVarianceNormalization", SAME_SHAPE | NORMALIZES, .infer = infer_mean_variance_normalization,
-     .note = "PyTorch has no single call: subtract the mean over the axes, then divide by the standard deviation."},
+     .note = "PyTorch has no single call: subtract the mean over the axes, then divide by the standard deviation.",
+     .call = "(x0 - x0.mean($axes, keepdim=True)) / (x0.std($axes, correction=0, keepdim=True) + 1e-9)"},
     {"RMSNormalization", NORMALIZES_LAYER, .infer = infer_layer_normalization, .torch = "torch.nn.RMSNorm"},
 };
 

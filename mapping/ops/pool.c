@@ -37,7 +37,8 @@ static void infer_max_unpool(Site *s) {
 static const OpDef rows[] = {
     {"AveragePool", POOL, .infer = infer_pool, .torch = "torch.nn.AvgPool2d"},
     {"GlobalAveragePool", POOL, .infer = infer_global_pool, .torch = "torch.nn.AdaptiveAvgPool2d"},
-    {"GlobalLpPool", POOL, .infer = infer_global_pool, .torch = "torch.linalg.vector_norm"},
+    {"GlobalLpPool", POOL, .infer = infer_global_pool, .torch = "torch.linalg.vector_norm",
+     .call = "torch.linalg.vector_norm(x0, $p, tuple(range(2, x0.dim())), keepdim=True)"},
     {"GlobalMaxPool", POOL, .infer = infer_global_pool, .torch = "torch.nn.AdaptiveMaxPool2d"},
     {"LpPool", POOL, .infer = infer_pool, .torch = "torch.nn.LPPool2d"},
     {"MaxPool", POOL, .infer = infer_pool, .torch = "torch.nn.MaxPool2d"},

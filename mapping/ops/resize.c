@@ -37,8 +37,7 @@ static Dim scale_axis(Site *s, Dim size, double scale) {
     return UNKNOWN_DIM;
 }
 
-// One of the scales may be known though others are not.
-static bool scale_at(Site *s, size_t index, size_t position, double *scale) {
+bool scale_at(Site *s, size_t index, size_t position, double *scale) {
     Reals scales;
     if (input_reals(s, index, &scales) && position < scales.count) {
         *scale = scales.items[position];
@@ -88,7 +87,7 @@ static Shape resize_to_sizes(Site *s, Shape x, Ints axes, size_t index) {
     return x;
 }
 
-static Ints resized_axes(Site *s, int rank) {
+Ints resized_axes(Site *s, int rank) {
     if (attr_ints(s, "axes").count)
         return checked_axes(s, attr_ints(s, "axes"), rank);
     int64_t *all = NEW_ARRAY(s->arena, int64_t, (size_t)rank);
@@ -97,8 +96,7 @@ static Ints resized_axes(Site *s, int rank) {
     return (Ints){all, (size_t)rank};
 }
 
-// An empty tensor stands for an input that is left out.
-static Truth is_given(const Site *s, size_t index) {
+Truth is_given(const Site *s, size_t index) {
     return has_input(s, index) ? dim_compare(shape_elements(input_shape(s, index)), GREATER, dim_of(0)) : NO;
 }
 
