@@ -211,9 +211,11 @@ static void infer_rotary_embedding(Site *s) {
 static const OpDef rows[] = {
     {"Attention", PURE, .can = NEED_CONTIGUOUS | BROADCAST_INSIDE, .infer = infer_attention, TORCH_ATTENTION},
     {"FlexAttention", NO_TRAITS, .domain = "ai.onnx.preview", .can = NEED_CONTIGUOUS, .infer = infer_flex_attention,
-     .torch = "torch.nn.attention.flex_attention.flex_attention"},
+     .torch = "torch.nn.attention.flex_attention.flex_attention",
+     .note = "PyTorch's takes a Python function of one score, where this has subgraphs over all of them."},
     {"LinearAttention", PURE, .can = NEED_CONTIGUOUS, .infer = infer_linear_attention, LINEAR_ATTENTION_NOTE},
-    {"RotaryEmbedding", PURE | FIRST_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_rotary_embedding, ROTARY_NOTE},
+    {"RotaryEmbedding", PURE | FIRST_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_rotary_embedding, ROTARY_NOTE,
+     .statistics = 1U << 1 | 1U << 2},
 };
 
 const Family attention_ops = FAMILY(ONNX_DOMAIN, rows);

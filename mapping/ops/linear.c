@@ -117,13 +117,15 @@ static void infer_einsum(Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Det", PURE, .can = NEED_CONTIGUOUS, .infer = infer_det, .torch = "torch.linalg.det"},
+    {"Det", PURE, .can = NEED_CONTIGUOUS, .infer = infer_det, .torch = "torch.linalg.det",
+     .call = "torch.linalg.det(x0)"},
     {"Einsum", PURE, .can = BROADCAST_INSIDE, .infer = infer_einsum, .torch = "torch.einsum"},
     {"Gemm", PURE, PRODUCT, .infer = infer_gemm, .torch = "torch.addmm"},
-    {"MatMul", PURE, PRODUCT, .infer = infer_matmul, .torch = "torch.matmul"},
+    {"MatMul", PURE, PRODUCT, .infer = infer_matmul, .torch = "torch.matmul", .call = "torch.matmul(x0, x1)"},
     {"MatMulInteger", PURE, PRODUCT, .infer = infer_matmul_integer,
      .note = "PyTorch has no public integer product with zero points: subtract them in int32, then use torch.matmul."},
-    {"QLinearMatMul", PURE, PRODUCT, .infer = infer_qlinear_matmul, .torch = "torch.ao.nn.quantized.Linear"},
+    {"QLinearMatMul", PURE, PRODUCT, .infer = infer_qlinear_matmul, .torch = "torch.ao.nn.quantized.Linear",
+     .statistics = 1U << 1 | 1U << 4 | 1U << 6},
 };
 
 const Family linear_ops = FAMILY(ONNX_DOMAIN, rows);

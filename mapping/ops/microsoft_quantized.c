@@ -174,14 +174,20 @@ static void infer_lstm(Site *s) {
 #define PACKED_NOTE .note = "PyTorch has no public operator for weights that are packed in blocks."
 
 static const OpDef rows[] = {
-    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .torch = "torch.dequantize"},
+    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .torch = "torch.dequantize",
+     .statistics = 1U << 1},
     {"DynamicQuantizeLSTM", PURE, .can = NEED_CONTIGUOUS, .infer = infer_lstm, QUANTIZED("dynamic.LSTM")},
-    {"DynamicQuantizeMatMul", PURE, PRODUCT, .infer = infer_scaled_matmul, QUANTIZED("dynamic.Linear")},
+    {"DynamicQuantizeMatMul", PURE, PRODUCT, .infer = infer_scaled_matmul, QUANTIZED("dynamic.Linear"),
+     .statistics = 1U << 2},
     {"GatherBlockQuantized", PURE, .can = NEED_CONTIGUOUS, .infer = infer_gather_blocks, QUANTIZED("Embedding")},
     {"MatMulBnb4", PURE, .can = NEED_CONTIGUOUS, .infer = infer_matmul_bnb4, PACKED_NOTE},
-    {"MatMulInteger16", PURE, PRODUCT, .infer = infer_matmul_integer16, .torch = "torch.matmul"},
-    {"MatMulIntegerToFloat", PURE, PRODUCT, .infer = infer_scaled_matmul, QUANTIZED("dynamic.Linear")},
-    {"MatMulNBits", PURE, .can = NEED_CONTIGUOUS, .infer = infer_matmul_nbits, PACKED_NOTE},
+    {"MatMulInteger16", PURE, PRODUCT, .infer = infer_matmul_integer16, .torch = "torch.matmul",
+     .call = "torch.matmul(x0.long(), x1.long()).to(torch.uint32 if x0.dtype == x1.dtype == torch.uint16 else "
+             "torch.int32)"},
+    {"MatMulIntegerToFloat", PURE, PRODUCT, .infer = infer_scaled_matmul, QUANTIZED("dynamic.Linear"),
+     .statistics = 1U << 2 | 1U << 3},
+    {"MatMulNBits", PURE, .can = NEED_CONTIGUOUS, .infer = infer_matmul_nbits, PACKED_NOTE,
+     .statistics = 1U << 2 | 1U << 3},
     {"QGemm", PURE, PRODUCT, .infer = infer_qgemm, QUANTIZED("Linear")},
     {"QLinearAdd", PURE, .can = BROADCAST_INSIDE, .infer = infer_binary, QUANTIZED("QFunctional.add")},
     {"QLinearConcat", PURE, .infer = infer_concat, QUANTIZED("QFunctional.cat")},
@@ -191,7 +197,8 @@ static const OpDef rows[] = {
     {"QLinearSigmoid", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_unary, QUANTIZED("Sigmoid")},
     {"QLinearSoftmax", PURE | FIRST_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_softmax, QUANTIZED("Softmax")},
     {"QLinearWhere", PURE, .can = BROADCAST_INSIDE, .infer = infer_where, DEQUANTIZED_NOTE("torch.where")},
-    {"QuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_quantize, .torch = "torch.quantize_per_tensor"},
+    {"QuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_quantize, .torch = "torch.quantize_per_tensor",
+     .statistics = 1U << 1},
 };
 
 const Family microsoft_quantized_ops = FAMILY(MICROSOFT_DOMAIN, rows);

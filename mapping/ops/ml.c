@@ -191,8 +191,10 @@ static void infer_svm_regressor(Site *s) {
 #define NO_SVM .note = "PyTorch has no support vector machines; scikit-learn does."
 
 static const OpDef rows[] = {
-    {"ArrayFeatureExtractor", PURE, .infer = infer_feature_extractor, .torch = "torch.index_select"},
-    {"Binarizer", PER_ELEMENT, .can = RUN_IN_PLACE, .torch = "torch.gt", .note = "The result keeps the input's type."},
+    {"ArrayFeatureExtractor", PURE, .infer = infer_feature_extractor, .torch = "torch.index_select",
+     .call = "torch.atleast_2d(x0).index_select(-1, x1.flatten())"},
+    {"Binarizer", PER_ELEMENT, .can = RUN_IN_PLACE, .torch = "torch.gt", .note = "The result keeps the input's type.",
+     .call = "(x0 > $threshold).to(x0.dtype)"},
     {"CastMap", PURE, .infer = infer_cast_map, NO_MAPS},
     {"CategoryMapper", PER_ELEMENT, .infer = infer_category_mapper, NO_LOOKUP},
     {"DictVectorizer", PURE, .infer = infer_dict_vectorizer, NO_MAPS},

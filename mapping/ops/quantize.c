@@ -93,10 +93,12 @@ static void infer_dynamic_quantize(Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .torch = "torch.dequantize"},
+    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .torch = "torch.dequantize",
+     .statistics = 1U << 1},
     {"DynamicQuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dynamic_quantize,
      .torch = "torch.quantize_per_tensor_dynamic"},
-    {"QuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_quantize, .torch = "torch.quantize_per_tensor"},
+    {"QuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_quantize, .torch = "torch.quantize_per_tensor",
+     .statistics = 1U << 1},
 };
 
 const Family quantize_ops = FAMILY(ONNX_DOMAIN, rows);
