@@ -11,7 +11,7 @@ static const CallCase cases[] = {
      "F.pad(x0, (3, 1), mode=\"replicate\")"},
     {"wrap once", "(float[n,2,m] x) => (y) <int64[6] p = {0,0,1,0,0,1}> { y = Pad<mode=\"wrap\">(x, p) }",
      "F.pad(x0, (1, 1), mode=\"circular\")"},
-    {"wrap many times", "(float[n,2] x) => (y) <int64[4] p = {0,5,0,3}> { y = Pad<mode=\"wrap\">(x, p) }",
+    {"wrap the first axis", "(float[3,n] x) => (y) <int64[4] p = {2,0,1,0}> { y = Pad<mode=\"wrap\">(x, p) }",
      "x0[torch.meshgrid(*"},
     {"reflect the first axis", "(float[4,n] x) => (y) <int64[4] p = {2,0,3,0}> { y = Pad<mode=\"reflect\">(x, p) }",
      "x0[torch.meshgrid(*"},
