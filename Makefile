@@ -37,6 +37,12 @@ $(BUILD)/onnx.pb-c.h: schemas/onnx.proto | $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/onnx.pb-c.o: $(BUILD)/onnx.pb-c.h
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/onnx.pb-c.c
 
+$(BUILD)/page.inc: cli/report/page/head.html cli/report/page/page.js cli/report/page/tail.html
+	@mkdir -p $(@D)
+	@cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(BUILD)/cli/report/html.o: $(BUILD)/page.inc
+
 $(BUILD)/%.o: %.c | $(BUILD)/onnx.pb-c.h
 	@echo "CC $<"
 	@mkdir -p $(@D)
@@ -70,7 +76,7 @@ C_FILES = $(shell find cli mapping onnx tests -name '*.[ch]')
 format:
 	clang-format -i $(C_FILES)
 
-lint: $(BUILD)/onnx.pb-c.h
+lint: $(BUILD)/onnx.pb-c.h $(BUILD)/page.inc
 	@scripts/lint $(PROJECT_FLAGS)
 
 reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)

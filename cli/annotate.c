@@ -1,19 +1,70 @@
 #include "cli/run.h"
+#include "onnx/annotate/module.h"
+#include "onnx/model/expand.h"
+#include "onnx/model/external.h"
+
+// What is stored must hold at every size, since the model's inputs stay symbolic.
+static Analysis *general_analysis(Job *job, Model *model) {
+    if (model == job->model && !job->analysis->options.bindings.count)
+        return job->analysis;
+    Findings repeated = {0};
+    Analysis *analysis = check_model(model, &job->settings->registry, (CheckOptions){0}, &repeated);
+    findings_free(&repeated);
+    return analysis;
+}
+
+static const char *weights_path(Arena *arena, const char *python) {
+    return text(arena, "%.*s.safetensors", (int)(strlen(python) - strlen(".py")), python);
+}
+
+// A method takes no attributes, so a function that does is copied for each call. The document stays as it is.
+static Program program_of(Job *job, Analysis *general, const char *python) {
+    ModelMessage *original = job->document.message;
+    bool *chosen = varying_functions(job->model);
+    if (chosen && expanded_node_count(job->model) <= MAX_EXPANDED_NODES) {
+        specialize_functions(job->model, chosen);
+        general = general_analysis(job, import_model(&job->arena, &job->document));
+    }
+    job->document.message = original;
+    return write_program(general, file_name_of(weights_path(&job->arena, python)), &job->findings);
+}
+
+// The drafts are finished before the annotated model is saved, and named after it.
+static void write_with_program(Run *run, Job *job, const Program *program) {
+    const char *paths[] = {weights_path(&job->arena, run->options.python), run->options.python};
+    Output *outputs[COUNT(paths)];
+    for (size_t i = 0; i < COUNT(paths); i++)
+        if (same_file(paths[i], job->path) || is_data_file(&job->document, paths[i]))
+            usage_error("--python would overwrite %s, which the model needs", paths[i]);
+    for (size_t i = 0; i < COUNT(paths); i++)
+        outputs[i] = output_open(&job->arena, paths[i]);
+    write_safetensors(program, outputs[0]);
+    output_write(outputs[1], program->source, strlen(program->source));
+    for (size_t i = 0; i < COUNT(paths) && job_is_ok(job); i++)
+        note_write(job, paths[i], output_finish(outputs[i], false));
+    if (run->options.output)
+        save_job(run, job, (SaveOptions){0});
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        if (job_is_ok(job))
+            note_write(job, paths[i], output_commit(outputs[i]));
+        output_discard(outputs[i]);
+    }
+    job->python = job_is_ok(job) ? paths[1] : NULL;
+    job->weights = job_is_ok(job) ? paths[0] : NULL;
+}
 
 void annotate_job(Run *run, Job *job) {
     if (!job_is_ok(job))
         return;
-    // What is stored must hold at every size, since the model's inputs stay symbolic.
-    Analysis *general = job->analysis;
-    if (general->options.bindings.count) {
-        Findings repeated = {0};
-        general = check_model(job->model, &job->settings->registry, (CheckOptions){0}, &repeated);
-        findings_free(&repeated);
-    }
+    Analysis *general = general_analysis(job, job->model);
+    Program program = run->options.python ? program_of(job, general, run->options.python) : (Program){0};
     job->coverage = annotate_model(general);
     if (run->options.shapes)
         store_inferred_types(general);
-    save_job(run, job, (SaveOptions){0});
+    if (program.source)
+        write_with_program(run, job, &program);
+    else
+        save_job(run, job, (SaveOptions){0});
 }
 
 void run_annotate(Run *run) {

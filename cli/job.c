@@ -6,11 +6,17 @@ static void fail_access(Job *job, const char *message) {
     findings_add(&job->findings, (Finding){.rule = RULE_FILE_ACCESS, .message = message});
 }
 
+void note_write(Job *job, const char *path, int error) {
+    if (error)
+        fail_access(job, text(&job->arena, "cannot write %s: %s", path, strerror(error)));
+}
+
 void load_job(Run *run, Job *job, const char *path) {
     Settings *settings = settings_for(&run->settings, path);
     // No error may be ignored in a model that is to be rewritten.
     *job =
-        (Job){path, settings, .findings = {.ignored = settings->ignored, .keeps_errors = run->options.output != NULL}};
+        (Job){path, settings,
+              .findings = {.ignored = settings->ignored, .keeps_errors = run->options.output || run->options.python}};
     int error = document_load(&job->document, path, &job->findings);
     if (error)
         fail_access(job, text(&job->arena, "cannot read %s: %s", path, strerror(error)));

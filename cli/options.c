@@ -129,10 +129,12 @@ static void check_usage(Arena *arena, const Options *options) {
     if (count < command->least || count > command->most)
         usage_error("too %s operands; usage: onnxvet %s %s", count < command->least ? "few" : "many", command->name,
                     command->operands);
-    if (!options->output && (command->bit & (CONVERT | ANNOTATE)))
+    if (!options->output && !options->python && (command->bit & (CONVERT | ANNOTATE)))
         usage_error("%s needs -o OUT, the file to write", command->name);
     if (options->output && ends_with(options->output, ".onnxtxt"))
         usage_error("models are written in the binary form; name the output .onnx");
+    if (options->python && !ends_with(options->python, ".py"))
+        usage_error("--python needs a file whose name ends in .py");
     if (options->format)
         choose(arena, text(arena, "%s has no format", command->name), options->format,
                words_of(arena, command->formats));

@@ -27,7 +27,7 @@ extern const Commands commands;
 typedef struct {
     const Command *command;
     Names operands;
-    const char *format, *report, *color, *output;
+    const char *format, *report, *color, *output, *python;
     Names dims, targets, ops, select, ignore;
     const char *config;
     bool no_config, strict, quiet;

@@ -35,6 +35,8 @@ void check_job_targets(Job *job);
 void annotate_job(Run *run, Job *job);
 // Writes the document to the output, unless there is an error.
 void save_job(Run *run, Job *job, SaveOptions options);
+// Fails the job if `error`, an errno, is not 0.
+void note_write(Job *job, const char *path, int error);
 // Reports the job, and frees it.
 void finish_job(Run *run, Job *job);
 

@@ -77,7 +77,7 @@ void run_targets(Run *run) {
         Job job;
         load_job(run, &job, *path);
         check_job(run, &job, (CheckOptions){0});
-        if (job.analysis && !job.findings.has_fault)
+        if (job.analysis && job.analysis->is_sound)
             judge_targets(&job);
         finish_job(run, &job);
     }

@@ -3,7 +3,8 @@
     tests/reference/py schemas/derive_runtimes.py
 
 Each release is installed with micromamba. Its kernels are those that it lists. One that lists none is probed for
-each kernel of the release after it. Operators that a release may expand into others are probed in every case.
+each kernel of the release after it. Operators that a release may expand into others are probed in every case,
+and so are the switches that a kernel may refuse.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from typing import Any
 import onnx
 from derive_signatures import FORMS, TypeSets
 from onnxruntime.capi import _pybind_state
-from probe_models import formal_type, header_probe, probe, used_formals
+from probe_models import formal_type, has_subgraph, header_probe, probe, used_formals
 
 HERE = Path(__file__).parent
 CACHE = Path(os.environ.get("ONNXVET_CACHE", Path.home() / ".cache" / "onnxvet"))
@@ -35,6 +36,7 @@ RELEASES = {
 }  # fmt: skip
 LIMITED_DOMAINS = ("", "ai.onnx.ml", "ai.onnx.training", "ai.onnx.preview", "ai.onnx.preview.training")
 NO_KERNEL = re.compile(r"Could not find an implementation|Failed to find kernel|No Op registered|not a registered")
+UNSUPPORTED = re.compile(r"during initialization.*(not supported|unsupported|not implemented)", re.I | re.S)
 OPEN = 2**31 - 1
 FAR = 40
 
@@ -50,6 +52,8 @@ class Release:
     ir_version: int = 0
     opsets: dict[str, int] = field(default_factory=dict)
     kernels: Kernels = field(default_factory=lambda: defaultdict(set))
+    # What keeps a node from loading though it has a kernel, as C text, by domain, operator and opset.
+    exceptions: dict[tuple[str, str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
 
     @property
     def name(self) -> str:
@@ -177,13 +181,18 @@ def probe_like(release: Release, later: Release) -> None:
             release.kernels[domain, name, opset] = as_kernels([t for t, why in found if not NO_KERNEL.search(why)])
 
 
+def is_expandable(schema: Any) -> bool:
+    return any(getattr(schema, kind, False) for kind in ("has_function", "has_context_dependent_function"))
+
+
 def expandable(release: Release) -> Iterator[tuple[Any, int]]:
     """An expansion is made of nodes at the model's opset, so each opset must be tried."""
     for domain, name in all_schemas():
         for opset in range(1, release.highest_opset(domain) + 1):
             schema = schema_at(domain, name, opset)
-            defined = getattr(schema, "has_function", False) or getattr(schema, "has_context_dependent_function", False)
-            if schema and (defined or (domain.startswith("com.") and not release.kernels[domain, name, opset])):
+            if schema and (
+                is_expandable(schema) or (domain.startswith("com.") and not release.kernels[domain, name, opset])
+            ):
                 yield schema, opset
 
 
@@ -197,7 +206,8 @@ def probe_expansions(release: Release) -> None:
     refused = release.refusals([probe(schema, opset, types, release.ir_version) for schema, opset, types in trials])
     loading = defaultdict(list)
     for (schema, opset, types), why in zip(trials, refused):
-        loading[schema.domain, schema.name, opset] += [] if why else [types]
+        # A subgraph fixes the types of its probe, so one that loads stands for all.
+        loading[schema.domain, schema.name, opset] += [] if why else [{} if has_subgraph(schema) else types]
     for key, found in loading.items():
         release.kernels[key] |= as_kernels(found)
     # The runtime turns these into initializers.
@@ -205,16 +215,55 @@ def probe_expansions(release: Release) -> None:
         release.kernels["", "Constant", opset].add(())
 
 
-def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Kernel]]:
+def variants(schema: Any, opset: int, types: dict[str, str], ir_version: int) -> Iterator[tuple[str, onnx.ModelProto]]:
+    """A float node, then the same with each switch turned, and in float16, for which the runtime mostly casts."""
+    yield "", probe(schema, opset, types, ir_version)
+    for name, formal in schema.attributes.items():
+        usual = onnx.AttributeProto.FromString(formal._default_value)
+        model = probe(schema, opset, types, ir_version)
+        node = model.graph.node[0]
+        if usual.type == usual.INT and usual.i in (0, 1) and all(a.name != name for a in node.attribute):
+            node.attribute.append(onnx.helper.make_attribute(name, 1 - usual.i))
+            yield f'"{name}", {1 - usual.i}', model
+    halves = {key: name.replace("(float)", "(float16)") for key, name in types.items()}
+    if is_expandable(schema) and all(name in probed_variables(schema)[key] for key, name in halves.items()):
+        yield "NULL, ELEMENT_FLOAT16", probe(schema, opset, halves, ir_version)
+
+
+def probe_exceptions(release: Release) -> None:
+    trials = []
+    for (domain, name, opset), kernels in list(release.kernels.items()):
+        schema = schema_at(domain, name, opset)
+        if not schema or not schema.inputs or domain.startswith("com."):
+            continue
+        types = {
+            key: min(names, key=lambda name: name != "tensor(float)") for key, names in probed_variables(schema).items()
+        }
+        if covers(kernels, types):
+            trials += [
+                ((domain, name, opset), *variant) for variant in variants(schema, opset, types, release.ir_version)
+            ]
+    plain_loads = False
+    for (key, variant, _), why in zip(trials, release.refusals([model for _, _, model in trials])):
+        plain_loads = plain_loads if variant else not why
+        if plain_loads and why and (variant.startswith("NULL") or UNSUPPORTED.search(why)):
+            release.exceptions[key].add(variant)
+
+
+def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Kernel | str]]:
     """A range that reaches the release's highest opset is left open, so that it can stand for later releases too."""
-    opsets = defaultdict(set)
-    for (domain, name, opset), kernels in release.kernels.items():
+    opsets: dict[tuple[str, str, Any], set[int]] = defaultdict(set)
+    for (domain, name, opset), kernels in itertools.chain(release.kernels.items(), release.exceptions.items()):
         for kernel in kernels:
             opsets[domain, name, kernel].add(opset)
     for (domain, name, kernel), found in opsets.items():
         for first in (opset for opset in found if opset - 1 not in found):
             last = next(opset for opset in itertools.count(first) if opset + 1 not in found)
             yield domain or "ai.onnx", name, first, 0 if last == release.highest_opset(domain) else last, kernel
+
+
+def sort_key(kernel: Kernel | str) -> str:
+    return kernel if isinstance(kernel, str) else str([(key, sorted(types)) for key, types in kernel])
 
 
 def write(releases: list[Release]) -> None:
@@ -225,11 +274,15 @@ def write(releases: list[Release]) -> None:
         limits = ", ".join(f'{{"{domain or "ai.onnx"}", {opset}}}' for domain, opset in release.opsets.items())
         lines.append(f'RELEASE("{release.name}", "{release.version}", {release.ir_version}, {limits})')
         added = entries[index] - (entries[index - 1] if index else set())
-        for entry in sorted(added, key=lambda e: (*e[:4], [(key, sorted(types)) for key, types in e[4]])):
+        for entry in sorted(added, key=lambda e: (*e[:4], sort_key(e[4]))):
             domain, name, first, last, kernel = entry
             gone = next((later for later in range(index, len(releases)) if entry not in entries[later]), 0)
+            where = f'{index}, {gone}, "{domain}", "{name}", {first}, {last}'
+            if isinstance(kernel, str):
+                lines.append(f"EXCEPT({where}, {kernel})")
+                continue
             types = "".join(f', {{"{key}", SET({sets.number(allowed)})}}' for key, allowed in kernel)
-            lines.append(f'KERNEL({index}, {gone}, "{domain}", "{name}", {first}, {last}{types})')
+            lines.append(f"KERNEL({where}{types})")
     credit = "// Measured from ONNX Runtime (MIT). Written by derive_runtimes.py."
     legend = "// KERNEL(first release, first without it, domain, operator, first opset, last opset, types); 0: no end"
     (HERE / "runtimes" / "kernels.def").write_text("\n".join([credit, legend, *lines]) + "\n")
@@ -245,6 +298,7 @@ def main() -> None:
             probe_like(release, releases[index + 1])
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(probe_expansions, releases))
+        list(pool.map(probe_exceptions, releases))
     write(releases)
 
 

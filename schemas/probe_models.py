@@ -19,13 +19,15 @@ PLACEHOLDERS = {"INT": 1, "FLOAT": 1.0, "STRING": "a", "INTS": [1], "FLOATS": [1
 
 @functools.cache
 def examples() -> dict[str, onnx.GraphProto]:
-    """For each operator, the conformance case with the shortest name. It lends its attributes and shapes."""
-    graphs: dict[str, onnx.GraphProto] = {}
-    for case in sorted(CASES.glob("*/model.onnx"), key=lambda path: (len(path.parent.name), path)):
-        graph = onnx.load(case).graph
-        if len(graph.node) == 1:
-            graphs.setdefault(graph.node[0].op_type, graph)
-    return graphs
+    """For each operator, its plainest conformance case, which lends its attributes and shapes."""
+    graphs = [onnx.load(case).graph for case in sorted(CASES.glob("*/model.onnx"))]
+    single = [graph for graph in graphs if len(graph.node) == 1]
+    single.sort(key=lambda graph: (len(graph.node[0].attribute), len(graph.input), len(graph.name)), reverse=True)
+    return {graph.node[0].op_type: graph for graph in single}
+
+
+def has_subgraph(schema: Any) -> bool:
+    return any(formal.type.name == "GRAPH" for formal in schema.attributes.values())
 
 
 def element_of(name: str) -> int:
@@ -85,6 +87,8 @@ def probe(schema: Any, opset: int, types: dict[str, str], ir_version: int) -> on
 
     formal_inputs, formal_outputs = used_formals(schema)
     inputs, outputs = declare("x", formal_inputs, shapes), declare("y", formal_outputs, [])
+    for output in outputs if has_subgraph(schema) else ():
+        output.ClearField("type")
     node = helper.make_node(schema.name, [v.name for v in inputs], [v.name for v in outputs], domain=schema.domain)
     node.attribute.extend(attributes_of(schema, types, example))
     imports = [helper.make_opsetid(*pair) for pair in ({"": 17} | {schema.domain: opset}).items()]

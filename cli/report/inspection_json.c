@@ -1,6 +1,7 @@
 // What `inspect` adds to a model in the JSON report.
 #include "cli/report/report.h"
 
+#include "onnx/analyze/loops.h"
 #include "onnx/model/metadata.h"
 
 static cJSON *shape_json(Arena *arena, Shape shape) {
@@ -43,13 +44,33 @@ static void write_values(Sink *sink, Job *job) {
     json_close(sink);
 }
 
-static void write_node(Sink *sink, const Node *node) {
+static void add_cost(cJSON *object, Arena *arena, Site *s, Dim macs) {
+    static const char *const kinds[LOOP_KIND_COUNT] = {"parallel", "reduction", "window"};
+    LoopNest nest;
+    if (loop_nest_of(arena, s, &nest)) {
+        cJSON *loops = cJSON_CreateObject();
+        for (LoopKind kind = 0; kind < LOOP_KIND_COUNT; kind++)
+            add_integer(loops, kinds[kind], (int64_t)loop_count(&nest, kind));
+        add_item(object, "loops", loops);
+    }
+    if (dim_is_constant(macs))
+        add_integer(object, "macs", macs.value);
+}
+
+static void write_node(Sink *sink, Job *job, const Node *node) {
     Arena scratch = {0};
     Location location = node_location(&scratch, node);
     cJSON *object = location_json(&location);
     add_string(object, "domain", node->domain);
     if (node->op)
         add_integer(object, "since_version", node->op->signature->since);
+    Site site = site_of(job->analysis, node);
+    Call call = shown_call(&scratch, &site);
+    add_string(object, "pytorch_equivalent", call.equivalent);
+    add_string(object, "pytorch_call", call.expression);
+    add_string(object, "pytorch_note", call.note);
+    if (job->inspection->cost && node->graph == job->model->graph)
+        add_cost(object, &scratch, &site, job->inspection->cost->by_node[node->index]);
     json_put(sink, NULL, object);
     arena_free(&scratch);
 }
@@ -85,10 +106,10 @@ static cJSON *summary_json(Job *job) {
     add_integer(object, "parameters", inspection->weights.elements);
     add_integer(object, "weight_bytes", inspection->weights.bytes);
     add_integer(object, "file_bytes", (int64_t)job->document.file.length);
-    EACH (tally, inspection->operators) {
+    EACH (each, inspection->operators) {
         cJSON *entry = cJSON_CreateObject();
-        add_string(entry, "name", tally->name);
-        add_integer(entry, "count", (int64_t)tally->nodes);
+        add_string(entry, "name", each->name);
+        add_integer(entry, "count", (int64_t)each->nodes);
         cJSON_AddItemToArray(operators, entry);
     }
     add_item(object, "operators", operators);
@@ -98,10 +119,11 @@ static cJSON *summary_json(Job *job) {
 void write_inspection_json(Sink *sink, Job *job) {
     json_put(sink, "summary", summary_json(job));
     write_requirements(sink, job);
+    write_analysis_json(sink, job);
     write_values(sink, job);
     json_open(sink, "nodes", '[');
     EACH (graph, job->model->graphs)
         EACH (node, (*graph)->nodes)
-            write_node(sink, *node);
+            write_node(sink, job, *node);
     json_close(sink);
 }

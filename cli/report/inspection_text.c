@@ -67,21 +67,26 @@ static void print_requirements(Sink *sink, const Options *options, Job *job) {
 
 static void print_operators(Sink *sink, Job *job) {
     Buffer counts = {.arena = &job->arena};
-    EACH (tally, job->inspection->operators)
-        append(&counts, "%s%s x%zu", counts.length ? ", " : "", tally->name, tally->nodes);
+    EACH (each, job->inspection->operators)
+        append(&counts, "%s%s x%zu", counts.length ? ", " : "", each->name, each->nodes);
     styled_line(sink, BOLD, "Operators");
     paragraph(sink, 2, buffer_text(&counts));
 }
 
 static void print_nodes(Sink *sink, Job *job, const Graph *graph) {
     Arena scratch = {0};
-    Grid grid = {.arena = &scratch, .columns = 4, .right_aligned = 1};
+    Grid grid = {.arena = &scratch, .columns = 5, .right_aligned = 1};
     EACH (node, graph->nodes) {
+        Site site = site_of(job->analysis, *node);
+        Call call = shown_call(&scratch, &site);
         bool first = true;
         EACH (output, (*node)->outputs) {
             if (*output)
                 ROW(&grid, first ? text(&scratch, "%u", (*node)->index) : "", first ? (*node)->op_type : "",
-                    (*output)->name, type_text(&scratch, &fact_of(job->analysis, *output)->type));
+                    (*output)->name, type_text(&scratch, &fact_of(job->analysis, *output)->type),
+                    !first            ? ""
+                    : call.expression ? call.expression
+                                      : call.equivalent);
             first &= !*output;
         }
     }
@@ -96,6 +101,7 @@ void print_inspection(Sink *sink, const Options *options, Job *job) {
     print_interface(sink, options, job, "Outputs", job->model->graph->outputs);
     print_requirements(sink, options, job);
     print_operators(sink, job);
+    print_analysis(sink, options, job);
     if (options->values)
         EACH (graph, job->model->graphs)
             print_nodes(sink, job, *graph);

@@ -65,6 +65,7 @@ static cJSON *coverage_json(Arena *arena, const Coverage *coverage) {
     cJSON *object = cJSON_CreateObject(), *gaps = cJSON_CreateArray();
     add_integer(object, "nodes", (int64_t)coverage->nodes);
     add_integer(object, "with_equivalent", (int64_t)coverage->named);
+    add_integer(object, "with_call", (int64_t)coverage->called);
     EACH (gap, coverage->gaps) {
         cJSON *entry = cJSON_CreateObject(), *locations = cJSON_CreateArray();
         add_string(entry, "op_type", gap->op_type);
@@ -126,7 +127,11 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     else if (job->conversion && job->conversion->nearest_opset.domain)
         json_put(sink, "nearest_opset",
                  opsets_json(&job->arena, (Opsets){(Opset *)&job->conversion->nearest_opset, 1}));
-    if (job->written && job->coverage)
+    if (job->python) {
+        json_put(sink, "python", json_string(job->python));
+        json_put(sink, "weights", json_string(job->weights));
+    }
+    if (job_is_ok(job) && job->coverage)
         json_put(sink, "pytorch", coverage_json(&job->arena, job->coverage));
     if (job->verdicts.count)
         write_verdicts(sink, job);

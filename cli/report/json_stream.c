@@ -73,14 +73,15 @@ void json_close(Sink *sink) {
 
 // cJSON leaves DEL and the 8-bit controls as they are, and a terminal would obey them.
 static void put_without_controls(Sink *sink, char *json) {
-    for (char *at = json; (at = strpbrk(at, "\x7f\xc2")); at++) {
-        unsigned code = *at == '\x7f' ? 0x7f : (unsigned char)at[1];
+    for (char *at = json; (at = strpbrk(at, sink->escapes_markup ? "\x7f\xc2<" : "\x7f\xc2")); at++) {
+        size_t lead = *at == '\xc2';
+        unsigned code = (unsigned char)at[lead];
         if (code >= 0xa0)
             continue;
         *at = '\0';
         put(sink, json);
         styled(sink, PLAIN, "\\u%04x", code);
-        at += code != 0x7f;
+        at += lead;
         json = at + 1;
     }
     put(sink, json);

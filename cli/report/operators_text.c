@@ -61,6 +61,9 @@ static void print_properties(Sink *sink, Arena *arena, const OpVersion *version)
         ROW(&grid, text(arena, "%s", property->string),
             cJSON_IsNull(property) ? "none" : property_text(arena, property));
     cJSON_Delete(properties);
+    if (version->row.call || version->row.write_call)
+        ROW(&grid, "pytorch_call",
+            version->row.write_call ? "depends on the node; see 'onnxvet inspect --values'" : version->row.call);
     if (version->row.note)
         ROW(&grid, "pytorch_note", version->row.note);
     styled_line(sink, BOLD, "Capabilities");

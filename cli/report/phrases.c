@@ -68,3 +68,7 @@ const char *markup_text(Arena *arena, const char *string) {
     }
     return buffer_text(&out);
 }
+
+Call shown_call(Arena *arena, Site *s) {
+    return s->analysis->is_sound ? call_for(arena, s) : (Call){.equivalent = s->op ? s->op->row.torch : NULL};
+}

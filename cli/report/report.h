@@ -5,6 +5,7 @@
 #include "cli/settings.h"
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
+#include "onnx/annotate/call.h"
 #include "onnx/convert/convert.h"
 
 // Why a target does not load a model: nothing, if it does.
@@ -28,8 +29,8 @@ typedef struct {
     const Coverage *coverage;
     const Inspection *inspection;
     LIST(Verdict) verdicts;
-    const char *written;
-    bool unusable; // A file could not be read or written.
+    const char *written, *python, *weights; // Files.
+    bool unusable;                          // A file could not be read or written.
 } Job;
 
 typedef struct {
@@ -47,7 +48,7 @@ struct Writer {
     void (*end)(Sink *, const Report *);
 };
 
-extern const Writer text_writer, json_writer, github_writer, junit_writer, sarif_writer;
+extern const Writer text_writer, json_writer, github_writer, junit_writer, sarif_writer, dot_writer, html_writer;
 
 void report_open(Report *report, Arena *arena, const Options *options);
 // Nothing is printed before this, so that a usage error leaves no half report.
@@ -93,3 +94,12 @@ const char *markup_text(Arena *arena, const char *string);
 cJSON *location_json(const Location *location);
 void print_inspection(Sink *sink, const Options *options, Job *job);
 void write_inspection_json(Sink *sink, Job *job);
+void print_analysis(Sink *sink, const Options *options, Job *job);
+void write_analysis_json(Sink *sink, Job *job);
+const char *cost_text(Arena *arena, const Cost *cost);
+// "needs --dim batch=N".
+const char *binding_advice(Arena *arena, Names unbound);
+// A node's call; only its row's names if the model has faults, since calls are written for sound nodes.
+Call shown_call(Arena *arena, Site *s);
+// For a format that goes to a file: says on standard error why the model fails, if it does.
+void print_failures(const Report *report, Job *job);

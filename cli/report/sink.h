@@ -14,6 +14,7 @@ typedef struct {
     FILE *stream; // Or else `file`.
     Output *file;
     bool color;
+    bool escapes_markup; // The JSON stands in an HTML page.
     // The JSON containers that are open.
     char closers[8];
     int depth;

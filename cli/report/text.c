@@ -1,6 +1,8 @@
 // The report for people.
 #include "cli/report/report.h"
 
+#include "onnx/model/metadata.h"
+
 static const Style severity_styles[SEVERITY_COUNT] = {RED, YELLOW, CYAN};
 
 static void print_detail(Sink *sink, const char *label, const char *detail) {
@@ -24,10 +26,17 @@ static void print_finding(Sink *sink, Job *job, const Finding *finding) {
 
 static void print_coverage(Sink *sink, Job *job) {
     const Coverage *coverage = job->coverage;
-    line(sink, "%s: %zu of %s have a PyTorch equivalent", job->written, coverage->named,
-         counted(&job->arena, coverage->nodes, "node"));
-    EACH (gap, coverage->gaps)
+    if (job->python)
+        line(sink, "%s: written, with its weights in %s", job->python, job->weights);
+    if (!job->written)
+        return;
+    line(sink, "%s: %zu of %s have an exact PyTorch call%s", job->written, coverage->called,
+         counted(&job->arena, coverage->nodes, "node"), coverage->gaps.count ? "; these have none:" : "");
+    EACH (gap, coverage->gaps) {
+        Location first = node_location(&job->arena, gap->nodes.items[0]);
         line(sink, "  %s x%zu: %s", gap->op_type, gap->nodes.count, gap->note);
+        styled_line(sink, DIM, "    %s %s", gap->nodes.count > 1 ? "first at" : "at", place_text(&job->arena, &first));
+    }
 }
 
 static void print_conversion(Sink *sink, Job *job) {
@@ -76,11 +85,19 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     styled(sink, BOLD, "%s: ", job->path);
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
     line(sink, ", %s%s", totals_text(arena, job->findings.totals),
-         report->options->output && !job->written ? "; nothing was written" : "");
+         (report->options->output || report->options->python) && !job_is_ok(job) ? "; nothing was written" : "");
     if (job->written && job->conversion)
         print_conversion(sink, job);
-    if (job->written && job->coverage)
+    if (job_is_ok(job) && job->coverage)
         print_coverage(sink, job);
+}
+
+void print_failures(const Report *report, Job *job) {
+    const Inspection *inspection = job->inspection;
+    job->inspection = NULL;
+    if (!job_is_ok(job))
+        write_job(&(Sink){.stream = stderr}, report, job);
+    job->inspection = inspection;
 }
 
 static void end(Sink *sink, const Report *report) {

@@ -2,17 +2,14 @@
 
 #include <stdlib.h>
 
-static void add_saturating(int64_t *sum, int64_t more) {
-    if (more > 0 && __builtin_add_overflow(*sum, more, sum))
-        *sum = INT64_MAX;
-}
+// No device has more, and so sums of sizes cannot overflow.
+#define LARGEST_PLANNED ((int64_t)1 << 44)
 
 static void add_weight(Weights *weights, const Tensor *tensor) {
-    if (!tensor)
-        return;
-    add_saturating(&weights->elements, tensor_count(tensor));
-    add_saturating(&weights->bytes, tensor_bytes(tensor));
-    add_saturating(&weights->external_bytes, tensor_is_external(tensor) ? tensor_bytes(tensor) : 0);
+    if (tensor)
+        *weights = (Weights){
+            saturated_sum(weights->elements, tensor_count(tensor)), saturated_sum(weights->bytes, tensor_bytes(tensor)),
+            saturated_sum(weights->external_bytes, tensor_is_external(tensor) ? tensor_bytes(tensor) : 0)};
 }
 
 Weights count_weights(const Model *model) {
@@ -27,33 +24,77 @@ Weights count_weights(const Model *model) {
     return weights;
 }
 
-static int by_falling_count(const void *first, const void *second) {
-    const Tally *a = first, *b = second;
-    return a->nodes != b->nodes ? (a->nodes < b->nodes) - (a->nodes > b->nodes) : strcmp(a->name, b->name);
+void tally(Tallier *tallier, const char *name, int64_t macs) {
+    Tally **slot = (Tally **)table_slot(tallier->arena, &tallier->by_name, name);
+    if (!*slot)
+        PUSH(tallier->arena, tallier->found, *slot = COPY_ARRAY(tallier->arena, Tally, &(Tally){name}, 1));
+    (*slot)->nodes++;
+    (*slot)->macs = saturated_sum((*slot)->macs, macs);
 }
 
-static Tallies count_operators(const Model *model) {
+static int by_falling_weight(const void *first, const void *second) {
+    const Tally *a = first, *b = second;
+    if (a->macs != b->macs)
+        return a->macs < b->macs ? 1 : -1;
+    return a->nodes == b->nodes ? strcmp(a->name, b->name) : a->nodes < b->nodes ? 1 : -1;
+}
+
+Tallies sorted_tallies(const Tallier *tallier) {
     Tallies tallies = {0};
-    Table by_name = {0};
-    LIST(Tally *) found = {0};
-    EACH (graph, model->graphs)
-        EACH (node, (*graph)->nodes) {
-            const char *name = qualified_name(model->arena, (*node)->domain, (*node)->op_type);
-            Tally **tally = (Tally **)table_slot(model->arena, &by_name, name);
-            if (!*tally)
-                PUSH(model->arena, found, *tally = COPY_ARRAY(model->arena, Tally, &(Tally){name}, 1));
-            (*tally)->nodes++;
-        }
-    EACH (tally, found)
-        PUSH(model->arena, tallies, **tally);
+    EACH (found, tallier->found)
+        PUSH(tallier->arena, tallies, **found);
     if (tallies.count)
-        qsort(tallies.items, tallies.count, sizeof(Tally), by_falling_count);
+        qsort(tallies.items, tallies.count, sizeof(Tally), by_falling_weight);
     return tallies;
+}
+
+Names unbound_symbols(const Analysis *analysis) {
+    Names unbound = {0};
+    EACH (symbol, analysis->model->dims->symbols) {
+        bool bound = false;
+        EACH (binding, analysis->options.bindings)
+            bound |= same_text(binding->symbol, *symbol);
+        if (!bound)
+            PUSH(analysis->arena, unbound, *symbol);
+    }
+    return unbound;
+}
+
+int64_t value_bytes(const Analysis *analysis, const Value *value) {
+    const Type *type = &fact_of(analysis, value)->type;
+    Dim bits = dim_times(shape_elements(type->shape), element_info(type->element)->bits);
+    bool sized = type->kind == TYPE_TENSOR && element_info(type->element)->bits && shape_is_static(type->shape) &&
+                 dim_is_constant(bits);
+    return sized && bits.value >= 0 && bits.value / 8 <= LARGEST_PLANNED ? (bits.value + 7) / 8 : UNKNOWN_COUNT;
+}
+
+bool *values_from_inputs(const Analysis *analysis, bool through_shapes) {
+    const Graph *graph = analysis->model->graph;
+    bool *derived = NEW_ARRAY(analysis->arena, bool, analysis->model->value_count);
+    EACH (input, graph->inputs)
+        derived[(*input)->id] = !(*input)->tensor;
+    EACH (node, graph->nodes) {
+        bool reads = false;
+        for (size_t i = 0; i < dependency_count(*node); i++)
+            reads |= dependency_at(*node, i) && derived[dependency_at(*node, i)->id];
+        EACH (output, (*node)->outputs)
+            if (*output)
+                derived[(*output)->id] = reads && (through_shapes || !has_trait((*node)->op, READS_ONLY_SHAPE));
+    }
+    return derived;
 }
 
 const Inspection *inspect_model(Analysis *analysis) {
     Inspection *inspection = NEW(analysis->arena, Inspection);
-    inspection->weights = count_weights(analysis->model);
-    inspection->operators = count_operators(analysis->model);
+    Tallier operators = {analysis->arena};
+    EACH (graph, analysis->model->graphs)
+        EACH (node, (*graph)->nodes)
+            tally(&operators, qualified_name(analysis->arena, (*node)->domain, (*node)->op_type), 0);
+    *inspection = (Inspection){count_weights(analysis->model), sorted_tallies(&operators), unbound_symbols(analysis)};
+    if (analysis->is_sound) {
+        inspection->cost = count_cost(analysis);
+        inspection->memory = inspection->unbound.count ? NULL : plan_memory(analysis);
+        inspection->fusions = find_fusions(analysis);
+    }
     return inspection;
 }

@@ -45,7 +45,7 @@ const char *py_template(Call *c, const char *template) {
     for (const char *at = template; *at;) {
         size_t length = 1;
         if (*at == '$') {
-            length += strspn(at + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+            length += strspn(at + 1, WORD_CHARACTERS);
             value = attribute_literal(c, text_copy(c->arena, at + 1, length - 1));
             append_string(&out, value);
         } else if (starts_with(at, "{,"))

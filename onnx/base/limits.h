@@ -24,6 +24,8 @@ enum {
     // Summands of one dimension, and factors of one summand. Multiplying is quadratic in them.
     MAX_EXPRESSION_TERMS = 32,
     MAX_EXPRESSION_DEGREE = 8,
+    // Pairs of buffers that a memory plan fits around each other. The buffers after those get room of their own.
+    MAX_COMPARED_LIFETIMES = 2000000,
     // Findings kept for one model, per severity. The rest are counted.
     MAX_FINDINGS = 1000,
     // Bytes of one message or help. Names come from the model and can be of any length.

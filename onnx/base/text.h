@@ -9,6 +9,10 @@
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
+#define DIGITS "0123456789"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define WORD_CHARACTERS LETTERS DIGITS
+
 // Bytes that may hold anything and need not end in a NUL. Laid out as protobuf-c's, so lists can be borrowed.
 typedef struct __attribute__((may_alias)) {
     size_t length;

@@ -30,7 +30,8 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
     }
     infer_model(&checker);
     prune_requirements(&checker);
-    if (!findings->has_fault)
+    analysis->is_sound = !findings->has_fault;
+    if (analysis->is_sound)
         check_lints(&checker);
     return analysis;
 }

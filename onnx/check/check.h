@@ -50,6 +50,7 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
+    bool is_sound; // No error was found, ignored or not.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.

@@ -4,9 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-#define DIGITS "0123456789"
-
 typedef struct {
     Arena *arena;
     const char *at;
@@ -16,7 +13,7 @@ typedef struct {
 } Reader;
 
 bool is_plain_name(const char *formula) {
-    return strspn(formula, LETTERS) && !formula[strspn(formula, LETTERS DIGITS)];
+    return strspn(formula, LETTERS) && !formula[strspn(formula, WORD_CHARACTERS)];
 }
 
 static bool take(Reader *reader, const char *sign) {
@@ -50,7 +47,7 @@ static Dim read_factor(Reader *reader) {
         Dim first = read_closed(reader, ",");
         return (greater ? dim_max : dim_min)(first, read_closed(reader, ")"));
     }
-    size_t length = reader->mistake ? 0 : strspn(reader->at, LETTERS DIGITS);
+    size_t length = reader->mistake ? 0 : strspn(reader->at, WORD_CHARACTERS);
     const char *word = text_copy(reader->arena, reader->at, length);
     errno = 0;
     Dim value = dim_of(strtoll(word, NULL, 10));

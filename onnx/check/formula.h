@@ -14,10 +14,12 @@ typedef struct {
 // In an input's shape, a name that is neither an attribute nor met before takes that size.
 struct ShapeRule {
     ShapeFormula *inputs, *outputs; // One for each formal.
+    const char *macs;               // For each element of the axes that ANY_AXES stands for; or NULL.
 };
 
 // A row's `infer`, for a row with a `shape_rule`.
 void infer_by_formulas(Site *s);
+Dim macs_by_formula(Site *s);
 
 // Gives the size that a name stands for. False if there is no such name.
 typedef bool (*NameLookup)(void *context, const char *name, Dim *size);

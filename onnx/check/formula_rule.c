@@ -81,3 +81,13 @@ void infer_by_formulas(Site *s) {
             set_output_shape(s, i, shape_by(&scope, formula->sizes));
     }
 }
+
+Dim macs_by_formula(Site *s) {
+    const ShapeRule *rule = s->op->row.shape_rule;
+    Scope scope = scope_of(s);
+    Dim macs = size_by(&scope, rule->macs);
+    for (size_t i = 0; i < s->op->signature->inputs.count; i++)
+        if (gap_in(rule->inputs[i].sizes) < (int)rule->inputs[i].sizes.count)
+            return dim_mul(macs, shape_elements(scope.any_axes));
+    return macs;
+}

@@ -2,7 +2,7 @@
 #include "onnx/check/formula.h"
 #include "onnx/config/files.h"
 
-#define DEFINING_KEYS "inputs outputs attributes type_constraints input_segments output_segments element_from"
+#define DEFINING_KEYS "inputs outputs attributes type_constraints input_segments output_segments element_from macs"
 #define DERIVED_CAPABILITIES                                                                                           \
     "preserves_shape modifies_dtype supports_broadcast supported_dtypes onnx_op_type onnx_opset_version"
 #define SHAPE_TRAITS (SAME_SHAPE | FIRST_SHAPE | BROADCASTS | BROADCASTS_TO_FIRST)
@@ -32,6 +32,24 @@ static void set_text(const Entry *entry, Json at, const char *column, const char
         return;
     claim(entry, at, column, *field != NULL);
     *field = cJSON_IsNull(at.item) ? NULL : json_text(at, NULL);
+}
+
+// It is the user's own code, and goes into annotations and modules as it is.
+static void set_call(const Entry *entry, Json at) {
+    OpDef *row = &entry->version->row;
+    if (!at.item)
+        return;
+    claim(entry, at, "pytorch_call", row->call || row->write_call);
+    row->write_call = NULL;
+    row->call = cJSON_IsNull(at.item) ? NULL : json_text(at, NULL);
+    if (row->call && (!*row->call || strpbrk(row->call, "\r\n")))
+        json_mistake(at, "this must be one Python expression, on one line");
+    Names attributes = {0};
+    EACH (formal, entry->version->signature->attributes)
+        PUSH(at.file->arena, attributes, formal->usual.name);
+    for (const char *sign = row->call; sign && (sign = strchr(sign, '$')); sign++)
+        json_choose(at, "attribute", text_copy(at.file->arena, sign + 1, strspn(sign + 1, WORD_CHARACTERS)),
+                    attributes);
 }
 
 static void set_ability(const Entry *entry, Json capabilities, const char *name, Ability ability) {
@@ -124,6 +142,7 @@ static void fill_columns(const Entry *entry) {
     set_ability(entry, capabilities, "requires_contiguous", NEED_CONTIGUOUS);
     set_text(entry, json_member(capabilities, "pytorch_equivalent"), "pytorch_equivalent", &row->torch);
     set_text(entry, json_member(entry->json, "pytorch_note"), "pytorch_note", &row->note);
+    set_call(entry, json_member(entry->json, "pytorch_call"));
     JsonList columns = json_members(json_member(entry->json, "columns"));
     EACH (column, columns)
         set_column(entry, *column);
@@ -195,6 +214,7 @@ static void define(Entry entry, const char *domain, const char *name, int since)
     row->element_from = read_attribute_names(json_member(entry.json, "element_from"), signature, 1U << ATTRIBUTE_INT);
     row->shape_rule = shape_rule;
     row->infer = shape_rule ? infer_by_formulas : NULL;
+    row->macs = shape_rule && shape_rule->macs ? macs_by_formula : NULL;
     // Nothing is known of the types that a user's kernel has.
     row->widening = WIDEN_NOTHING;
     fill_columns(&entry);
@@ -224,8 +244,8 @@ static void extend(Entry entry, const char *domain, const char *name, int since)
 }
 
 static void read_entry(Registry *registry, Json json) {
-    json_expect_keys(
-        json, "domain name since_version description override traits capabilities pytorch_note columns " DEFINING_KEYS);
+    json_expect_keys(json, "domain name since_version description override traits capabilities pytorch_call "
+                           "pytorch_note columns " DEFINING_KEYS);
     json_expect_keys(json_member(json, "capabilities"),
                      "supports_in_place requires_contiguous pytorch_equivalent " DERIVED_CAPABILITIES);
     json_text(json_member(json, "description"), NULL);

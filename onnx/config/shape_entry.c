@@ -67,5 +67,8 @@ const ShapeRule *read_shape_rule(Json entry, const Signature *signature) {
     ShapeRule *rule = NEW(arena, ShapeRule);
     rule->inputs = read_shapes(json_member(entry, "inputs"), &vocabulary, &any);
     rule->outputs = read_shapes(json_member(entry, "outputs"), &vocabulary, &any);
-    return any ? rule : NULL;
+    Json macs = json_member(entry, "macs");
+    if (macs.item)
+        verify_formula(macs, rule->macs = read_formula(macs), &vocabulary);
+    return any || macs.item ? rule : NULL;
 }

@@ -49,6 +49,13 @@ static void read_operators(Json list, Names known, Table *table, bool with_types
     }
 }
 
+static Budgets read_budgets(Json budgets) {
+    json_expect_keys(budgets, "arena_bytes weight_bytes macs");
+    return (Budgets){json_whole(json_member(budgets, "arena_bytes"), 1, INT64_MAX, 0),
+                     json_whole(json_member(budgets, "weight_bytes"), 1, INT64_MAX, 0),
+                     json_whole(json_member(budgets, "macs"), 1, INT64_MAX, 0)};
+}
+
 static Target *base_of(Json top) {
     Arena *arena = top.file->arena;
     Json extends = json_member(top, "extends");
@@ -63,7 +70,7 @@ const char *read_target_file(Registry *registry, const char *path, Bytes content
     JsonFile file = {arena, text(arena, "%s", path)};
     Json top = json_open_file(&file, contents, "target_version",
                               "name description extends max_ir_version opsets operators forbidden_operators "
-                              "custom_operators dtypes max_rank static_shapes broadcasting");
+                              "custom_operators dtypes max_rank static_shapes broadcasting budgets");
     Target *target = *result = base_of(top);
     target->source = file.path;
     target->name = json_text(json_member(top, "name"), file_name_of(file.path));
@@ -84,5 +91,6 @@ const char *read_target_file(Registry *registry, const char *path, Bytes content
     target->max_rank = (int)json_whole(json_member(top, "max_rank"), 1, MAX_RANK, 0);
     target->static_shapes = json_bool(json_member(top, "static_shapes"), false);
     target->forbids_broadcasting = !json_bool(json_member(top, "broadcasting"), true);
+    target->budgets = read_budgets(json_member(top, "budgets"));
     return json_close_file(&file);
 }

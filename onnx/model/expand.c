@@ -187,8 +187,9 @@ static NodeMessages copy_nodes(Expander *expander, Instance *instance, const Gra
 }
 
 static void expand(Expander *expander) {
-    ModelProto *message = expander->model->document->message;
-    expander->arena = &expander->model->document->arena;
+    Document *document = expander->model->document;
+    expander->arena = &document->arena;
+    ModelProto *message = document->message = COPY_ARRAY(expander->arena, ModelProto, document->message, 1);
     expander->next_number = first_free_number(expander->model);
     message->graph = copy_graph(expander, &(Instance){0}, expander->model->graph);
     EACH (function, expander->model->functions)
@@ -236,4 +237,16 @@ static size_t count_nodes(const Graph *graph, size_t *counts) {
 
 size_t expanded_node_count(const Model *model) {
     return count_nodes(model->graph, NEW_ARRAY(model->arena, size_t, model->functions.count));
+}
+
+bool *varying_functions(const Model *model) {
+    bool *varies = NEW_ARRAY(model->arena, bool, model->functions.count), any = false;
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes) {
+            const Function *callee = (*node)->callee;
+            for (size_t i = 0; callee && i <= callee->body->inputs.count; i++)
+                if (i < callee->body->inputs.count ? !value_at((*node)->inputs, i) : callee->parameters.count > 0)
+                    any = varies[callee->id] = true;
+        }
+    return any ? varies : NULL;
 }

@@ -1,4 +1,4 @@
-// Replacing calls of local functions, in the stored model. Import it again to see the result.
+// Replacing calls of local functions. The document gets a new message, to be imported; the old one stays whole.
 #pragma once
 
 #include "onnx/model/graph.h"
@@ -10,3 +10,5 @@ void inline_functions(const Model *model, const char *copy_op);
 // Gives each call of the chosen functions, and of those that call them, a function of its own with the call's
 // attributes put in. `chosen` is by function id.
 void specialize_functions(const Model *model, bool *chosen);
+// By function id: those whose calls pass attributes or leave inputs out. NULL if there are none.
+bool *varying_functions(const Model *model);

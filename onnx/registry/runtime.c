@@ -8,14 +8,18 @@ static const TypeSet type_sets[] = {
 
 #define RELEASE(name, measured_on, ir_version, ...) {name, measured_on, ir_version, {__VA_ARGS__}},
 #define KERNEL(...)
+#define EXCEPT(...)
 static const Release release_rows[] = {
 #include "schemas/runtimes/kernels.def"
 };
 #undef RELEASE
 #undef KERNEL
+#undef EXCEPT
 
 #define SET(number) &type_sets[number]
 #define RELEASE(...)
+#define EXCEPT(first, end, domain, name, first_opset, last_opset, attribute, value)                                    \
+    {first, end, domain, name, first_opset, last_opset, NULL, attribute, value},
 #define KERNEL(...) KERNEL_ROW(__VA_ARGS__, {0})
 #define KERNEL_ROW(first, end, domain, name, first_opset, last_opset, ...)                                             \
     {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__}},

@@ -18,6 +18,10 @@ typedef struct {
     int first_opset, last_opset;
     // Each names a type variable or an operand, up to one without a name.
     const TypeVariable *constraints;
+    // Without constraints it is no kernel, but what keeps a node from loading even so: this attribute having this
+    // value or, if there is no attribute, the first input having this element type.
+    const char *attribute;
+    int value;
 } Kernel;
 
 typedef SPAN(Release) Releases;

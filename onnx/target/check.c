@@ -174,4 +174,5 @@ void check_target(Target *target, Analysis *analysis, Findings *findings) {
     check_graph(&audit, model->graph, 0);
     EACH (finding, audit.found)
         findings_add(findings, *finding);
+    check_budgets(target, analysis, findings);
 }

@@ -47,10 +47,24 @@ static bool matches(const Site *s, const Kernel *kernel, KernelQuery query) {
     return true;
 }
 
+const Kernel *exception_for(Target *target, const Site *s, KernelQuery query) {
+    KernelList list = kernels_of(target, s->node);
+    Element first = input_element(s, 0) == query.from && query.to == ELEMENT_FLOAT ? query.to : input_element(s, 0);
+    EACH (each, list) {
+        const Kernel *it = *each;
+        if (!it->constraints && is_offered(it, query) &&
+            (it->attribute ? attr_int_or(s, it->attribute, -1) : (int64_t)first) == it->value)
+            return it;
+    }
+    return NULL;
+}
+
 bool has_kernel(Target *target, const Site *s, KernelQuery query) {
+    if (exception_for(target, s, query))
+        return false;
     KernelList list = kernels_of(target, s->node);
     EACH (kernel, list)
-        if (is_offered(*kernel, query) && matches(s, *kernel, query))
+        if ((*kernel)->constraints && is_offered(*kernel, query) && matches(s, *kernel, query))
             return true;
     // The runtime casts around a node that has float16 inputs and no kernel for them.
     for (size_t i = 0; i < input_count(s) && !query.from && !s->node->regions; i++)

@@ -86,13 +86,13 @@ static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
             PUSH(s->arena, ways, text(s->arena, "update to %s, the first that has it", later->name));
             break;
         }
+    const Domain *domain = builtin_domain(s->node->domain);
     bool at_other_opset = false;
-    for (int64_t other = opset - 1; other > 0 && other > opset - MAX_RANK; other--)
+    for (int64_t other = 1; domain && other <= domain->newest_opset; other++)
         at_other_opset |= has_kernel(target, s, (KernelQuery){target->release, other});
-    if (s->op && (at_other_opset || s->op->row.lower || retyped ||
-                  opset < s->op->operator_->versions.items[s->op->operator_->versions.count - 1].signature->since))
+    if (s->op && (at_other_opset || s->op->row.lower || retyped || s->attributes.count))
         PUSH(s->arena, ways, conversion_help(target, s));
-    if (!builtin_domain(s->node->domain))
+    if (!domain)
         PUSH(s->arena, ways,
              "if a library of custom operators provides it, list it under \"custom_operators\" in a target file");
     return ways.count ? joined(s->arena, ways, ", or ") : "no release of ONNX Runtime has it on the CPU";
@@ -112,10 +112,14 @@ TargetFault operator_fault(Target *target, const Site *s, int64_t opset) {
                              text(arena, "%s does not allow %s for %s", target->name,
                                   elements_text(arena, elements_used(s) & ~elements_allowed(target, s), " or "), name),
                              text(arena, "use %s", elements_text(arena, elements_allowed(target, s), " or "))};
-    bool for_others = has_any_kernel(target, s, (KernelQuery){target->release, opset});
-    return (TargetFault){RULE_TARGET_KERNEL,
-                         text(arena, "%s has no kernel for %s at opset %" PRId64 "%s%s", target->name, name, opset,
-                              for_others ? " with " : "",
-                              for_others ? elements_text(arena, elements_used(s), " and ") : ""),
-                         kernel_help(target, s, opset)};
+    KernelQuery query = {target->release, opset};
+    const Kernel *exception = exception_for(target, s, query);
+    const char *detail =
+        exception && exception->attribute  ? text(arena, " with %s=%d", exception->attribute, exception->value)
+        : has_any_kernel(target, s, query) ? text(arena, " with %s", elements_text(arena, elements_used(s), " and "))
+                                           : "";
+    return (TargetFault){
+        RULE_TARGET_KERNEL,
+        text(arena, "%s has no kernel for %s at opset %" PRId64 "%s", target->name, name, opset, detail),
+        kernel_help(target, s, opset)};
 }

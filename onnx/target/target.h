@@ -9,6 +9,10 @@ typedef struct {
     int64_t lowest, highest;
 } OpsetRange;
 
+typedef struct {
+    int64_t arena_bytes, weight_bytes, macs;
+} Budgets;
+
 // Zero is no limit.
 typedef struct {
     const char *name;
@@ -25,6 +29,7 @@ typedef struct {
     ElementSet dtypes;
     int max_rank;
     bool static_shapes, forbids_broadcasting;
+    Budgets budgets;
 
     Table kernels_by_operator; // A cache.
 } Target;
@@ -39,6 +44,9 @@ OpsetRange *opset_range(const Target *target, const char *domain);
 
 // Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
 void check_target(Target *target, Analysis *analysis, Findings *findings);
+
+// Its last part.
+void check_budgets(const Target *target, Analysis *analysis, Findings *findings);
 
 // No fault if `message` is NULL.
 typedef struct {
@@ -60,3 +68,5 @@ typedef struct {
 bool has_kernel(Target *target, const Site *s, KernelQuery query);
 // Whether the release has the operator for any types.
 bool has_any_kernel(Target *target, const Site *s, KernelQuery query);
+// What keeps the node from loading though it may have a kernel, or NULL.
+const Kernel *exception_for(Target *target, const Site *s, KernelQuery query);

@@ -1,0 +1,89 @@
+#include "onnx/annotate/identifiers.h"
+
+#include <stdlib.h>
+
+// A longer name keeps its end, which is the part that differs.
+enum { LONGEST_IDENTIFIER = 72 };
+
+static const char reserved[] =
+    "False None True and as assert async await break class continue def del elif else except finally for from global "
+    "if import in is lambda nonlocal not or pass raise return try while with yield _ "
+    "self torch torchvision F Model Path load_file tensors weights WEIGHTS bool int len list range zip "
+    "T_destination add_module apply bfloat16 buffers call_super_init children compile cpu cuda double dump_patches "
+    "eval "
+    "extra_repr float forward get_buffer get_extra_state get_parameter get_submodule half ipu load_state_dict modules "
+    "mtia named_buffers named_children named_modules named_parameters parameters requires_grad_ set_extra_state "
+    "set_submodule share_memory state_dict to to_empty train training type xpu zero_grad";
+
+static TableEntry *entry_for(Identifiers *identifiers, const char *name, size_t length) {
+    return table_entry_copying(identifiers->arena, &identifiers->taken, name, length);
+}
+
+static bool take(Identifiers *identifiers, const char *name, size_t length) {
+    TableEntry *entry = entry_for(identifiers, name, length);
+    bool free = !entry->value;
+    entry->value = free ? NEW(identifiers->arena, size_t) : entry->value;
+    return free;
+}
+
+Identifiers new_identifiers(Arena *arena) {
+    Identifiers identifiers = {arena};
+    reserve_names_in(&identifiers, reserved);
+    return identifiers;
+}
+
+size_t next_name(const char **position) {
+    const char *at = *position;
+    while (*at) {
+        size_t length = strspn(at, WORD_CHARACTERS);
+        if (length && !strchr(DIGITS, *at) && (at == *position || at[-1] != '.')) {
+            *position = at;
+            return length;
+        }
+        char quote = *at;
+        at += length ? length : 1;
+        if (quote != '"' && quote != '\'')
+            continue;
+        while (*at && *at != quote)
+            at += *at == '\\' && at[1] ? 2 : 1;
+        at += *at != '\0';
+    }
+    *position = at;
+    return 0;
+}
+
+size_t input_position(const char *name, size_t length) {
+    return *name == 'x' && length > 1 && strspn(name + 1, DIGITS) == length - 1 ? strtoul(name + 1, NULL, 10)
+                                                                                : SIZE_MAX;
+}
+
+void reserve_names_in(Identifiers *identifiers, const char *expression) {
+    // A keyword argument's name hides nothing; a lambda's parameter with a default would.
+    bool has_lambda = strstr(expression, "lambda");
+    for (size_t length; (length = next_name(&expression)); expression += length)
+        if (input_position(expression, length) == SIZE_MAX &&
+            (has_lambda || expression[length] != '=' || expression[length + 1] == '='))
+            take(identifiers, expression, length);
+}
+
+static const char *stem_of(Arena *arena, const char *name) {
+    // TorchScript's exporter names a node's result so.
+    size_t length = strlen(name) - (ends_with(name, "_output_0") ? strlen("_output_0") : 0);
+    Buffer stem = {.arena = arena};
+    for (size_t i = length > LONGEST_IDENTIFIER ? length - LONGEST_IDENTIFIER : 0; i < length; i++) {
+        bool plain = name[i] != '_' && strchr(WORD_CHARACTERS, name[i]);
+        // No _ comes first or twice, so no name is private or special.
+        if (plain || (stem.length && stem.data[stem.length - 1] != '_'))
+            append_bytes(&stem, plain ? &name[i] : "_", 1);
+    }
+    const char *plain = buffer_text(&stem);
+    return strchr(DIGITS, *plain) || starts_with(plain, "register_") ? text(arena, "v%s", plain) : plain;
+}
+
+const char *new_identifier(Identifiers *identifiers, const char *name) {
+    const char *stem = stem_of(identifiers->arena, name), *candidate = stem;
+    while (!take(identifiers, candidate, strlen(candidate)))
+        candidate =
+            text(identifiers->arena, "%s_%zu", stem, ++*(size_t *)entry_for(identifiers, stem, strlen(stem))->value);
+    return candidate;
+}
