@@ -37,7 +37,7 @@ static const char *write_batch_normalization(Call *c, Site *s) {
     bool training = s->version >= 14 ? attr_int(s, "training_mode") : updates;
     if (has_output(s, 3) || has_output(s, 4) || (training && !spatial))
         return no_call(c, "PyTorch does not give the statistics that this form of training saves.");
-    if (s->version < 7 && attr_int(s, "is_test") == training)
+    if (s->version < 7 && (attr_int(s, "is_test") != 0) == training)
         return no_call(c, "Its is_test and its outputs disagree on whether it trains, and runtimes go by the outputs.");
     const char *cast = has_mixed_types(s) ? ".double()" : "",
                *suffix = py(c, "%s%s", cast, spatial ? "" : ".flatten()");

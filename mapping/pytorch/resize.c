@@ -94,7 +94,7 @@ static bool repeats_elements(Site *s, const Resizing *r, const Resized *a) {
 }
 
 static bool interpolates_axis(Site *s, const Resizing *r, const Resized *a) {
-    if (a->axis < 2 || r->keeps_ratio)
+    if (a->axis < 2 || r->keeps_ratio || dim_is(a->to, 0))
         return false;
     if (r->nearest)
         return repeats_elements(s, r, a);
