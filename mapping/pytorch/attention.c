@@ -1,5 +1,6 @@
 // The calls of attention and of rotary positions.
-#include "onnx/annotate/call.h"
+#include "mapping/pytorch/attention.h"
+
 #include "onnx/check/infer.h"
 
 enum { QUERY, KEY, VALUE, MASK, PAST_KEY, PAST_VALUE, KEY_LENGTHS };
@@ -76,6 +77,8 @@ static const char *plain_masking(const Site *s) {
 
 static const char *fused_attention(Call *c, Site *s, const char *operands) {
     const char *masking = plain_masking(s);
+    if (has_input(s, MASK) || has_input(s, KEY_LENGTHS))
+        c->note = "A query whose keys are all masked gives zeros in PyTorch; ONNX's runtimes give NaN or a mean.";
     return py(c, NN "scaled_dot_product_attention(%s%s%s%s)", operands,
               masking ? masking : py_keyword(c, "attn_mask", score_bias(c, s), NULL),
               py_template(c, "{, scale=$scale|None}"), may_share_heads(s) ? ", enable_gqa=True" : "");
@@ -140,15 +143,18 @@ static const char *write_linear_attention(Call *c, Site *s) {
               unpacked(c, "x1.float()", "kv_num_heads"), unpacked(c, "x2.float()", "kv_num_heads"));
 }
 
+const char *py_rotated(Call *c, const char *width) {
+    bool interleaved = attr_int(c->site, "interleaved");
+    const char *y = py(c, "(lambda a, b: torch.%s([a * cos - b * sin, a * sin + b * cos], -1)%s)(*%s.%s)",
+                       interleaved ? "stack" : "cat", interleaved ? ".flatten(-2)" : "",
+                       width ? py(c, "x[..., :%s]", width) : "x",
+                       interleaved ? "unflatten(-1, (-1, 2)).unbind(-1)" : "chunk(2, -1)");
+    return width ? py(c, "torch.cat([%s, x[..., %s:]], -1)", y, width) : y;
+}
+
 static const char *write_rotary_embedding(Call *c, Site *s) {
     int64_t stated = attr_int(s, "rotary_embedding_dim");
-    bool interleaved = attr_int(s, "interleaved");
-    const char *part = stated ? py(c, "x[..., :%s]", py_int(c, stated)) : "x";
-    const char *y = py(c, "(lambda a, b: torch.%s([a * cos - b * sin, a * sin + b * cos], -1)%s)(*%s.%s)",
-                       interleaved ? "stack" : "cat", interleaved ? ".flatten(-2)" : "", part,
-                       interleaved ? "unflatten(-1, (-1, 2)).unbind(-1)" : "chunk(2, -1)");
-    if (stated)
-        y = py(c, "torch.cat([%s, x[..., %s:]], -1)", y, py_int(c, stated));
+    const char *y = py_rotated(c, stated ? py_int(c, stated) : NULL);
     const char *lookup = has_input(s, 3) ? "[x3]" : "", *axis = by_packing(c, "num_heads", "2", "1");
     return py(c, "(lambda x, cos, sin: %s)(%s, x1%s.unsqueeze(%s), x2%s.unsqueeze(%s))%s", y,
               by_packing(c, "num_heads", unpacked(c, "x0", "num_heads"), "x0"), lookup, axis, lookup, axis,
