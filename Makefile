@@ -19,7 +19,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 ENGINE_OBJECTS := $(call objects,$(ENGINE)) $(BUILD)/onnx.pb-c.o
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TESTS))
 
-.PHONY: all setup demo test unit-test cli-test sanitize lint format reference bench install uninstall clean
+.PHONY: all setup demo test unit-test cli-test sanitize fuzz fuzzers lint format reference bench install uninstall clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -71,6 +71,17 @@ cli-test: $(BUILD)/onnxvet
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DONNXVET_SANITIZED
 sanitize:
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
+
+# Each target runs until FUZZ_SECONDS pass, or it finds something. It needs clang.
+FUZZ_TARGETS ?= wire text files pipeline
+FUZZ_SECONDS ?= 1800
+fuzz: $(TEST_PROGRAMS)
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' fuzzers
+	@tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+fuzzers: $(addprefix $(BUILD)/,$(FUZZ_TARGETS))
+$(addprefix $(BUILD)/,$(FUZZ_TARGETS)): tests/fuzz/main.c $(call objects,$(TEST_SUPPORT)) $(ENGINE_OBJECTS)
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -fsanitize=fuzzer -DEXERCISE=exercise_$(@F) -o $@ $^ $(LDLIBS) $$(pkg-config --libs cmocka)
 
 C_FILES = $(shell find cli mapping onnx tests -name '*.[ch]')
 format:

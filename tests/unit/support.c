@@ -1,7 +1,10 @@
 #include "tests/unit/support.h"
 
+#include "onnx/base/output.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define NEWEST                                                                                                         \
     IMPORTS("\"\": 27, \"ai.onnx.ml\": 5, \"com.microsoft\": 1, \"ai.onnx.preview\": 1, "                              \
@@ -9,6 +12,10 @@
 
 void check_bytes(Checked *checked, const char *path, Bytes bytes, CheckOptions options) {
     *checked = (Checked){.registry = builtin_registry()};
+    check_with_registry(checked, path, bytes, options);
+}
+
+void check_with_registry(Checked *checked, const char *path, Bytes bytes, CheckOptions options) {
     bytes.data = text_copy(&checked->arena, bytes.data, bytes.length);
     document_parse(&checked->document, path, bytes, &checked->findings);
     if (!checked->document.message)
@@ -17,10 +24,25 @@ void check_bytes(Checked *checked, const char *path, Bytes bytes, CheckOptions o
     checked->analysis = check_model(checked->model, &checked->registry, options, &checked->findings);
 }
 
+// For tests/fuzz/run: the model in both forms.
+static void save_seed(Checked *checked, const char *folder) {
+    static int count;
+    const char *name = text(&checked->arena, "%d-%d", (int)getpid(), count++);
+    Output *output = output_open(&checked->arena, text(&checked->arena, "%s/text/%s", folder, name));
+    output_write(output, checked->document.file.data, checked->document.file.length);
+    output_commit(output);
+    if (checked->model && !checked->document.data_files.count)
+        document_save(&checked->document, text(&checked->arena, "%s/wire/%s", folder, name), (SaveOptions){0},
+                      &checked->findings);
+}
+
 void check_text(Checked *checked, const char *source, CheckOptions options) {
     Arena scratch = {0};
     check_bytes(checked, "test.onnxtxt", bytes_of(text(&scratch, "%s%s", *source == '(' ? NEWEST : "", source)),
                 options);
+    const char *folder = getenv("SAVE_SEEDS_TO");
+    if (folder)
+        save_seed(checked, folder);
     arena_free(&scratch);
 }
 

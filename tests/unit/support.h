@@ -26,6 +26,8 @@ typedef struct {
 // Loads and checks a model in ONNX's text syntax.
 void check_text(Checked *checked, const char *source, CheckOptions options);
 void check_bytes(Checked *checked, const char *path, Bytes bytes, CheckOptions options);
+// The same for one that has its registry already.
+void check_with_registry(Checked *checked, const char *path, Bytes bytes, CheckOptions options);
 void checked_free(Checked *checked);
 // The rules of its errors and warnings, if it has any. Else the types of its outputs, then what it requires:
 // "float[n,h//2], int64[2] if h % 2 == 0". Outputs need no declared type.

@@ -1,0 +1,92 @@
+#include "tests/unit/exercise.h"
+
+#include "onnx/analyze/inspection.h"
+#include "onnx/annotate/annotate.h"
+#include "onnx/annotate/module.h"
+#include "onnx/config/files.h"
+#include "tests/unit/support.h"
+
+// No such folder exists, so a model finds no external data and can write none.
+#define NOWHERE "/dev/null/"
+
+static void save(Checked *checked) {
+    if (checked->model && !has_errors(&checked->findings) && !checked->document.data_files.count)
+        document_save(&checked->document, "/dev/null", (SaveOptions){0}, &checked->findings);
+}
+
+static void load_and_save(const char *path, Bytes input) {
+    Checked checked;
+    check_bytes(&checked, path, input, (CheckOptions){0});
+    save(&checked);
+    checked_free(&checked);
+}
+
+void exercise_wire(Bytes input) {
+    load_and_save(NOWHERE "model.onnx", input);
+}
+
+void exercise_text(Bytes input) {
+    load_and_save(NOWHERE "model.onnxtxt", input);
+}
+
+static void use_model(Checked *checked, Target *target, Goal goal) {
+    Findings aside = {0};
+    inspect_model(checked->analysis);
+    check_target(target, checked->analysis, &aside);
+    findings_free(&aside);
+    if (has_errors(&checked->findings))
+        return;
+    write_program(checked->analysis, "model.safetensors", &aside);
+    findings_free(&aside);
+    goal.primitives = &builtin_primitives;
+    convert_model(&checked->analysis, &goal, &checked->findings);
+    if (has_errors(&checked->findings))
+        return;
+    annotate_model(checked->analysis);
+    store_inferred_types(checked->analysis);
+    save(checked);
+}
+
+void exercise_files(Bytes input) {
+    Checked checked = {.registry = builtin_registry()};
+    Target *target;
+    input.data = input.data ? input.data : "";
+    bool has_operators = !read_operator_file(&checked.registry, "ops.json", input);
+    if (has_operators)
+        target = builtin_target(&checked.arena, releases.items[0].name);
+    else {
+        // A file with a mistake leaves the registry half filled, and ends a real run.
+        registry_free(&checked.registry);
+        checked.registry = builtin_registry();
+    }
+    if (has_operators || !read_target_file(&checked.registry, "target.json", input, &target)) {
+        const char *model =
+            IMPORTS("\"\": 20, \"com.example\": 1") "(float[2,16] x, float[8,16] w) => (y, z) { h = Gelu(x) "
+                                                    "g = com.example.GatedLinear<features = 4>(h, w) y = "
+                                                    "com.example.SoftCap(g) z = Add(x, h) }";
+        check_with_registry(&checked, NOWHERE "model.onnxtxt", bytes_of(model), (CheckOptions){0});
+        use_model(&checked, target, (Goal){.targets = {&target, 1}});
+    }
+    checked_free(&checked);
+}
+
+void exercise_pipeline(Bytes input) {
+    // The input's length picks the options, so that an input stays a model that the program reads.
+    static const int opsets[] = {7, 8, 9, 10, 11, 12, 13, 15, 17, 18, 19, 21, 23, 27};
+    size_t choice = input.length;
+    Opset goals[] = {{ONNX_DOMAIN, opsets[choice % COUNT(opsets)]}, {ML_DOMAIN, 1 + (int64_t)(choice % 5)}};
+    Binding sizes[] = {{"n", (int64_t)(choice % 4)}, {"h", 6}, {"w", 5}};
+    bool refreshes = choice % 11 == 0;
+    Checked checked;
+    check_bytes(&checked, NOWHERE "model", input, (CheckOptions){{sizes, choice % 3 ? 0 : COUNT(sizes)}, refreshes});
+    Target *target = builtin_target(&checked.arena, releases.items[choice % releases.count].name);
+    bool aims = choice % 13 == 0;
+    if (checked.model)
+        use_model(&checked, target,
+                  (Goal){.opsets = {goals, aims ? 0 : COUNT(goals)},
+                         .targets = {&target, aims},
+                         .inline_functions = choice % 17 < 4,
+                         .refresh_shapes = refreshes,
+                         .strip_metadata = choice % 19 == 0});
+    checked_free(&checked);
+}
