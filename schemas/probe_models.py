@@ -76,9 +76,10 @@ def attributes_of(schema: Any, types: dict[str, str], example: onnx.GraphProto |
 def probe(schema: Any, opset: int, types: dict[str, str], ir_version: int) -> onnx.ModelProto:
     """A model of one node, whose type variables have these types."""
     example = examples().get(schema.name) if not schema.domain.startswith("com.") else None
-    shapes = [[d.dim_value for d in v.type.tensor_type.shape.dim] for v in example.input] if example else []
+    tensors = [value.type.tensor_type for value in example.input] if example else []
+    shapes = [[d.dim_value for d in t.shape.dim] if t.HasField("shape") else None for t in tensors]
 
-    def declare(prefix: str, formals: list[Any], shapes: list[list[int]]) -> list[onnx.ValueInfoProto]:
+    def declare(prefix: str, formals: list[Any], shapes: list[list[int] | None]) -> list[onnx.ValueInfoProto]:
         names = [types.get(formal_type(formal), min(formal.types)) for formal in formals]
         return [
             helper.make_value_info(f"{prefix}{i}", type_proto(name, shapes[i] if i < len(shapes) else None))

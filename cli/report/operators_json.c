@@ -120,6 +120,8 @@ static cJSON *version_json(Arena *arena, const OpVersion *version) {
         add_item(object, "columns", with_columns(cJSON_CreateObject(), version));
     add_item(object, "traits", json_strings(trait_names(arena, version->row.traits)));
     add_string(object, "pytorch_call", version->row.write_call ? NULL : version->row.call);
+    if (version->row.write_call)
+        cJSON_AddTrueToObject(object, "pytorch_call_by_node");
     add_string(object, "pytorch_note", version->row.note);
     return object;
 }

@@ -52,6 +52,8 @@ void report_refusals(Converter *converter, Conversion *conversion, Findings *fin
     EACH (step, refused) {
         converter->origin = step->node;
         int64_t goal = goal_opset(converter, step->node->domain);
+        const Opset *own = find_opset(opsets_of(converter->analysis->model, step->node->graph), step->node->domain);
+        const char *aim = own->version == goal ? "be rewritten" : text(arena, "go to opset %" PRId64, goal);
         bool sizes_help =
             converter->analysis->model->dims->symbols.count > converter->analysis->options.bindings.count &&
             strstr(step->refusal, "not known");
@@ -61,10 +63,10 @@ void report_refusals(Converter *converter, Conversion *conversion, Findings *fin
                                       nearest.version > goal ? "lowest" : "highest", nearest.version,
                                       sizes_help ? "; fixing its sizes with --dim may let it go further" : "");
         if (!findings_absorb(findings, RULE_CONVERT_REFUSED, false))
-            findings_add(findings, (Finding){.rule = RULE_CONVERT_REFUSED,
-                                             .message = text(arena, "%s cannot go to opset %" PRId64 ": %s",
-                                                             step->node->op_type, goal, step->refusal),
-                                             .help = help,
-                                             .location = node_location(arena, step->node)});
+            findings_add(findings,
+                         (Finding){.rule = RULE_CONVERT_REFUSED,
+                                   .message = text(arena, "%s cannot %s: %s", step->node->op_type, aim, step->refusal),
+                                   .help = help,
+                                   .location = node_location(arena, step->node)});
     }
 }

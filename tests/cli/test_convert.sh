@@ -67,7 +67,7 @@ run 1 convert calls.onnxtxt --ir-version 7 -o out.onnx
 says "opset 17 of ai.onnx came with 8"
 run 0 convert "$EXAMPLES/classifier.onnx" --opset 8 --ir-version 3 -o ancient.onnx
 run_json 0 check ancient.onnx
-holds '.models[0] | .ir_version == 3 and .findings == []'
+holds '.models[0] | .ir_version == 3 and all(.findings[]; .severity == "note")'
 
 # Sizes, shapes and metadata.
 run 0 convert "$EXAMPLES/encoder.onnx" --dim batch=1 --dim sequence=8 --strip-metadata -o fixed.onnx

@@ -3,8 +3,8 @@ says "Lined up from the last axis"
 run 0 explain shape/
 says "shape/rank"
 never_says "graph/cycle"
-run 2 explain broadcast
-says "did you mean shape/broadcast?"
+run 2 explain cycle
+says "did you mean graph/cycle?"
 
 # The examples for plain `check` are run by tests/unit/test_rules.c.
 run_json 0 explain

@@ -15,12 +15,19 @@ import pytorch
 import torch
 
 
+def gives_float8(model):
+    outputs = onnx.shape_inference.infer_shapes(model).graph.output
+    return any("FLOAT8" in onnx.TensorProto.DataType.Name(info.type.tensor_type.elem_type) for info in outputs)
+
+
 def judge(tool, path):
     inputs = convert.fed_inputs(adapters.make_runnable(path))
     model = pytorch.annotate(tool, path, path.with_suffix(".annotated"))
     verdict = ("unverified", "")
     for sizes, feed in adapters.random_feeds(inputs):
         results = adapters.results_of(path, feed)
+        # The runtime hands float8 back as bytes.
+        results = results[1:] if gives_float8(model) else results
         expected = next((result[0] for result in results if not isinstance(result, Exception)), None)
         if expected is None:
             verdict = verdict if verdict[0] == "right" else ("unverified", str(results[0]))

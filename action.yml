@@ -1,0 +1,29 @@
+name: onnxvet
+description: Validate ONNX models, and show each fault as an annotation.
+inputs:
+  paths:
+    description: Models or folders, one a line.
+    default: .
+  targets:
+    description: Built-in targets or target files, one a line.
+    default: ""
+  strict:
+    description: Whether warnings fail too.
+    default: "false"
+  args:
+    description: Further options of `onnxvet check`, separated by spaces.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - name: Build onnxvet
+      shell: bash
+      run: make -C "$GITHUB_ACTION_PATH" setup all >/dev/null
+    - name: Check the models
+      shell: bash
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_ARGS: ${{ inputs.args }}
+      run: PATH="$GITHUB_ACTION_PATH/build:$PATH" "$GITHUB_ACTION_PATH/scripts/action"

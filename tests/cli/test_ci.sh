@@ -1,0 +1,60 @@
+mkdir -p models/old models/.hidden empty
+cp "$EXAMPLES/classifier.onnx" "$EXAMPLES/encoder.onnx" models
+cp "$EXAMPLES/broken.onnx" models/old
+cp "$EXAMPLES/broken.onnx" models/.hidden
+ln -s .. models/loop
+
+run_json 1 check models
+holds '[.models[].path] == ["models/classifier.onnx", "models/encoder.onnx", "models/old/broken.onnx"]'
+run 2 check empty
+says "holds no .onnx"
+
+run 1 check models --quiet
+never_says "encoder.onnx"
+says "3 models: 2 ok, 1 failed"
+run 0 check models/*.onnx -q
+[ ! -s out ] || fail "--quiet printed something"
+run 1 check models/encoder.onnx --strict
+run 0 check models/encoder.onnx --strict --ignore model/ir-too-old
+run_json 1 check models --select shape/,type --ignore type/mismatch
+holds '[.models[].findings[].rule] == ["shape/mismatch"]'
+run 0 check models --select graph
+run 2 check models --ignore shap
+says "did you mean shape?"
+# What was not read never passes, and no error is ignored in what is rewritten.
+echo text >text.onnx
+run 1 check text.onnx --ignore file
+run 1 annotate models/old/broken.onnx --select graph -o out.onnx
+
+# The nearest configuration holds for each model.
+printf '{"config_version": 1, "targets": ["onnxruntime-1.20"], "format": "json", "exclude": ["old/"]}' >models/onnxvet.json
+run 1 check models
+holds '[.models[].ok] == [true, false]'
+run 0 check models --target onnxruntime-1.26
+run 0 check models/encoder.onnx --no-config
+printf '{"config_version": 1, "ignore": ["shape", "type", "operator"]}' >models/old/onnxvet.json
+run 0 check models/old/broken.onnx
+run 0 check "$EXAMPLES/broken.onnx" --config models/old/onnxvet.json
+printf '{"config_version": 1, "stirct": true}' >models/onnxvet.json
+run 2 check models
+says 'models/onnxvet.json: there is no key "stirct"; did you mean "strict"?'
+rm models/onnxvet.json models/old/onnxvet.json
+
+run 1 check models --format github
+says "::warning file=models/encoder.onnx,title=onnxvet model/ir-too-old::"
+says "%0Aat node 1 'node_gelu' (Gelu)"
+run 1 check models --format junit
+says '<testsuite name="models/old/broken.onnx" tests="3" failures="3"'
+run 1 check "$PWD/models" --format sarif
+holds '.runs[0] | .tool.driver.rules[.results[1].ruleIndex].id == .results[1].ruleId
+       and .results[1].locations[0].physicalLocation.artifactLocation.uri == "models/old/broken.onnx"
+       and ([.results[].partialFingerprints.primaryLocationLineHash] | unique | length) == 4'
+
+# The GitHub Action's own step.
+cp models/classifier.onnx "a model.onnx"
+status=0
+INPUT_PATHS="a model.onnx
+models/encoder.onnx
+" INPUT_TARGETS=onnxruntime-1.20 INPUT_STRICT=false INPUT_ARGS="--ignore model" "$ROOT/scripts/action" >out 2>err || status=$?
+[ $status = 1 ] || fail "the action exits with $status"
+says "2 models: 1 ok, 1 failed; 1 error"

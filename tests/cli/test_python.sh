@@ -1,0 +1,43 @@
+run_json 0 annotate "$EXAMPLES/classifier.onnx" --python net.py -o net.onnx
+holds '.models[0] | .weights == "net.safetensors" and .pytorch.with_call == .pytorch.nodes'
+cp net.py out
+says 'conv2d = F.conv2d(image, self.stem_weight, self.stem_bias, stride=2)'
+says 'self.stem_weight = torch.nn.Parameter(tensors["stem_weight"])'
+grep -aq '"stem_weight":{"dtype":"F32","shape":\[8,3,3,3\]' net.safetensors || fail "the weight is not in the header"
+
+cat >flow.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 18, "local": 1]>
+g (bool c, int64 n, float[4,2] "class", seq(float[2]) list) => (float[4,2] y, float[?,4,2] all, float[4,2] sums, seq(float[2]) negated)
+<float[2] "import os; x" = {1, 2}> {
+    a = local.Leak<slope = 0.5>(class)
+    b = local.Leak<slope = 0.25>(a)
+    y = If(c) <then_branch = yes () => (t) { t = Add(b, "import os; x") }, else_branch = no () => (e) { e = Neg(b) }>
+    last, all = Loop(n, "", y) <body = step (int64 i, bool go, float[4,2] v) => (on, w, s) { on = Identity(go)  w = Neg(v)  s = Abs(v) }>
+    total, sums = Scan("import os; x", last) <num_scan_inputs = 1, scan_input_directions = [1],
+        body = add (float[2] sum, float[2] row) => (next, each) { next = Add(sum, row)  each = Identity(next) }>
+    negated = SequenceMap(list) <body = one (float[2] item) => (minus) { minus = Neg(item) }>
+}
+<domain: "local", opset_import: ["": 18]>
+Leak <slope> (v) => (r) { r = LeakyRelu<alpha: float = @slope>(v) }
+END
+run 0 annotate flow.onnxtxt --python flow.py -o flow.onnx
+cp flow.py out
+for part in 'def forward(self, c, n, class_1, list_1):' 'negative_slope=0.5' 'negative_slope=0.25' 'if c:' 'while i < n:' \
+    't = b + self.import_os_x' 'for row in last.unbind(0)[::-1]:' 'for item in list_1:'; do
+    says "$part"
+done
+# Copying the function for the module leaves the annotated model alone.
+run 0 annotate flow.onnxtxt -o plain.onnx
+cmp flow.onnx plain.onnx
+
+model strings.onnxtxt 20 'g (string[2] x) => (string[2] y) { y = StringConcat(x, x) }'
+run 1 annotate strings.onnxtxt --python strings.py -o strings.onnx
+says "StringConcat has no PyTorch call"
+absent strings.py
+absent strings.safetensors
+absent strings.onnx
+run 2 annotate flow.onnxtxt --python kept.py -o nowhere/out.onnx
+absent kept.py
+run 2 annotate flow.onnxtxt --python flow.txt
+
+"$ROOT/scripts/pytorch-table" onnxvet | cmp - "$ROOT/docs/pytorch-table.md" || fail "docs/pytorch-table.md is stale"

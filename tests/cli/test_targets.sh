@@ -1,0 +1,59 @@
+run_json 0 targets
+holds '[.targets[].name] | length == 10 and first == "onnxruntime-1.15" and last == "onnxruntime-1.26"'
+run_json 0 targets "$EXAMPLES/classifier.onnx"
+holds '[.models[0].targets[] | select(.loads) | .name][0] == "onnxruntime-1.18"'
+run 0 targets "$EXAMPLES/classifier.onnx" --target "$EXAMPLES/custom/npu.json"
+says "takes IR versions up to 9"
+says "does not allow Gelu"
+run 2 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.23
+says "did you mean onnxruntime-1.2"
+
+# Each finding names the way out.
+run 1 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.15 --target onnxruntime-1.26
+says "convert --target onnxruntime-1.15', or update to onnxruntime-1.17"
+never_says "error: onnxruntime-1.26"
+cat >kernels.onnxtxt <<'END'
+<ir_version: 8, opset_import: ["": 17]>
+g (bool[2,2] m, double[2] d, float16[2] h) => (bool[2,2] t, double[2] a, double[2] b, float16[2] s) {
+    t = Trilu(m)  a = Erf(d)  b = Erf(a)  s = HardSwish(h)
+}
+END
+run_json 1 check kernels.onnxtxt --target onnxruntime-1.15
+holds '.models[0].findings | map([.location.op_type, .count]) == [["Trilu", null], ["Erf", 2]]'
+holds '.models[0].findings | (.[0].help | contains("the first that has it")) and (.[1].help | contains("float in place of double"))'
+model batchwise.onnxtxt 17 'g (float[1,2,3] x, float[1,4,3] w, float[1,4,4] r) => (float[1,2,1,4] y) {
+    y = RNN<hidden_size = 4, layout = 1>(x, w, r)
+}'
+run 1 check batchwise.onnxtxt --target onnxruntime-1.26
+says "with layout=1"
+
+# 1.15 admits opset 19, and has no Shape there.
+run_json 0 convert "$EXAMPLES/encoder.onnx" --target onnxruntime-1.15 -o old.onnx
+holds '.models[0].conversion | .opsets == {"ai.onnx": 18} and .ir_version == 8'
+run 0 check old.onnx --target onnxruntime-1.15
+model mask.onnxtxt '17, "ai.onnx.ml": 5' 'g (bool[2,2] m) => (bool[2,2] t) { t = Trilu(m) }'
+run 0 convert mask.onnxtxt --target onnxruntime-1.15 -o mask.onnx
+run 0 check mask.onnx --target onnxruntime-1.15
+run 1 convert kernels.onnxtxt --target onnxruntime-1.15 -o out.onnx
+absent out.onnx
+
+# A team's own profile.
+NPU=$EXAMPLES/custom/npu.json
+conforms target "$NPU"
+run 1 convert "$EXAMPLES/classifier.onnx" --target "$NPU" -o npu.onnx
+says "[target/dynamic-shape]"
+absent npu.onnx
+run 0 convert "$EXAMPLES/classifier.onnx" --target "$NPU" --dim batch=1 --dim height=32 --dim width=32 -o npu.onnx
+run 0 check npu.onnx --target "$NPU"
+run_json 1 check "$EXAMPLES/classifier.onnx" --target "$NPU" --dim batch=8 --dim height=32 --dim width=32
+holds '[.models[0].findings[] | select(.rule == "target/budget") | .location.op_type] == ["Conv", "Conv"]'
+
+cp "$ROOT/tests/cli/data/everything.target.json" strict.json
+conforms target strict.json
+model all.onnxtxt '14, "my": 1' 'g (float[n,2] x, float[2] b, float[4] v) => (float[n,2] y, int64[2,?] z, float[1,2,2] r) <int64[3] s = {1, 2, 2}> {
+    a = Add(x, b)  m = Mul(a, a)  p = Relu(m)  y = my.Swirl(p)  z = NonZero(x)  r = Reshape(v, s)
+}'
+run_json 1 check all.onnxtxt --target strict.json
+holds '[.models[0].findings[] | select(.severity == "error") | "\(.rule[7:]) \(.location | .op_type // .value)"] | sort
+       == ["broadcast Add", "budget null", "dynamic-shape NonZero", "dynamic-shape x", "ir-version null", "operator Relu",
+           "opset null", "rank Reshape", "type Mul", "type NonZero"]'

@@ -1,0 +1,84 @@
+cp "$EXAMPLES"/custom/* "$ROOT"/tests/cli/data/* .
+conforms ops ops.json
+conforms ops everything.ops.json
+conforms config onnxvet.json
+
+# The configuration beside the model loads its operators.
+run 0 check gated.onnxtxt
+run 0 check gated.onnxtxt --no-config
+says "[operator/unjudged]"
+run_json 0 inspect gated.onnxtxt --dim batch=2
+holds '.models[0] | .values[-1].shape == [2, 4] and .nodes[1].macs == 256 and .memory.buffers[-1].reuses == "gated"'
+holds '.models[0].nodes[2].pytorch_call == "5.0 * torch.tanh(x0 / 5.0)"'
+sed 's/features = 4/features = 3/' gated.onnxtxt >narrow.onnxtxt
+run 1 check narrow.onnxtxt
+says "needs 6 on axis 0 of W"
+run 0 convert gated.onnxtxt --opset 13 -o old.onnx
+run 0 check old.onnx
+run_json 0 ops --capability npu_cycles
+holds '[.operators[] | [.name, .columns.npu_cycles]] == [["Gelu", 3], ["GatedLinear", 12]]'
+run 0 ops GatedLinear
+says "speech"
+rm onnxvet.json
+
+model mine.onnxtxt '18, "my": 2' 'g (float[n,3,9] x, float[9] b) => (int64[?,2] f, int8[?,3,?] p) {
+    m = my.Mix(x, b)  f = my.Gather<sizes = [1, 1]>(m, x)  p = my.Pool<to = 3>(m)
+}'
+run_json 0 inspect mine.onnxtxt --ops everything.ops.json
+holds '[.models[0].values[2:][].shape] == [["n", 3, 9], [null, 2], ["min(4,n)", 3, 5]]'
+holds '.models[0].nodes[1].pytorch_call == "f(x0, \"fast\", (0.5, ))"'
+sed 's/\[1, 1\]/[1, 2]/' mine.onnxtxt >segments.onnxtxt
+run 1 check segments.onnxtxt --ops everything.ops.json
+says "[operator/segments]"
+run_json 0 ops --ops everything.ops.json --capability teams=vision
+holds '[.operators[].name] == ["Mix"]'
+
+# A second file adds columns; replacing needs an override.
+operators() {
+    printf '{"ops_version": 1, "operators": [%s]}' "$1" >more.json
+}
+operators '{"domain": "com.example", "name": "GatedLinear", "columns": {"owner": "vision"}}'
+run 2 ops --ops ops.json --ops more.json
+says "more.json: operators[0].columns.owner"
+says "from ops.json: operators[0].columns.owner"
+operators '{"domain": "com.example", "name": "GatedLinear", "override": true, "columns": {"owner": "vision"}}'
+run_json 0 ops GatedLinear --ops ops.json --ops more.json
+holds '.operators[0].columns == {"owner": "vision", "npu_cycles": 12}'
+
+mistake() {
+    operators "$1"
+    run 2 ops --ops ops.json --ops more.json
+    says "$2"
+}
+NEW='"domain": "d", "name": "N", "outputs": [{"name": "Y"}]'
+mistake '{"name": "Relu", "capabilities": {"pytorch_equivalent": "f"}}' "built-in registry"
+mistake '{"name": "Rellu", "columns": {"a": 1}}' "did you mean Relu?"
+mistake '{"name": "Relu", "colums": {}}' 'did you mean "columns"?'
+mistake '{"name": "Relu", "name": "Abs"}' '"name" comes twice'
+mistake '{"name": "Relu", "columns": {"npu_cycles": "few"}}' "must be a number, as at ops.json"
+mistake '{"name": "Mine", "inputs": [], "outputs": [{"name": "Y"}]}' "a domain of yours"
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\", \"type\": \"flaot\"}]}" 'inputs[0].type: there is no type or type variable "flaot"; did you mean "float"?'
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\", \"shape\": [\"n / 2\"]}]}" "inputs[0].shape[0]: \"n\" is neither"
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\", \"shape\": [\"n\", \"(n\"]}]}" "expected ) at the end"
+mistake "{$NEW, \"inputs\": [], \"traits\": [\"elementwize\"]}" 'did you mean "elementwise"?'
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\"}], \"traits\": [\"results_are_bool\"]}" "does not follow"
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\"}], \"capabilities\": {\"modifies_dtype\": true}}" "make this false"
+mistake "{$NEW, \"inputs\": [], \"pytorch_call\": \"f(\$a)\"}" 'no attribute "a"'
+
+# As people save them.
+saved_as() {
+    printf "$1" >t.json
+    run "$2" check "$EXAMPLES/classifier.onnx" --target t.json
+    says "$3"
+}
+saved_as '\357\273\277{\r\n "target_version": 1,\r\n "max_rank": 2\r\n}\r\n' 1 "ranks up to 2"
+saved_as '{\n "target_version": 1,\n "max_rank": 4,\n}' 2 "t.json:4: JSON allows no comma"
+saved_as '{\n // mine\n "target_version": 1}' 2 "t.json:2: JSON has no comments"
+saved_as '\377\376{\0}\0' 2 "save it as UTF-8"
+saved_as '' 2 "the file is empty"
+saved_as '{"target_version": 2, "new": 1}' 2 "update it"
+saved_as '{"max_rank": 4}' 2 'add "target_version": 1'
+saved_as '{"target_version": 1, "max_rank": "4"}' 2 "max_rank: this must be a number"
+saved_as '{"target_version": 1, "operators": ["Convv"]}' 2 'did you mean "Conv"?'
+run 2 check "$EXAMPLES/classifier.onnx" --target absent.json
+says "absent.json: cannot read it"
