@@ -23,10 +23,11 @@ static void add_tallies(Grid *grid, const char *label, Tallies tallies, int64_t 
 const char *cost_text(Arena *arena, const Cost *cost) {
     if (!dim_is_constant(cost->formula) && dim_is_known(cost->formula))
         return dim_text(arena, cost->formula);
-    return text(arena, "%s%s", grouped(arena, cost->total),
-                cost->uncounted
-                    ? text(arena, ", without %s whose cost is not known", counted(arena, cost->uncounted, "node"))
-                    : "");
+    if (!cost->uncounted)
+        return grouped(arena, cost->total);
+    return text(arena, "%s; %s not counted",
+                cost->total ? text(arena, "at least %s", grouped(arena, cost->total)) : "not known",
+                counted(arena, cost->uncounted, "node"));
 }
 
 const char *binding_advice(Arena *arena, Names unbound) {
@@ -34,6 +35,38 @@ const char *binding_advice(Arena *arena, Names unbound) {
     EACH (symbol, unbound)
         append(&out, symbol[0][strspn(*symbol, WORD_CHARACTERS ":.")] ? " --dim '%s=N'" : " --dim %s=N", *symbol);
     return text(arena, "needs%s", buffer_text(&out));
+}
+
+static const char *why_uncounted(Job *job, const Node *node) {
+    Dim run = job->inspection->cost->by_run[node->index];
+    if (dim_is_known(run) && !dim_is(run, 0))
+        return text(&job->arena, "%s%s each time that it runs a subgraph",
+                    node->regions->graphs.count > 1 ? "up to " : "",
+                    dim_is_constant(run) ? grouped(&job->arena, run.value) : dim_text(&job->arena, run));
+    return node->callee         ? "its function cannot be counted"
+           : !node->op          ? "the operator is not in the registry"
+           : !dim_is_known(run) ? "its subgraph cannot be counted"
+                                : "no rule gives its cost from the sizes that are known";
+}
+
+static void print_uncounted(Sink *sink, Job *job, size_t most) {
+    size_t count = 0;
+    EACH (node, job->model->graph->nodes)
+        if (!dim_is_known(job->inspection->cost->by_node[(*node)->index]) && count++ < most)
+            line(sink, "  not counted  %s: %s", node_text(job, *node), why_uncounted(job, *node));
+    if (count > most)
+        line(sink, "  and %zu more (--values lists all)", count - most);
+}
+
+// Exporters do not record a module for every node.
+static void add_modules(Grid *grid, const Cost *cost, size_t most) {
+    int64_t outside = cost->total;
+    EACH (module, cost->by_module)
+        outside = outside > module->macs ? outside - module->macs : 0;
+    add_tallies(grid, "by module", cost->by_module, cost->total, most);
+    if (outside && cost->by_module.count)
+        ROW(grid, "", grouped(grid->arena, outside), share_text(grid->arena, outside, cost->total),
+            "(no module recorded)");
 }
 
 static void print_cost(Sink *sink, Job *job, size_t most) {
@@ -45,10 +78,11 @@ static void print_cost(Sink *sink, Job *job, size_t most) {
             tally(&nodes, node_text(job, *node), cost->by_node[(*node)->index].value);
     styled(sink, BOLD, "Multiply-adds");
     line(sink, "  %s", cost_text(&job->arena, cost));
+    print_uncounted(sink, job, most);
     if (!dim_is_constant(cost->formula) && job->inspection->unbound.count)
         return;
     add_tallies(&grid, "by operator", cost->by_operator, cost->total, most);
-    add_tallies(&grid, "by module", cost->by_module, cost->total, most);
+    add_modules(&grid, cost, most);
     add_tallies(&grid, "by node", sorted_tallies(&nodes), cost->total, LISTED);
     print_grid(sink, 2, &grid);
 }
@@ -59,12 +93,27 @@ static void add_copies(Grid *grid, Job *job, size_t most) {
         const ForcedCopy *copy = &plan->copies.items[i];
         int64_t bytes = value_bytes(job->analysis, copy->value);
         ROW(grid, i ? "" : "copies", bytes < 0 ? "?" : size_text(grid->arena, (uint64_t)bytes),
-            text(grid->arena, "%s needs a contiguous input after %s", node_text(job, copy->node),
+            text(grid->arena, "%s, if the %s before it is a strided view", node_text(job, copy->node),
                  copy->value->producer->op_type));
     }
     if (plan->copies.count > most)
-        ROW(grid, "", "",
-            text(grid->arena, "and %zu more, in a runtime with strided views", plan->copies.count - most));
+        ROW(grid, "", "", text(grid->arena, "and %zu more", plan->copies.count - most));
+}
+
+// What a device must hold as well.
+static void add_outside(Grid *grid, Job *job) {
+    int64_t bytes = 0;
+    bool sized = true;
+    EACH (input, job->model->graph->inputs)
+        if (!(*input)->tensor) {
+            sized &= value_bytes(job->analysis, *input) != UNKNOWN_COUNT;
+            bytes = saturated_sum(bytes, value_bytes(job->analysis, *input));
+        }
+    ROW(grid, "outside", sized ? size_text(grid->arena, (uint64_t)bytes) : "?", "the inputs");
+    if (job->inspection->weights.bytes)
+        ROW(grid, "", size_text(grid->arena, (uint64_t)job->inspection->weights.bytes), "the weights");
+    if (job->model->graphs.count > 1)
+        ROW(grid, "", "?", "the values within subgraphs and functions");
 }
 
 static void print_memory(Sink *sink, Job *job, size_t most) {
@@ -79,8 +128,8 @@ static void print_memory(Sink *sink, Job *job, size_t most) {
         *(placement->is_view ? &views : &in_place) += placement->reuses != NULL;
     Grid grid = {.arena = arena, .columns = 3, .right_aligned = 1 << 1};
     ROW(&grid, "arena", size_text(arena, (uint64_t)plan->arena_bytes),
-        text(arena, "for %s: %zu in place, %zu as views", counted(arena, plan->placements.count, "value"), in_place,
-             views));
+        text(arena, "for %s: %zu in place, %s", counted(arena, plan->placements.count, "value"), in_place,
+             counted(arena, views, "view")));
     if (plan->peak_live_bytes)
         ROW(&grid, "peak", size_text(arena, (uint64_t)plan->peak_live_bytes),
             text(arena, "at %s", node_text(job, job->model->graph->nodes.items[plan->peak_node])));
@@ -90,7 +139,9 @@ static void print_memory(Sink *sink, Job *job, size_t most) {
         PUSH(arena, unplanned,
              i < most ? plan->unplanned.items[i]->name : text(arena, "%zu more", plan->unplanned.count - most));
     if (unplanned.count)
-        ROW(&grid, "unplanned", "?", text(arena, "%s, whose size depends on data", joined(arena, unplanned, " and ")));
+        ROW(&grid, "unplanned", "?",
+            text(arena, "%s: no size is known before the model runs", joined(arena, unplanned, " and ")));
+    add_outside(&grid, job);
     add_copies(&grid, job, most);
     print_grid(sink, 2, &grid);
 }

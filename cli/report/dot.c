@@ -51,7 +51,7 @@ static void write_edge(Sink *sink, Job *job, const Value *value, const char *to,
     const Type *type = &fact_of(job->analysis, value)->type;
     put(sink, text(arena, "  %c%u -> %s [label=\" %s\"];\n", value->producer ? 'n' : 'v',
                    value->producer ? value->producer->index : value->id, to,
-                   type->kind ? label(arena, type_text(arena, type)) : ""));
+                   innermost_type(type)->element || type->shape.ranked ? label(arena, type_text(arena, type)) : ""));
 }
 
 static void write_graph(Sink *sink, Job *job) {
@@ -75,7 +75,8 @@ static void write_graph(Sink *sink, Job *job) {
     }
     EACH (fusion, job->inspection->fusions) {
         put(sink, text(arena,
-                       "  subgraph cluster_%u { label=\"%s\"; labeljust=l; style=\"rounded,dashed\"; "
+                       "  subgraph cluster_%u { label=\"%s\"; labeljust=l; style=\"rounded,dashed,filled\"; "
+                       "fillcolor=\"#eef8f1\"; "
                        "color=\"#2b7a4b\"; fontcolor=\"#2b7a4b\";",
                        fusion->nodes.items[0]->index, fusion->kind));
         EACH (node, fusion->nodes)

@@ -65,17 +65,22 @@ static void write_node(Sink *sink, Job *job, const Node *node, const char *fusio
     Dim macs = job->inspection->cost ? job->inspection->cost->by_node[node->index] : UNKNOWN_DIM;
     PUT_ROW(sink, json_integer(node->index), json_string(node->op_type), json_string(node->name),
             json_string(node_module(&scratch, node)), json_string(joined(&scratch, types, ", ")),
-            dim_is_constant(macs) ? json_integer(macs.value) : cJSON_CreateNull(), json_string(fusion),
-            json_string(call.equivalent), json_string(call.expression ? call.expression : call.note));
+            dim_is_constant(macs) ? json_integer(macs.value)
+                                  : json_string(job->inspection->cost ? dim_text(&scratch, macs) : NULL),
+            json_string(fusion), json_string(call.equivalent),
+            json_string(call.expression ? call.expression : call.note));
     arena_free(&scratch);
 }
 
 static void write_nodes(Sink *sink, Job *job) {
     NodeList nodes = job->model->graph->nodes;
     const char **fusions = NEW_ARRAY(&job->arena, const char *, nodes.count);
-    EACH (fusion, job->inspection->fusions)
+    EACH (fusion, job->inspection->fusions) {
+        const Node *first = fusion->nodes.items[0];
+        const char *member = text(&job->arena, "with #%u", first->index);
         EACH (node, fusion->nodes)
-            fusions[(*node)->index] = fusion->kind;
+            fusions[(*node)->index] = *node == first ? fusion->kind : member;
+    }
     json_open(sink, "nodes", '[');
     EACH (node, nodes)
         write_node(sink, job, *node, fusions[(*node)->index]);

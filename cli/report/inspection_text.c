@@ -5,6 +5,7 @@
 
 // Without --values, a list stops here.
 enum { LISTED = 24 };
+enum { OPERATORS_WIDTH = 100 };
 
 static void print_section(Sink *sink, const char *title, const Grid *grid) {
     if (!grid->cells.count)
@@ -66,11 +67,20 @@ static void print_requirements(Sink *sink, const Options *options, Job *job) {
 }
 
 static void print_operators(Sink *sink, Job *job) {
-    Buffer counts = {.arena = &job->arena};
-    EACH (each, job->inspection->operators)
-        append(&counts, "%s%s x%zu", counts.length ? ", " : "", each->name, each->nodes);
     styled_line(sink, BOLD, "Operators");
-    paragraph(sink, 2, buffer_text(&counts));
+    Tallies operators = job->inspection->operators;
+    Buffer counts = {.arena = &job->arena};
+    for (size_t i = 0; i < operators.count; i++) {
+        const char *item = text(&job->arena, " %s x%zu%s", operators.items[i].name, operators.items[i].nodes,
+                                i + 1 < operators.count ? "," : "");
+        if (counts.length && counts.length + strlen(item) >= OPERATORS_WIDTH) {
+            line(sink, " %s", counts.data);
+            counts = (Buffer){.arena = &job->arena};
+        }
+        append_string(&counts, item);
+    }
+    if (counts.length)
+        line(sink, " %s", counts.data);
 }
 
 static void print_nodes(Sink *sink, Job *job, const Graph *graph) {

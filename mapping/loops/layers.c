@@ -66,6 +66,26 @@ static Dim macs_of_linear_model(Site *s) {
     return dim_times(shape_dim(output_shape(s, 0), 0), (int64_t)attr_floats(s, "coefficients").count);
 }
 
+// Each token passes through every layer of k experts.
+static Dim macs_of_experts(Site *s) {
+    static const char *const layers[] = {"fc1_experts_weights", "fc2_experts_weights", "fc3_experts_weights"};
+    Shape x = input_shape(s, 0);
+    Dim expert = dim_of(0);
+    for (size_t i = 0; i < COUNT(layers); i++) {
+        Shape weights = input_shape(s, input_named(s, layers[i]));
+        if (has_input(s, input_named(s, layers[i])))
+            expert = dim_add(expert, dim_mul(shape_dim(weights, 1), shape_dim(weights, 2)));
+    }
+    Dim tokens = x.rank ? shape_elements(shape_slice(x, 0, x.rank - 1)) : UNKNOWN_DIM;
+    return dim_times(dim_mul(tokens, expert), attr_int(s, "k"));
+}
+
+// It multiplies, but no rule tells how often. Without a row it would count as 0.
+static Dim uncounted(Site *s) {
+    (void)s;
+    return UNKNOWN_DIM;
+}
+
 static const OpDef rows[] = {
     {"Attention", .macs = macs_of_attention},
     {"CausalConvWithState", .macs = macs_of_causal_conv},
@@ -82,8 +102,39 @@ static const OpDef rows[] = {
     {"DynamicQuantizeLSTM", .domain = MICROSOFT_DOMAIN, .macs = macs_of_recurrent},
     {"GroupQueryAttention", .domain = MICROSOFT_DOMAIN, .macs = macs_of_group_query_attention},
     {"LinearAttention", .domain = MICROSOFT_DOMAIN, .macs = macs_of_linear_attention},
+    {"MoE", .domain = MICROSOFT_DOMAIN, .macs = macs_of_experts},
     {"MultiHeadAttention", .domain = MICROSOFT_DOMAIN, .macs = macs_of_attention},
     {"QAttention", .domain = MICROSOFT_DOMAIN, .macs = macs_of_projected_attention},
+
+    {"Gradient", .domain = "ai.onnx.preview.training", .macs = uncounted},
+    {"SVMClassifier", .domain = ML_DOMAIN, .macs = uncounted},
+    {"SVMRegressor", .domain = ML_DOMAIN, .macs = uncounted},
+    {"AttnLSTM", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"BeamSearch", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"CDist", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"ConvTransposeWithDynamicPads", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"DecoderAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"DecoderMaskedMultiHeadAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"DecoderMaskedSelfAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"EPContext", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"GatedRelativePositionBias", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"GemmFloat8", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"GreedySearch", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"LongformerAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"MatMulFpQ4", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"PackedAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"PackedMultiHeadAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"PagedAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"QMoE", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"QOrderedAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"QOrderedLongformerAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"QOrderedMatMul", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"Sampling", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"Snpe", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"SparseAttention", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"SparseToDenseMatMul", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"WhisperBeamSearch", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
+    {"WordConvEmbedding", .domain = MICROSOFT_DOMAIN, .macs = uncounted},
 };
 
 const Family layers_loops = FAMILY(ONNX_DOMAIN, rows);

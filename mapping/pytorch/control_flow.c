@@ -155,7 +155,9 @@ static const OpDef rows[] = {
      .note = "Its branches are subgraphs, whose own nodes are annotated; in Python it is an if statement."},
     {"Loop", .write_block = write_loop,
      .note = "Its body is a subgraph, whose own nodes are annotated; in Python it is a while loop."},
-    {"Scan", .since = 9, .write_block = write_scan},
+    {"Scan", .note = "Before opset 9 it also runs over a batch; convert the model to opset 9 or later."},
+    {"Scan", .since = 9, .write_block = write_scan,
+     .note = "Its body is a subgraph, whose own nodes are annotated; in Python it is a for loop."},
     {"SequenceMap", .write_block = write_sequence_map},
 };
 

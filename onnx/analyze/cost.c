@@ -5,6 +5,7 @@
 
 typedef struct {
     Analysis *analysis;
+    bool enters_functions;
     Cost cost;
     Tallier operators, modules;
 } Counter;
@@ -23,37 +24,49 @@ static Analysis *with_own_functions(Analysis *analysis) {
     return expanded;
 }
 
-static bool multiplies(const Graph *graph);
+static Dim macs_of_graph(const Counter *counter, const Graph *graph);
 
-static bool holds_products(const Node *node) {
+// Of the node's costliest subgraph.
+static Dim macs_of_one_run(const Counter *counter, const Node *node) {
+    Dim most = dim_of(0);
     if (node->regions)
-        EACH (region, node->regions->graphs)
-            if (multiplies(*region))
-                return true;
-    return false;
+        EACH (region, node->regions->graphs) {
+            Dim macs = macs_of_graph(counter, *region);
+            most = dim_is(most, 0) ? macs : dim_is(macs, 0) ? most : dim_max(most, macs);
+        }
+    return most;
 }
 
-static bool multiplies(const Graph *graph) {
-    EACH (node, graph->nodes)
-        if ((*node)->callee || holds_products(*node) ||
-            ((*node)->op && ((*node)->op->row.macs || (*node)->op->row.loops)))
-            return true;
-    return false;
+static Dim macs_of_node(const Counter *counter, const Node *node) {
+    if (node->callee)
+        return counter->enters_functions ? macs_of_graph(counter, node->callee->body) : UNKNOWN_DIM;
+    // How often a subgraph runs is not known.
+    if (!node->op || !dim_is(macs_of_one_run(counter, node), 0))
+        return UNKNOWN_DIM;
+    Arena scratch = {0};
+    Site site = site_of(counter->analysis, node);
+    Dim macs = node_macs(&scratch, &site);
+    arena_free(&scratch);
+    return macs;
 }
 
-static Dim count_node(Counter *counter, const Node *node, const char *module, bool enters_functions) {
-    Arena *arena = counter->analysis->arena, scratch = {0};
+static Dim macs_of_graph(const Counter *counter, const Graph *graph) {
     Dim macs = dim_of(0);
-    if (node->callee && enters_functions) {
+    EACH (node, graph->nodes)
+        macs = dim_add(macs, macs_of_node(counter, *node));
+    return macs;
+}
+
+static Dim count_node(Counter *counter, const Node *node, const char *module) {
+    Arena *arena = counter->analysis->arena;
+    if (node->callee && counter->enters_functions) {
+        Dim sum = dim_of(0);
         module = module ? module : node_module(arena, node);
         EACH (inner, node->callee->body->nodes)
-            macs = dim_add(macs, count_node(counter, *inner, module, true));
-        return macs;
+            sum = dim_add(sum, count_node(counter, *inner, module));
+        return sum;
     }
-    // How often a subgraph runs is not known.
-    Site site = site_of(counter->analysis, node);
-    macs = node->callee || holds_products(node) || !node->op ? UNKNOWN_DIM : node_macs(&scratch, &site);
-    arena_free(&scratch);
+    Dim macs = macs_of_node(counter, node);
     counter->cost.uncounted += !dim_is_constant(macs);
     if (dim_is_constant(macs) && macs.value > 0) {
         module = module ? module : node_module(arena, node);
@@ -68,11 +81,14 @@ static Dim count_node(Counter *counter, const Node *node, const char *module, bo
 const Cost *count_cost(Analysis *analysis) {
     Arena *arena = analysis->arena;
     bool expands = analysis->model->functions.count && expanded_node_count(analysis->model) <= MAX_EXPANDED_NODES;
-    Counter counter = {expands ? with_own_functions(analysis) : analysis, .operators = {arena}, .modules = {arena}};
+    Counter counter = {expands ? with_own_functions(analysis) : analysis, expands, .operators = {arena},
+                       .modules = {arena}};
     NodeList nodes = counter.analysis->model->graph->nodes;
     counter.cost.by_node = NEW_ARRAY(arena, Dim, nodes.count);
+    counter.cost.by_run = NEW_ARRAY(arena, Dim, nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {
-        counter.cost.by_node[i] = count_node(&counter, nodes.items[i], NULL, expands);
+        counter.cost.by_node[i] = count_node(&counter, nodes.items[i], NULL);
+        counter.cost.by_run[i] = macs_of_one_run(&counter, nodes.items[i]);
         counter.cost.formula = dim_add(counter.cost.formula, counter.cost.by_node[i]);
     }
     counter.cost.by_operator = sorted_tallies(&counter.operators);

@@ -23,6 +23,7 @@ typedef LIST(Tally) Tallies;
 typedef struct {
     Dim *by_node;  // By index.
     Dim formula;   // Their sum.
+    Dim *by_run;   // By index: one run of the node's costliest subgraph.
     int64_t total; // Of those that are numbers.
     size_t uncounted;
     Tallies by_operator, by_module; // The costliest first.
@@ -45,7 +46,7 @@ typedef struct {
 // The node outputs of the main graph that depend on its inputs, in one arena, for the nodes run in their order.
 typedef struct {
     LIST(Placement) placements;
-    ValueList unplanned; // Their size depends on data, or they are no tensors of numbers.
+    ValueList unplanned; // Their size is not known, or they are no tensors of numbers.
     LIST(ForcedCopy) copies;
     int64_t arena_bytes, peak_live_bytes, unshared_bytes;
     size_t peak_node;

@@ -14,6 +14,7 @@ struct Module {
     Call *calls;          // By node id.
     const char **names;   // By value id.
     bool *needed, *fixed; // By value id: whether something written reads it, and whether training must leave it alone.
+    bool *visited;        // By function id.
     const char **methods; // By function id, once it is called.
     LIST(const Function *) called;
     Program program;
@@ -169,6 +170,25 @@ static void need(Module *m, const Value *value) {
         m->needed[value->id] = true;
 }
 
+static void fix(Module *m, const Value *value) {
+    if (value)
+        m->fixed[value->id] = true;
+}
+
+// A statistic may reach its node through a copy, a cast or a function's input.
+static void find_fixed(Module *m, const Node *node) {
+    const Value *result = value_at(node->outputs, 0);
+    if (result && m->fixed[result->id] && node->outputs.count == 1 && !node->callee &&
+        (node->inputs.count == 1 || has_trait(node->op, VIEW)))
+        fix(m, value_at(node->inputs, 0));
+    for (size_t i = 0; i < node->inputs.count; i++) {
+        const Graph *body = node->callee ? node->callee->body : NULL;
+        if (body ? i < body->inputs.count && body->inputs.items[i] && m->fixed[body->inputs.items[i]->id]
+                 : node->op && i < 32 && (node->op->row.statistics >> i & 1))
+            fix(m, node->inputs.items[i]);
+    }
+}
+
 // Calls have their constants folded in, so many of a graph's values are not read at all.
 static void find_needed(Module *m, const Graph *graph) {
     EACH (output, graph->outputs)
@@ -181,13 +201,16 @@ static void find_needed(Module *m, const Graph *graph) {
             continue;
         if (at)
             reserve_names_in(&m->identifiers, at);
+        else
+            EACH (input, node->inputs)
+                need(m, *input);
         for (size_t length; at && (length = next_name(&at)); at += length)
             need(m, value_at(node->inputs, input_position(at, length)));
-        for (size_t index = 0; index < node->inputs.count; index++) {
-            need(m, at ? NULL : node->inputs.items[index]);
-            if (node->op && index < 32 && (node->op->row.statistics >> index & 1) && node->inputs.items[index])
-                m->fixed[node->inputs.items[index]->id] = true;
+        if (node->callee && !m->visited[node->callee->id]) {
+            m->visited[node->callee->id] = true;
+            find_needed(m, node->callee->body);
         }
+        find_fixed(m, node);
         if (node->regions)
             EACH (region, node->regions->graphs)
                 find_needed(m, *region);
@@ -251,14 +274,13 @@ Program write_program(Analysis *analysis, const char *weights_file, Findings *fi
                      .names = NEW_ARRAY(arena, const char *, model->value_count),
                      .needed = NEW_ARRAY(arena, bool, model->value_count),
                      .fixed = NEW_ARRAY(arena, bool, model->value_count),
+                     .visited = NEW_ARRAY(arena, bool, model->functions.count),
                      .methods = NEW_ARRAY(arena, const char *, model->functions.count),
                      .program = {.analysis = analysis},
                      .body = {.arena = arena},
                      .depth = 1};
     Module *m = &module;
     find_needed(m, model->graph);
-    EACH (function, model->functions)
-        find_needed(m, (*function)->body);
     write_method(m, "forward", model->graph);
     for (size_t i = 0; i < m->called.count; i++)
         write_method(m, m->methods[m->called.items[i]->id], m->called.items[i]->body);

@@ -19,7 +19,8 @@ holds '.models[0].memory | [.buffers[].reuses] == [null, "conv", "norm", null, "
        and .arena_bytes == 4096 and .peak_live_bytes == 4096 and .peak_node_index == 3 and .unshared_bytes == 14368
        and .unplanned == ["found"] and .forced_copies == [{"node_index": 4, "value": "turned"}]'
 run 0 inspect net.onnxtxt --dim n=2
-says "found, whose size depends on data"
+says "found: no size is known before the model runs"
+says "1.5 KiB  the inputs"
 run 0 inspect net.onnxtxt
 says "Multiply-adds  768*n"
 says "needs --dim n=N"
@@ -34,6 +35,26 @@ END
 run_json 0 inspect calls.onnxtxt
 holds '[.models[0].nodes[:2][].macs] == [8, 27]'
 
+# What cannot be counted is named, and is never a sure 0.
+cat >open.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 18, "com.microsoft": 1, "acme": 1]>
+g (float[4,4] x, int64 n, bool c, float[4,3] routes, float[3,8,4] up, float[3,4,8] down)
+    => (float[4,4] a, float[4,4] b, float[4,4] d, float[4,4] e, float[4,4] f) {
+    a = Loop(n, "", x) <body = step (int64 i, bool go, float[4,4] v) => (on, w) { on = Identity(go)  w = MatMul(v, x) }>
+    b = If(c) <then_branch = yes () => (float[4,4] t) { t = acme.Secret(x) }, else_branch = no () => (u) { u = Neg(x) }>
+    d = If(c) <then_branch = yes () => (t) { s = ReduceSum(x)  t = Add(x, s) }, else_branch = no () => (u) { u = Neg(x) }>
+    e = com.microsoft.MoE<k = 2>(x, routes, up, "", down)
+    f = com.microsoft.CDist(x, x)
+}
+END
+run_json 0 inspect open.onnxtxt
+holds '[.models[0].nodes[] | select(.graph == "") | .macs] == [null, null, 0, 512, null]'
+run 0 inspect open.onnxtxt
+says "at least 512; 3 nodes not counted"
+says "(Loop): 64 each time that it runs a subgraph"
+says "(If): its subgraph cannot be counted"
+says "the values within subgraphs and functions"
+
 run 0 inspect net.onnxtxt --format dot
 says 'n0 -> n1 [label=" float[n,4,8,8]"]'
 says 'label="conv+batchnorm+activation"'
@@ -44,3 +65,4 @@ run 0 inspect net.onnxtxt --dim n=2 --format html
 sed -n '/<script id="data"/,/<\/script>/p' out | sed '1d;$d' >data.json
 mv data.json out
 holds '.arena == 4096 and (.nodes | length) == 9 and .nodes[0][7] == "torch.nn.Conv2d"'
+holds '[.nodes[:3][][6]] == ["conv+batchnorm+activation", "with #0", "with #0"]'

@@ -30,6 +30,22 @@ done
 run 0 annotate flow.onnxtxt -o plain.onnx
 cmp flow.onnx plain.onnx
 
+# PyTorch refuses running statistics that are parameters, by whichever way they reach their node.
+cat >norm.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 18, "local": 1]>
+g (float[3,2] x) => (float[3,2] y) <float[2] scale = {1, 2}, float[2] mean = {0, 1}, float[2] var = {2, 3}> {
+    copy = Identity(mean)
+    y = local.Norm(x, scale, copy, var)
+}
+<domain: "local", opset_import: ["": 18]>
+Norm (x, s, m, v) => (y) { y = BatchNormalization(x, s, s, m, v) }
+END
+run 0 annotate norm.onnxtxt --python norm.py
+cp norm.py out
+says 'self.scale = torch.nn.Parameter('
+says 'self.register_buffer("mean"'
+says 'self.register_buffer("var"'
+
 model strings.onnxtxt 20 'g (string[2] x) => (string[2] y) { y = StringConcat(x, x) }'
 run 1 annotate strings.onnxtxt --python strings.py -o strings.onnx
 says "StringConcat has no PyTorch call"

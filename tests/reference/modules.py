@@ -3,8 +3,9 @@
     py modules.py [--tool PATH] [--only SUBSTRING]
 
 Each exported model, and each conformance case with a subgraph, is written out, imported and run on its data sets.
-None may be wrong; nine in ten of the exports in ONNX's own domain must be written; a ResNet's first weight must get
-a gradient. Models with types that PyTorch cannot hold are left out.
+None may be wrong; nine in ten of the exports in ONNX's own domain must be written. In a float export, gradients must
+reach the parameters, and saved weights must load again. Models with types that PyTorch cannot hold are left out.
+The awkward graphs in this file are held against onnxruntime.
 """
 
 import argparse
@@ -15,11 +16,57 @@ from collections import Counter
 from pathlib import Path
 
 import common
+import numpy as np
 import onnx
+import onnxruntime
 import pytorch
+import safetensors.torch
 import torch
 
 MIN_WRITTEN = 0.9
+# Their outputs pass through rounding or through a choice of boxes or experts, which no gradient crosses.
+NOT_TRAINED = ("qdq", "quant", "qoperator", "int4", "rcnn", "detector", "router", "scikit")
+HEADER = '<ir_version: 10, opset_import: ["": 18, "local": 1]>\n'
+LOCAL = '<domain: "local", opset_import: ["": 18, "local": 1]>\n'
+NAMES = (
+    "lambda None self torch F len zip tuple range int max min sum slice abs all reversed sorted x0 x1 x q k v y i w "
+    "forward training _modules __class__ a.b a_b a/b 1 v1 重み 偏り é print super tensors _ register_buffer T"
+).split()
+# Each takes x, float[3,2], and n, an int64 scalar that is 0, 1 and 3 in turn.
+AWKWARD = {
+    "nested": """(float[3,2] y, float[?,3,2] all) <float[2] inner = {1, -2}, float[2] zero = {0, 0}, int64 one = {1}> {
+        y, all = Loop(n, "", x) <body = a (int64 i, bool go, float[3,2] v) => (bool on, float[3,2] w, float[3,2] v) {
+            on = Identity(go)  late = Greater(i, one)
+            w = If(late) <then_branch = b () => (float[3,2] t) <float[2] own = {3, 4}> { t = Mul(v, own) },
+                else_branch = c () => (float[3,2] e) {
+                    s, e = Scan(zero, v) <num_scan_inputs = 1, scan_output_directions = [1],
+                        body = d (float[2] sum, float[2] row) => (float[2] next, float[2] each) {
+                            next = Add(sum, row)  each = Mul(next, inner) }> }> }> }""",
+    "swapped state": """(float[3,2] a, float[3,2] b, int64[?] steps) { m = Neg(x)  yes = Constant<value = bool {1}>()
+        a, b, steps = Loop(n, yes, x, m) <body = f (int64 i, bool go, float[3,2] p, float[3,2] q)
+            => (bool on, float[3,2] r, float[3,2] s, int64 j) {
+            on = Equal(i, i)  r = Identity(q)  s = Add(p, q)  j = Identity(i) }> }""",
+    "stored outputs": """(float[2] w, float[3,2] x, bool[2] flags, float[3,2] y, float[3,2] z)
+        <float[2] w = {1, 2}, bool[2] flags = {1, 0}, float16[2] half = {15360, 16384}> {
+        y = Where(flags, x, w)  wide = Cast<to = 1>(half)  z = Mul(x, wide) }""",
+    "functions": """(float[3,2] y) { a = local.class<slope = 0.5>(x)  b = local.forward<alpha = 0.25>(a)  y = local.class(b) }"""
+    + f"{LOCAL}class <slope: float = 0.75> (x) => (y) {{ y = LeakyRelu<alpha: float = @slope>(x) }}"
+    + f"{LOCAL}forward <alpha> (x) => (y) {{ y = local.class<slope: float = @alpha>(x) }}",
+    "shared statistics": """(float[3,2] y) <float[2] scale = {1, 2}, float[2] mean = {0, 1}, float[2] var = {2, 3}> {
+        copy = Identity(mean)  y = local.Norm(x, scale, copy, var) }"""
+    + f"{LOCAL}Norm (x, s, m, v) => (y) {{ y = BatchNormalization(x, s, s, m, v) }}",
+    "names of values": "(float[3,2] out) <int64[2] pads = {1, 0}, int64[1] axes = {0}, int64[1] end = {3}> { "
+    + " ".join(
+        f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *(n for n in NAMES if n != "x")], (n for n in NAMES if n != "x"))
+    )
+    + ' padded = Pad<mode = "reflect">(T, pads, "", axes)  cut = Slice(padded, axes, end)  hard = Hardmax(cut)'
+    + " out = Sum(hard, cut, len, q, x0) }",
+    "names of weights": "(float[3,2] out) <"
+    + ", ".join(f'float[2] "{name}" = {{{i}, 1}}' for i, name in enumerate(NAMES) if name != "x")
+    + "> { out = Sum(x, "
+    + ", ".join(f'"{name}"' for name in NAMES if name != "x")
+    + ") }",
+}
 
 
 def written_module(tool, case, folder):
@@ -32,12 +79,37 @@ def written_module(tool, case, folder):
     return source.Model()
 
 
-def has_gradient(module, case, model):
-    inputs = [info for info in model.graph.input if info.name not in {t.name for t in model.graph.initializer}]
-    result = module(*pytorch.load_values(case / "test_data_set_0", "input", inputs))
-    result.square().sum().backward()
-    first = next(weight for weight in module.parameters() if weight.dim() == 4)
-    return first.grad is not None and bool(first.grad.abs().sum() > 0)
+def training_fault(module, inputs, folder):
+    results = module(*inputs)
+    losses = [r.float().square().sum() for r in (results if isinstance(results, tuple) else [results]) if r.requires_grad]
+    if losses:
+        sum(losses).backward()
+    unreached = [name for name, weight in module.named_parameters() if weight.grad is None]
+    if unreached:
+        return f"no gradient reaches {unreached}"
+    torch.optim.SGD(module.parameters(), lr=1e-6).step() if losses else None
+    safetensors.torch.save_file(module.state_dict(), folder / "tuned.safetensors")
+    saved, loaded = module.state_dict(), type(module)(folder / "tuned.safetensors").state_dict()
+    torch.testing.assert_close(loaded, saved, rtol=0, atol=0, equal_nan=True)
+    return None
+
+
+def judge_awkward(tool, graph):
+    model = onnx.parser.parse_model(f"{HEADER}g (float[3,2] x, int64 n) => {graph}")
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    with tempfile.TemporaryDirectory() as name:
+        case, folder = Path(name), Path(name) / "written"
+        folder.mkdir()
+        onnx.save(model, case / "model.onnx")
+        module = written_module(tool, case, folder)
+        for count in (0, 1, 3):
+            feed = {"x": np.linspace(-2, 3, 6, dtype=np.float32).reshape(3, 2), "n": np.array(count)}
+            inputs = list(map(torch.tensor, feed.values()))
+            got = module(*inputs)
+            expected = list(map(torch.tensor, session.run(None, feed)))
+            torch.testing.assert_close(list(got) if len(expected) > 1 else [got], expected)
+        fault = training_fault(module, inputs, folder)
+    return ("wrong", fault) if fault else ("right", "")
 
 
 def judge(tool, case):
@@ -51,9 +123,10 @@ def judge(tool, case):
             return list(result) if len(model.graph.output) > 1 else [result]
 
         kind, why = pytorch.verdict(case, model, run)
-        trainable = kind == "right" and case.name.startswith("resnet") and "qdq" not in case.name
-        if trainable and not has_gradient(modules[0], case, model):
-            return "wrong", "its first weight gets no gradient"
+        if kind == "right" and case in common.exported_cases() and not any(word in case.name for word in NOT_TRAINED):
+            fed = [info for info in model.graph.input if info.name not in {t.name for t in model.graph.initializer}]
+            fault = training_fault(modules[0], pytorch.load_values(case / "test_data_set_0", "input", fed), Path(folder))
+            return ("wrong", fault) if fault else (kind, why)
     return kind, why
 
 
@@ -76,6 +149,14 @@ def main():
             kind, why = judge(args.tool, case)
             tally[kind] += 1
             misses += [f"{kind}: {case.name}: {why}"] if kind in ("wrong", "no call") else []
+    tally = tallies["awkward"] = Counter()
+    for name in (name for name in AWKWARD if args.only in f"awkward {name}"):
+        try:
+            kind, why = judge_awkward(args.tool, AWKWARD[name])
+        except Exception as error:
+            kind, why = "wrong", repr(error)
+        tally[kind] += 1
+        misses += [f"{kind}: {name}: {why}"] if why else []
     exported = tallies["exported"]
     holds = exported["right"] >= MIN_WRITTEN * (exported["right"] + exported["no call"])
     holds &= not any(tally["wrong"] for tally in tallies.values())

@@ -48,7 +48,7 @@ function showNodes(nodes) {
       add(row, "td", op);
       add(add(row, "td", name), "small", module);
       add(row, "td", output);
-      add(row, "td", macs ? macs.toLocaleString("en") : "", "number");
+      add(row, "td", macs ? macs.toLocaleString("en") : "", typeof macs === "number" ? "number" : "formula");
       add(row, "td", fusion);
       add(add(row, "td", equivalent), "code", call);
     }
@@ -58,7 +58,7 @@ function showNodes(nodes) {
   function refresh() {
     const wanted = byId("filter").value.trim().toLowerCase(), start = /^#(\d+)$/.exec(wanted);
     matching = start ? nodes.slice(Number(start[1])) : nodes.filter((_, index) => texts[index].includes(wanted));
-    if (byCost && !start) matching.sort((a, b) => b[5] - a[5]);
+    if (byCost && !start) matching.sort((a, b) => (Number(b[5]) || 0) - (Number(a[5]) || 0));
     body.replaceChildren();
     showMore();
   }
@@ -86,8 +86,9 @@ function plot(canvas, height, steps, most) {
     pen.fillStyle = "#777";
     pen.textAlign = "right";
     pen.fillText(sizeText(bytes), LEFT - 6, y(bytes) + 4);
-    pen.textAlign = quarter === 4 ? "right" : "left";
-    pen.fillText(quarter ? step : "node 0", x(step + (quarter === 4)), height - 5);
+    const label = quarter ? `${step}` : "node 0";
+    pen.textAlign = "center";
+    pen.fillText(label, Math.min(x(step + 0.5), width - pen.measureText(label).width / 2), height - 5);
   }
   const stepAt = (event) => Math.max(0, Math.min(steps - 1, Math.floor(((event.offsetX - LEFT) * steps) / (width - LEFT))));
   const bytesAt = (event) => ((height - BOTTOM - event.offsetY) * most) / (height - BOTTOM - TOP);
@@ -99,6 +100,8 @@ function plot(canvas, height, steps, most) {
   const fill = (color, first, last, offset, bytes) => {
     pen.fillStyle = color;
     const gap = x(1) - x(0) > 4 ? 1 : 0;
+    // The gap also parts a value from the one whose bytes it takes over.
+    if (gap) pen.clearRect(x(first) - gap, y(offset + bytes), gap, y(0) - y(bytes));
     pen.fillRect(x(first), y(offset + bytes), Math.max(1, x(last + 1) - x(first) - gap), Math.max(0.5, y(0) - y(bytes) - gap));
   };
   return { pen, x, fill, stepAt, bytesAt };
