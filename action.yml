@@ -18,7 +18,10 @@ runs:
   steps:
     - name: Build onnxvet
       shell: bash
-      run: make -C "$GITHUB_ACTION_PATH" setup all >/dev/null
+      run: |
+        make -C "$GITHUB_ACTION_PATH" setup >/dev/null
+        make -C "$GITHUB_ACTION_PATH" -j "$(nproc)" >/dev/null
+        echo "$GITHUB_ACTION_PATH/build" >>"$GITHUB_PATH"
     - name: Check the models
       shell: bash
       env:
@@ -26,4 +29,4 @@ runs:
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_ARGS: ${{ inputs.args }}
-      run: PATH="$GITHUB_ACTION_PATH/build:$PATH" "$GITHUB_ACTION_PATH/scripts/action"
+      run: '"$GITHUB_ACTION_PATH/scripts/action"'

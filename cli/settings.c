@@ -30,18 +30,36 @@ static Names selectors(Arena *arena) {
     return names;
 }
 
+// NULL if it is a selector.
+static const char *selector_mistake(Arena *arena, const char *word) {
+    Names names = selectors(arena), meant = {0};
+    EACH (name, names) {
+        if (same_text(*name, word))
+            return NULL;
+        if (*word && ends_with(*name, text(arena, "/%s", word)))
+            PUSH(arena, meant, *name);
+    }
+    const char *guess = meant.count ? joined(arena, meant, " or ") : nearest_name(word, names);
+    return text(arena, "no rule '%s'; %s", word,
+                guess ? text(arena, "did you mean %s?", guess) : "'onnxvet explain' lists them");
+}
+
 static Names read_selectors(Json list) {
     JsonList items = json_items(list);
-    EACH (item, items)
-        json_choose(*item, "rule", json_text(*item, ""), selectors(list.file->arena));
+    EACH (item, items) {
+        const char *mistake = selector_mistake(list.file->arena, json_text(*item, ""));
+        if (mistake)
+            json_mistake(*item, "there is %s", mistake);
+    }
     return json_texts(list);
 }
 
 static void add_flag_selectors(Arena *arena, Names arguments, Names *names) {
     EACH (argument, arguments)
-        for (const char *rest = *argument; *rest; rest += *rest == ',') {
-            const char *name = text_copy(arena, rest, strcspn(rest, ","));
-            choose(arena, "no rule", name, selectors(arena));
+        for (const char *rest = *argument; *rest; rest += strspn(rest, ", ")) {
+            const char *name = text_copy(arena, rest, strcspn(rest, ", ")), *mistake = selector_mistake(arena, name);
+            if (mistake)
+                usage_error("%s", mistake);
             PUSH(arena, *names, name);
             rest += strlen(name);
         }
@@ -71,18 +89,34 @@ static bool names_a_file(const char *target) {
     return strchr(target, '/') || ends_with(target, ".json");
 }
 
+// It may have been typed on Windows.
+static const char *read_path(Json at) {
+    char *path = (char *)json_name(at, "");
+    for (char *sign = path; (sign = strchr(sign, '\\'));)
+        *sign = '/';
+    return path;
+}
+
+static Names read_patterns(Json list) {
+    JsonList items = json_items(list);
+    Names patterns = {0};
+    EACH (item, items) {
+        const char *pattern = read_path(*item);
+        PUSH(list.file->arena, patterns,
+             text_copy(list.file->arena, pattern, strlen(pattern) - ends_with(pattern, "/")));
+    }
+    return patterns;
+}
+
 static Names read_paths(Json list, bool may_be_built_in) {
     Arena *arena = list.file->arena;
     JsonList items = json_items(list);
     Names paths = {0};
     EACH (item, items) {
-        char *path = (char *)json_text(*item, "");
-        // As typed on Windows.
-        for (char *at = path; (at = strchr(at, '\\'));)
-            *at = '/';
+        const char *path = read_path(*item);
         bool built_in = may_be_built_in && !names_a_file(path);
         if (built_in)
-            json_choose(*item, "built-in target", path, builtin_target_names(arena));
+            json_builtin_target(*item);
         PUSH(arena, paths,
              built_in || *path == '/' ? path : text(arena, "%s/%s", folder_of(arena, list.file->path), path));
     }
@@ -100,7 +134,7 @@ static void read_config(Arena *arena, const char *path, Settings *settings, List
     settings->format = json_text(json_member(top, "format"), NULL);
     if (settings->format)
         json_choose(json_member(top, "format"), "format", settings->format, words_of(arena, FINDING_FORMATS));
-    settings->excluded = json_texts(json_member(top, "exclude"));
+    settings->excluded = read_patterns(json_member(top, "exclude"));
     if (json_close_file(&file))
         usage_error("%s", file.error);
 }
@@ -108,19 +142,23 @@ static void read_config(Arena *arena, const char *path, Settings *settings, List
 static Target *load_target(Registry *registry, const char *name) {
     Target *target = builtin_target(&registry->arena, name);
     if (!target && !names_a_file(name) && access(name, F_OK) != 0)
-        choose(&registry->arena, "no built-in target", name, builtin_target_names(&registry->arena));
+        usage_error("no built-in target '%s'; %s", name, builtin_target_advice(&registry->arena, name));
     const char *mistake = target ? NULL : read_target_file(registry, name, (Bytes){0}, &target);
     if (mistake)
         usage_error("%s", mistake);
     return target;
 }
 
+static bool is_repeated(Names names, size_t index) {
+    for (size_t i = 0; i < index; i++)
+        if (same_text(names.items[i], names.items[index]) || same_file(names.items[i], names.items[index]))
+            return true;
+    return false;
+}
+
 static void load_operators(Registry *registry, Names paths) {
     for (size_t i = 0; i < paths.count; i++) {
-        bool repeated = false;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            repeated |= same_file(paths.items[earlier], paths.items[i]);
-        const char *mistake = repeated ? NULL : read_operator_file(registry, paths.items[i], (Bytes){0});
+        const char *mistake = is_repeated(paths, i) ? NULL : read_operator_file(registry, paths.items[i], (Bytes){0});
         if (mistake)
             usage_error("%s", mistake);
     }
@@ -162,8 +200,9 @@ static Settings *load_settings(SettingsCache *cache, const char *config) {
     // A configuration's targets are a gate, and say nothing of what to convert for.
     Names targets =
         options->targets.count || !(options->command->bit & (CHECK | TARGETS)) ? options->targets : lists.targets;
-    EACH (name, targets)
-        PUSH(arena, settings->targets, load_target(&settings->registry, *name));
+    for (size_t i = 0; i < targets.count; i++)
+        if (!is_repeated(targets, i))
+            PUSH(arena, settings->targets, load_target(&settings->registry, targets.items[i]));
     return settings;
 }
 
@@ -191,6 +230,14 @@ Settings *settings_for(SettingsCache *cache, const char *path) {
     return settings_in(cache, folder_of(cache->arena, absolute_path(cache, path ? path : CONFIG_NAME)));
 }
 
+// The forms of .gitignore. Here * fits a slash too, so **/ need only fit no folder at all.
+static bool fits(const char *pattern, const char *relative) {
+    if (starts_with(pattern, "/") || starts_with(pattern, "./"))
+        return fnmatch(strchr(pattern, '/') + 1, relative, 0) == 0;
+    return fnmatch(pattern, relative, 0) == 0 || fnmatch(pattern, file_name_of(relative), 0) == 0 ||
+           (starts_with(pattern, "**/") && fnmatch(pattern + strlen("**/"), relative, 0) == 0);
+}
+
 bool is_excluded(SettingsCache *cache, const char *path) {
     const Settings *settings = settings_for(cache, path);
     const char *whole = settings->excluded.count ? absolute_path(cache, path) : NULL;
@@ -198,11 +245,9 @@ bool is_excluded(SettingsCache *cache, const char *path) {
         return false;
     const char *relative = whole + strlen(settings->folder);
     relative += *relative == '/';
-    EACH (each, settings->excluded) {
-        const char *pattern = text_copy(cache->arena, *each, strlen(*each) - ends_with(*each, "/"));
-        if (fnmatch(pattern, relative, 0) == 0 || fnmatch(pattern, file_name_of(relative), 0) == 0)
+    EACH (pattern, settings->excluded)
+        if (fits(*pattern, relative))
             return true;
-    }
     return false;
 }
 

@@ -13,6 +13,8 @@ const char *read_target_file(Registry *registry, const char *path, Bytes content
 // For those readers.
 // A list of element types. Zero if it is absent.
 ElementSet json_elements(Json array);
+// A built-in target's name.
+const char *json_builtin_target(Json at);
 // The signature that an entry of an operator file states.
 const Signature *read_signature(Json entry, const char *domain, const char *name, int since);
 // The shapes that it states for its operands, and its multiply-adds; NULL if it has none.

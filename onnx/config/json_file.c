@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LISTED_CHOICES = 24 };
+enum { LISTED_CHOICES = 32, QUOTED_BYTES = 30 };
 
 const char *json_place(Json at) {
     return *at.key ? text(at.file->arena, "%s: %s", at.file->path, at.key) : at.file->path;
@@ -37,7 +37,7 @@ static Bytes read_contents(Json top) {
 }
 
 // cJSON gives only a position, at or just after the mistake.
-static const char *syntax_cause(const char *start, const char *at) {
+static const char *syntax_cause(Arena *arena, const char *start, const char *at) {
     const char *before = at;
     while (before > start && strchr(" \t\r\n]}", before[-1]))
         before--;
@@ -51,7 +51,17 @@ static const char *syntax_cause(const char *start, const char *at) {
         return "JSON strings need double quotes";
     if (*at == '\\')
         return "a backslash in a JSON string must be doubled";
-    return *at ? "this is not valid JSON" : "the JSON ends too early";
+    if (!*at)
+        return "the JSON ends too early";
+    const char *last = at;
+    while (last > start && strchr(" \t\r\n", last[-1]))
+        last--;
+    if (last > start && last < at && !strchr(",:[{", last[-1]) && strchr("\"[{", *at))
+        return "a comma or colon is missing before this item";
+    const char *word = at;
+    while (word > start && at - word < QUOTED_BYTES && !strchr(" \t\r\n,:[{", word[-1]))
+        word--;
+    return text(arena, "this is not valid JSON: %.*s", QUOTED_BYTES, text_copy(arena, word, strcspn(word, "\r\n")));
 }
 
 static void parse(Json top, Bytes contents) {
@@ -66,7 +76,7 @@ static void parse(Json top, Bytes contents) {
     size_t line = 1;
     for (const char *at = start; at < end; at++)
         line += *at == '\n';
-    file->error = text(file->arena, "%s:%zu: %s", file->path, line, syntax_cause(start, end));
+    file->error = text(file->arena, "%s:%zu: %s", file->path, line, syntax_cause(file->arena, start, end));
 }
 
 Json json_open_file(JsonFile *file, Bytes contents, const char *version_key, const char *keys) {
@@ -76,6 +86,12 @@ Json json_open_file(JsonFile *file, Bytes contents, const char *version_key, con
     Json version = json_member(top, version_key);
     if (json_whole(version, 1, INT32_MAX, 1) > 1)
         json_mistake(version, "this release of onnxvet reads version 1; update it");
+    static const char *const kinds[][2] = {{"ops_version", "an operator file, for --ops"},
+                                           {"target_version", "a target file, for --target"},
+                                           {"config_version", "a configuration file, for --config"}};
+    for (size_t i = 0; i < COUNT(kinds) && !version.item; i++)
+        if (json_member(top, kinds[i][0]).item)
+            json_mistake(top, "this is %s", kinds[i][1]);
     json_expect_keys(top, text(file->arena, "$schema %s %s", version_key, keys));
     if (!version.item)
         json_mistake(top, "the key \"%s\" is missing; add \"%s\": 1", version_key, version_key);
@@ -125,8 +141,11 @@ JsonList json_members(Json object) {
 }
 
 void json_expect_keys(Json object, const char *keys) {
-    JsonList members = json_members(object);
     Names names = words_of(object.file->arena, keys);
+    if (object.item && !cJSON_IsObject(object.item))
+        json_mistake(object, "this must be an object, in { }; its keys are %s",
+                     joined(object.file->arena, names, " and "));
+    JsonList members = json_members(object);
     EACH (member, members)
         json_choose(object, "key", member->item->string, names);
 }
@@ -144,6 +163,13 @@ const char *json_text(Json at, const char *otherwise) {
     return is_a(at, cJSON_IsString, "a string") ? text(at.file->arena, "%s", at.item->valuestring) : otherwise;
 }
 
+const char *json_name(Json at, const char *otherwise) {
+    const char *name = json_text(at, otherwise);
+    if (at.item && name && (!*name || *name == ' ' || ends_with(name, " ")))
+        json_mistake(at, *name ? "this starts or ends with a space" : "this is empty");
+    return name;
+}
+
 bool json_bool(Json at, bool otherwise) {
     return is_a(at, cJSON_IsBool, "true or false, without quotes") ? cJSON_IsTrue(at.item) : otherwise;
 }
@@ -154,6 +180,8 @@ int64_t json_whole(Json at, int64_t lowest, int64_t highest, int64_t otherwise) 
     double number = at.item->valuedouble;
     if (number == floor(number) && number >= (double)lowest && number <= (double)highest && fabs(number) <= 0x1p53)
         return (int64_t)number;
+    if (highest >= INT32_MAX && lowest >= 0 && number < INT32_MAX)
+        json_mistake(at, "this must be a whole number of %" PRId64 " or more", lowest);
     json_mistake(at, "this must be a whole number from %" PRId64 " to %" PRId64, lowest, highest);
     return otherwise;
 }

@@ -42,6 +42,8 @@ JsonList json_members(Json object);
 
 // These give `otherwise` for what is absent.
 const char *json_text(Json at, const char *otherwise);
+// A string that is not empty, and has no space at either end.
+const char *json_name(Json at, const char *otherwise);
 bool json_bool(Json at, bool otherwise);
 int64_t json_whole(Json at, int64_t lowest, int64_t highest, int64_t otherwise);
 // The position of `word` among the choices. Anything else is a mistake at that place, and gives -1.

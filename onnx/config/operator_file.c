@@ -2,6 +2,9 @@
 #include "onnx/check/formula.h"
 #include "onnx/config/files.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #define DEFINING_KEYS "inputs outputs attributes type_constraints input_segments output_segments element_from macs"
 #define DERIVED_CAPABILITIES                                                                                           \
     "preserves_shape modifies_dtype supports_broadcast supported_dtypes onnx_op_type onnx_opset_version"
@@ -34,6 +37,19 @@ static void set_text(const Entry *entry, Json at, const char *column, const char
     *field = cJSON_IsNull(at.item) ? NULL : json_text(at, NULL);
 }
 
+// Counting from x1 is an easy slip, and would hand the call None. Strings, members and keywords are no inputs.
+static void expect_inputs_exist(Json at, const char *call, Formals inputs) {
+    if (inputs.count && inputs.items[inputs.count - 1].option == OPTION_VARIADIC)
+        return;
+    for (const char *x = call; (x = strchr(x, 'x')); x++) {
+        size_t digits = strspn(x + 1, DIGITS);
+        if (digits && digits == strspn(x + 1, WORD_CHARACTERS) && x[digits + 1] != '=' &&
+            (x == call || !strchr(WORD_CHARACTERS ".$'\"", x[-1])) && strtoull(x + 1, NULL, 10) >= inputs.count)
+            json_mistake(at, "there is no input %s; they count from x0, and the operator has %zu",
+                         text_copy(at.file->arena, x, digits + 1), inputs.count);
+    }
+}
+
 // It is the user's own code, and goes into annotations and modules as it is.
 static void set_call(const Entry *entry, Json at) {
     OpDef *row = &entry->version->row;
@@ -44,6 +60,8 @@ static void set_call(const Entry *entry, Json at) {
     row->call = cJSON_IsNull(at.item) ? NULL : json_text(at, NULL);
     if (row->call && (!*row->call || strpbrk(row->call, "\r\n")))
         json_mistake(at, "this must be one Python expression, on one line");
+    if (row->call && entry->version->from_user)
+        expect_inputs_exist(at, row->call, entry->version->signature->inputs);
     Names attributes = {0};
     EACH (formal, entry->version->signature->attributes)
         PUSH(at.file->arena, attributes, formal->usual.name);
@@ -75,6 +93,8 @@ static void check_column_type(const Entry *entry, Json at, const char *name) {
     const char *kind = kind_of(at.item);
     if (cJSON_IsArray(at.item))
         json_texts(at);
+    if (cJSON_IsNumber(at.item) && !isfinite(at.item->valuedouble))
+        json_mistake(at, "this number is too large");
     if (!kind) {
         json_mistake(at, "this must be a string, a number, true or false, or a list of strings");
         return;
@@ -127,6 +147,10 @@ static void add_traits(const Entry *entry) {
     OpDef *row = &entry->version->row;
     if (list.item)
         claim(entry, list, "traits", !entry->version->from_user);
+    for (TraitIndex trait = 0; trait < TRAIT_COUNT && !entry->version->signature->inputs.count; trait++)
+        if (stated & listable & ~(PURE | NO_REGION_ARGUMENTS) & TRAIT_BIT(trait))
+            json_mistake(list, "%s means that %s, and the operator has no input", trait_name(trait),
+                         trait_meaning(trait));
     row->traits = (list.item ? stated : row->traits) & listable;
     derive_properties(entry->version);
     for (TraitIndex trait = 0; trait < TRAIT_COUNT; trait++)
@@ -221,16 +245,36 @@ static void define(Entry entry, const char *domain, const char *name, int since)
     settle_capabilities(&entry);
 }
 
+static const char *absence_advice(Registry *registry, const char *domain, const char *name) {
+    Arena *arena = &registry->arena;
+    Operators all = registry_all(registry, arena);
+    EACH (op, all)
+        if (same_text((*op)->name, name) || same_text(text(arena, "%s.%s", (*op)->domain, (*op)->name), name))
+            return text(arena, "did you mean \"domain\": \"%s\", \"name\": \"%s\"?", (*op)->domain, (*op)->name);
+    const char *meant = registry_nearest(registry, domain, name);
+    return meant ? text(arena, "did you mean %s?", meant) : "give \"inputs\" and \"outputs\" to define it";
+}
+
+// Values belong to versions, so they cannot change at an opset between two.
+static void expect_version(Json at, const Operator *op, int since) {
+    const OpVersion *holding = version_at(op, since);
+    if (!holding || holding->signature->since == since)
+        return;
+    Names versions = {0};
+    EACH (version, op->versions)
+        PUSH(at.file->arena, versions, text(at.file->arena, "%d", version->signature->since));
+    json_mistake(at, "%s has no version %d; use %s", op->name, since, joined(at.file->arena, versions, " or "));
+}
+
 static void extend(Entry entry, const char *domain, const char *name, int since) {
     Arena *arena = &entry.registry->arena;
     Operator *op = registry_find(entry.registry, domain, name);
-    const char *meant = op ? NULL : registry_nearest(entry.registry, domain, name);
-    if (!op || since > op->versions.items[op->versions.count - 1].signature->since) {
-        json_mistake(entry.json, "%s has no operator %s%s to add to; %sgive \"inputs\" and \"outputs\" to define it",
-                     domain, name, op ? " of that version" : "",
-                     meant ? text(arena, "did you mean %s? If not, ", meant) : "");
+    if (!op) {
+        json_mistake(entry.json, "%s has no operator %s to add to; %s", domain, name,
+                     absence_advice(entry.registry, domain, name));
         return;
     }
+    expect_version(json_member(entry.json, "since_version"), op, since);
     Names derived = words_of(arena, DERIVED_CAPABILITIES);
     EACH (key, derived)
         if (json_member(json_member(entry.json, "capabilities"), *key).item)
@@ -249,15 +293,17 @@ static void read_entry(Registry *registry, Json json) {
     json_expect_keys(json_member(json, "capabilities"),
                      "supports_in_place requires_contiguous pytorch_equivalent " DERIVED_CAPABILITIES);
     json_text(json_member(json, "description"), NULL);
-    const char *domain = json_text(json_member(json, "domain"), ""), *name = json_text(json_required(json, "name"), "");
+    const char *domain = json_text(json_member(json, "domain"), ""), *name = json_name(json_required(json, "name"), "");
     int since = (int)json_whole(json_member(json, "since_version"), 1, INT32_MAX, 1);
     Entry entry = {registry, json, .override = json_bool(json_member(json, "override"), false)};
     Names keys = words_of(&registry->arena, DEFINING_KEYS);
     bool defines = false;
     EACH (key, keys)
         defines |= json_member(json, *key).item != NULL;
-    if (!*name)
-        json_mistake(json, "the name is empty");
+    if (*domain)
+        json_name(json_member(json, "domain"), NULL);
+    if (*domain && starts_with(name, text(&registry->arena, "%s.", domain)))
+        json_mistake(json_member(json, "name"), "leave the domain out of the name");
     if (!json.file->error)
         (defines ? define : extend)(entry, *domain ? domain : ONNX_DOMAIN, name, since);
 }

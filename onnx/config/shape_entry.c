@@ -17,6 +17,9 @@ static bool is_known(void *context, const char *name, Dim *size) {
 }
 
 static const char *read_formula(Json at) {
+    const char *written = cJSON_GetStringValue(at.item);
+    if (cJSON_GetNumberValue(at.item) == -1 || (written && (same_text(written, "-1") || same_text(written, "?"))))
+        json_mistake(at, "for any size write a name, such as \"n\", or null");
     return cJSON_IsNumber(at.item) ? text(at.file->arena, "%" PRId64, json_whole(at, 0, INT64_MAX, 0))
                                    : json_text(at, "0");
 }

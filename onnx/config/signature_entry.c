@@ -63,7 +63,7 @@ static Formals read_formals(Json list, Variables variables, size_t *least) {
         Json option = json_member(*item, "option");
         int position =
             json_choose(option, "option", json_text(option, "single"), words_of(arena, "single optional variadic"));
-        Formal formal = {json_text(json_required(*item, "name"), ""), position > 0 ? (Option)position : OPTION_SINGLE,
+        Formal formal = {json_name(json_required(*item, "name"), ""), position > 0 ? (Option)position : OPTION_SINGLE,
                          FIXED_TYPE};
         read_formal_type(json_member(*item, "type"), variables, &formal);
         if (formal.option == OPTION_VARIADIC && item != &items.items[items.count - 1])
@@ -132,7 +132,7 @@ static void read_attributes(Json list, Signature *signature) {
         json_expect_keys(item, "name type required default");
         Json type = json_required(item, "type"), usual = json_member(item, "default");
         formals[i] = (FormalAttribute){
-            {json_text(json_required(item, "name"), ""),
+            {json_name(json_required(item, "name"), ""),
              .type = (AttributeType)(json_choose(type, "attribute type", json_text(type, ""), types) + 1)},
             json_bool(json_member(item, "required"), false),
             usual.item != NULL};
@@ -146,6 +146,21 @@ static void read_attributes(Json list, Signature *signature) {
     }
 }
 
+static bool has_variable(Formals formals, int variable) {
+    EACH (formal, formals)
+        if (formal->variable == variable)
+            return true;
+    return false;
+}
+
+// One that nothing uses would limit nothing, and is most likely meant to be T.
+static void expect_variables_used(Json constraints, const Signature *signature) {
+    JsonList members = json_members(constraints);
+    for (int i = 0; i < (int)members.count; i++)
+        if (!has_variable(signature->inputs, i) && !has_variable(signature->outputs, i))
+            json_mistake(members.items[i], "no input or output has this as its \"type\", which is T by default");
+}
+
 const Signature *read_signature(Json entry, const char *domain, const char *name, int since) {
     Signature *signature = NEW(entry.file->arena, Signature);
     Variables variables = read_variables(entry);
@@ -154,6 +169,7 @@ const Signature *read_signature(Json entry, const char *domain, const char *name
     signature->outputs = read_formals(json_required(entry, "outputs"), variables, &signature->min_outputs);
     if (!signature->outputs.count)
         json_mistake(json_member(entry, "outputs"), "an operator needs an output");
+    expect_variables_used(json_member(entry, "type_constraints"), signature);
     read_attributes(json_member(entry, "attributes"), signature);
     return signature;
 }

@@ -41,7 +41,8 @@ static const char *version_help(Audit *audit, Opset opset) {
     for (const Release *later = own; own && !release_takes(own, opset) && later < releases.items + releases.count;
          later++)
         if (release_takes(later, opset))
-            return text(audit->arena, "%s, or update to %s, the first that takes it", help, later->name);
+            return text(audit->arena, "%s, or update to %s, the first built-in target that takes it", help,
+                        later->name);
     return help;
 }
 

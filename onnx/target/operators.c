@@ -76,6 +76,24 @@ static const char *other_type_help(Target *target, const Site *s, int64_t opset)
     return NULL;
 }
 
+static const char *custom_help(const Target *target, const Site *s) {
+    const char *listed = nearest_name(qualified_name(s->arena, s->node->domain, s->node->op_type), target->added_names);
+    if (target->release && target->source == target->release->name)
+        return text(s->arena,
+                    "if a library of custom operators provides it, list it under \"custom_operators\" in a target file "
+                    "that extends %s",
+                    target->name);
+    return text(s->arena, "if the target has it, list it under \"custom_operators\" in %s%s", target->source,
+                listed ? text(s->arena, ", which has %s", listed) : "");
+}
+
+static const char *operator_help(const Target *target, const Site *s) {
+    if (s->op && s->op->row.lower)
+        return conversion_help(target, s);
+    return builtin_domain(s->node->domain) || is_listed(&target->forbidden, s) ? "build the model from other operators"
+                                                                               : custom_help(target, s);
+}
+
 static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
     Names ways = {0};
     const char *retyped = other_type_help(target, s, opset);
@@ -83,7 +101,7 @@ static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
         PUSH(s->arena, ways, retyped);
     for (const Release *later = target->release + 1; later < releases.items + releases.count; later++)
         if (has_kernel(target, s, (KernelQuery){later, opset})) {
-            PUSH(s->arena, ways, text(s->arena, "update to %s, the first that has it", later->name));
+            PUSH(s->arena, ways, text(s->arena, "update to %s, the first built-in target that has it", later->name));
             break;
         }
     const Domain *domain = builtin_domain(s->node->domain);
@@ -93,9 +111,9 @@ static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
     if (s->op && (at_other_opset || s->op->row.lower || retyped || s->attributes.count))
         PUSH(s->arena, ways, conversion_help(target, s));
     if (!domain)
-        PUSH(s->arena, ways,
-             "if a library of custom operators provides it, list it under \"custom_operators\" in a target file");
-    return ways.count ? joined(s->arena, ways, ", or ") : "no release of ONNX Runtime has it on the CPU";
+        PUSH(s->arena, ways, custom_help(target, s));
+    return ways.count ? joined(s->arena, ways, ", or ")
+                      : "no later built-in target has it either; build the model from other operators";
 }
 
 TargetFault operator_fault(Target *target, const Site *s, int64_t opset) {
@@ -105,8 +123,7 @@ TargetFault operator_fault(Target *target, const Site *s, int64_t opset) {
     const char *name = qualified_name(arena, s->node->domain, s->node->op_type);
     if (!profile_has_operator(target, s))
         return (TargetFault){RULE_TARGET_OPERATOR, text(arena, "%s does not allow %s", target->name, name),
-                             s->op && s->op->row.lower ? conversion_help(target, s)
-                                                       : "build the model from other operators"};
+                             operator_help(target, s)};
     if (!profile_has_types(target, s))
         return (TargetFault){RULE_TARGET_TYPE,
                              text(arena, "%s does not allow %s for %s", target->name,

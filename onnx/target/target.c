@@ -20,6 +20,17 @@ Names builtin_target_names(Arena *arena) {
     return names;
 }
 
+const char *builtin_target_advice(Arena *arena, const char *name) {
+    // By spelling, 1.25 is nearest to 1.15, so only a name that has a release's number gets a guess.
+    const char *number = name + strcspn(name, DIGITS);
+    EACH (release, releases) {
+        const char *own = release->name + strcspn(release->name, DIGITS);
+        if (same_text(number, own) || starts_with(number, text(arena, "%s.", own)))
+            return text(arena, "did you mean %s?", release->name);
+    }
+    return text(arena, "use %s", joined(arena, builtin_target_names(arena), " or "));
+}
+
 OpsetRange *opset_range(const Target *target, const char *domain) {
     EACH (range, target->opsets)
         if (same_text(range->domain, domain))

@@ -26,6 +26,7 @@ typedef struct {
     Table operators; // If not empty, the only ones, each with its ElementSet.
     Table forbidden;
     Table added; // They need no kernel of the release.
+    Names added_names;
     ElementSet dtypes;
     int max_rank;
     bool static_shapes, forbids_broadcasting;
@@ -39,6 +40,8 @@ typedef LIST(Target *) Targets;
 // NULL if there is none of that name.
 Target *builtin_target(Arena *arena, const char *name);
 Names builtin_target_names(Arena *arena);
+// What to use for a name that is none of them: "did you mean ...?", or the list.
+const char *builtin_target_advice(Arena *arena, const char *name);
 // NULL if the target has no limit for the domain.
 OpsetRange *opset_range(const Target *target, const char *domain);
 

@@ -21,6 +21,9 @@ holds '[.models[].findings[].rule] == ["shape/mismatch"]'
 run 0 check models --select graph
 run 2 check models --ignore shap
 says "did you mean shape?"
+run 2 check models --ignore broadcast
+says "shape/broadcast or target/broadcast?"
+run 0 check models --ignore "shape, type, operator"
 # What was not read never passes, and no error is ignored in what is rewritten.
 echo text >text.onnx
 run 1 check text.onnx --ignore file
@@ -38,7 +41,12 @@ run 0 check "$EXAMPLES/broken.onnx" --config models/old/onnxvet.json
 printf '{"config_version": 1, "stirct": true}' >models/onnxvet.json
 run 2 check models
 says 'models/onnxvet.json: there is no key "stirct"; did you mean "strict"?'
-rm models/onnxvet.json models/old/onnxvet.json
+rm models/old/onnxvet.json
+for pattern in ./old /old '**/old' 'old\\broken.onnx'; do
+    printf '{"config_version": 1, "exclude": ["%s"]}' "$pattern" >models/onnxvet.json
+    run 0 check models
+done
+rm models/onnxvet.json
 
 run 1 check models --format github
 says "::warning file=models/encoder.onnx,title=onnxvet model/ir-too-old::"
@@ -58,3 +66,6 @@ models/encoder.onnx
 " INPUT_TARGETS=onnxruntime-1.20 INPUT_STRICT=false INPUT_ARGS="--ignore model" "$ROOT/scripts/action" >out 2>err || status=$?
 [ $status = 1 ] || fail "the action exits with $status"
 says "2 models: 1 ok, 1 failed; 1 error"
+! INPUT_PATHS=models/encoder.onnx INPUT_TARGETS='' INPUT_STRICT=yes INPUT_ARGS='' "$ROOT/scripts/action" >out 2>err ||
+    fail "the action ignores a misspelt input"
+says "must be true or false"

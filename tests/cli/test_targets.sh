@@ -6,7 +6,11 @@ run 0 targets "$EXAMPLES/classifier.onnx" --target "$EXAMPLES/custom/npu.json"
 says "takes IR versions up to 9"
 says "does not allow Gelu"
 run 2 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.23
-says "did you mean onnxruntime-1.2"
+says "onnxruntime-1.22, onnxruntime-1.24 or"
+run 2 check "$EXAMPLES/classifier.onnx" --target ort-1.20.1
+says "did you mean onnxruntime-1.20?"
+run 1 check "$EXAMPLES/encoder.onnx" --target onnxruntime-1.20 --target onnxruntime-1.20
+says "failed, 1 error"
 
 # Each finding names the way out.
 run 1 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.15 --target onnxruntime-1.26
@@ -20,7 +24,7 @@ g (bool[2,2] m, double[2] d, float16[2] h) => (bool[2,2] t, double[2] a, double[
 END
 run_json 1 check kernels.onnxtxt --target onnxruntime-1.15
 holds '.models[0].findings | map([.location.op_type, .count]) == [["Trilu", null], ["Erf", 2]]'
-holds '.models[0].findings | (.[0].help | contains("the first that has it")) and (.[1].help | contains("float in place of double"))'
+holds '.models[0].findings | (.[0].help | contains("the first built-in target that has it")) and (.[1].help | contains("float in place of double"))'
 model batchwise.onnxtxt 17 'g (float[1,2,3] x, float[1,4,3] w, float[1,4,4] r) => (float[1,2,1,4] y) {
     y = RNN<hidden_size = 4, layout = 1>(x, w, r)
 }'
@@ -57,3 +61,12 @@ run_json 1 check all.onnxtxt --target strict.json
 holds '[.models[0].findings[] | select(.severity == "error") | "\(.rule[7:]) \(.location | .op_type // .value)"] | sort
        == ["broadcast Add", "budget null", "dynamic-shape NonZero", "dynamic-shape x", "ir-version null", "operator Relu",
            "opset null", "rank Reshape", "type Mul", "type NonZero"]'
+
+# A custom operator needs no definition, and a misspelt one shows where it matters.
+model swirl.onnxtxt '17, "my": 2' 'g (float[2] x) => (float[2] y) { y = my.Swirl(x) }'
+run 1 check swirl.onnxtxt --target onnxruntime-1.20
+says "in a target file that extends onnxruntime-1.20"
+echo '{"target_version": 1, "operators": ["Add"], "custom_operators": ["my.Swril"], "opsets": {"my": {"max": 1}}}' >mine.json
+run 1 check swirl.onnxtxt --target mine.json
+says "takes my up to opset 1"
+says '"custom_operators" in mine.json, which has my.Swril'

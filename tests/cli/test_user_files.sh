@@ -64,6 +64,36 @@ mistake "{$NEW, \"inputs\": [], \"traits\": [\"elementwize\"]}" 'did you mean "e
 mistake "{$NEW, \"inputs\": [{\"name\": \"X\"}], \"traits\": [\"results_are_bool\"]}" "does not follow"
 mistake "{$NEW, \"inputs\": [{\"name\": \"X\"}], \"capabilities\": {\"modifies_dtype\": true}}" "make this false"
 mistake "{$NEW, \"inputs\": [], \"pytorch_call\": \"f(\$a)\"}" 'no attribute "a"'
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\"}], \"pytorch_call\": \"max1(x0.x2, x1)\"}" "there is no input x1;"
+mistake "{$NEW, \"inputs\": [], \"type_constraints\": {\"t\": [\"int8\"]}}" "type_constraints.t: no input or output has"
+mistake "{$NEW, \"inputs\": [{\"name\": \"X\", \"shape\": [-1]}]}" "for any size write a name"
+mistake "{$NEW, \"inputs\": [], \"traits\": [\"view\"]}" "the operator has no input"
+mistake '{"name": "FastGelu", "columns": {"a": 1}}' 'did you mean "domain": "com.microsoft"'
+mistake '{"domain": "d", "name": "d.N"}' "leave the domain out"
+mistake '{"domain": "d ", "name": "N"}' "domain: this starts or ends with a space"
+mistake '{"name": "Relu", "since_version": 7, "columns": {"a": 1}}' "Relu has no version 7; use 1, 6, 13 or 14"
+mistake '{"name": "Relu", "columns": {"a": 1e999}}' "too large"
+
+profile() {
+    printf '{"target_version": 1, %s}' "$1" >t.json
+    run 2 targets --target t.json
+    says "$2"
+}
+profile '"operators": ["FastGelu"]' 'did you mean "com.microsoft.FastGelu"?'
+profile '"operators": ["ai.onnx.Mul"]' 'did you mean "Mul"?'
+profile '"operators": ["my.Swirl"]' 'goes under "custom_operators"'
+profile '"custom_operators": ["Swirl"]' "as DOMAIN.NAME"
+profile '"operators": ["Add", {"name": "Add", "dtypes": ["int8"]}]' "Add comes twice"
+profile '"dtypes": ["fp16"]' "float16, "
+profile '"opsets": {"ai.onnx": 13}' "its keys are min and max"
+profile '"extends": "onnxruntime-1.15", "opsets": {"ai.onnx": {"max": 21}}' "extends, goes only up to 19"
+profile '"extends": "onnxruntime-1.25"' "onnxruntime-1.24 or onnxruntime-1.26"
+profile '"budgets": {"macs": 0}' "of 1 or more"
+profile '"name": ""' "name: this is empty"
+profile '"static_shapes": True' "not valid JSON: True"
+profile '"max_rank": 4 "broadcasting": false' "a comma or colon is missing"
+run 2 targets --target ops.json
+says "this is an operator file, for --ops"
 
 # As people save them.
 saved_as() {
