@@ -20,14 +20,19 @@ static void add_tallies(Grid *grid, const char *label, Tallies tallies, int64_t 
             share_text(grid->arena, tallies.items[i].macs, total), tallies.items[i].name);
 }
 
+static const char *count_text(Arena *arena, Dim count) {
+    return dim_is_constant(count) ? grouped(arena, count.value) : dim_text(arena, count);
+}
+
 const char *cost_text(Arena *arena, const Cost *cost) {
-    if (!dim_is_constant(cost->formula) && dim_is_known(cost->formula))
-        return dim_text(arena, cost->formula);
-    if (!cost->uncounted)
-        return grouped(arena, cost->total);
-    return text(arena, "%s; %s not counted",
-                cost->total ? text(arena, "at least %s", grouped(arena, cost->total)) : "not known",
-                counted(arena, cost->uncounted, "node"));
+    // A sum can be too large or too long to keep. Then the numbers stand alone.
+    bool summed = dim_is_known(cost->known);
+    const char *sum = summed ? count_text(arena, cost->known) : grouped(arena, cost->total);
+    size_t missing = summed ? cost->unknown : cost->uncounted;
+    if (!missing)
+        return summed ? sum : text(arena, "at least %s", sum);
+    return text(arena, "%s; %s not counted", same_text(sum, "0") ? "not known" : text(arena, "at least %s", sum),
+                counted(arena, missing, "node"));
 }
 
 const char *binding_advice(Arena *arena, Names unbound) {
@@ -42,7 +47,7 @@ static const char *why_uncounted(Job *job, const Node *node) {
     if (dim_is_known(run) && !dim_is(run, 0))
         return text(&job->arena, "%s%s each time that it runs a subgraph",
                     node->regions->graphs.count > 1 ? "up to " : "",
-                    dim_is_constant(run) ? grouped(&job->arena, run.value) : dim_text(&job->arena, run));
+                    count_text(&job->arena, run));
     return node->callee         ? "its function cannot be counted"
            : !node->op          ? "the operator is not in the registry"
            : !dim_is_known(run) ? "its subgraph cannot be counted"

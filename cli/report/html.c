@@ -32,15 +32,6 @@ static void write_summary(Sink *sink, Job *job) {
     put_fact(sink, "Parameters",
              text(arena, "%s in %s", grouped(arena, inspection->weights.elements),
                   size_text(arena, (uint64_t)inspection->weights.bytes)));
-    EACH (input, job->model->graph->inputs)
-        if (!(*input)->tensor)
-            put_fact(sink, "Input",
-                     text(arena, "%s: %s", (*input)->name, type_text(arena, &fact_of(job->analysis, *input)->type)));
-    EACH (output, job->model->graph->outputs)
-        put_fact(sink, "Output",
-                 text(arena, "%s: %s", (*output)->name, type_text(arena, &fact_of(job->analysis, *output)->type)));
-    EACH (requirement, job->analysis->requirements)
-        put_fact(sink, "Requires", condition_text(arena, &requirement->condition));
     if (inspection->cost)
         put_fact(sink, "Multiply-adds", cost_text(arena, inspection->cost));
     if (inspection->cost && !plan)
@@ -52,6 +43,15 @@ static void write_summary(Sink *sink, Job *job) {
                       plan->unplanned.count
                           ? text(arena, "; %s unplanned", counted(arena, plan->unplanned.count, "value"))
                           : ""));
+    EACH (input, job->model->graph->inputs)
+        if (!(*input)->tensor)
+            put_fact(sink, "Input",
+                     text(arena, "%s: %s", (*input)->name, type_text(arena, &fact_of(job->analysis, *input)->type)));
+    EACH (output, job->model->graph->outputs)
+        put_fact(sink, "Output",
+                 text(arena, "%s: %s", (*output)->name, type_text(arena, &fact_of(job->analysis, *output)->type)));
+    EACH (requirement, job->analysis->requirements)
+        put_fact(sink, "Requires", condition_text(arena, &requirement->condition));
 }
 
 static void write_node(Sink *sink, Job *job, const Node *node, const char *fusion) {

@@ -68,6 +68,10 @@ static Dim count_node(Counter *counter, const Node *node, const char *module) {
     }
     Dim macs = macs_of_node(counter, node);
     counter->cost.uncounted += !dim_is_constant(macs);
+    if (dim_is_known(macs))
+        counter->cost.known = dim_add(counter->cost.known, macs);
+    else
+        counter->cost.unknown++;
     if (dim_is_constant(macs) && macs.value > 0) {
         module = module ? module : node_module(arena, node);
         counter->cost.total = saturated_sum(counter->cost.total, macs.value);

@@ -1,6 +1,7 @@
 #include "onnx/annotate/module.h"
 
 #include "onnx/annotate/identifiers.h"
+#include "onnx/model/export.h"
 #include "onnx/model/metadata.h"
 
 // Python's own limit is 20 nested loops.
@@ -57,11 +58,32 @@ const char *target_name(Module *m, const Value *value) {
     return value ? m->names[value->id] : "_";
 }
 
-// An initializer, or a constant node's tensor that no call spells out.
+static const Attribute *listed_constant(const Node *node) {
+    const Attribute *list = node->attributes.count == 1 ? &node->attributes.items[0] : NULL;
+    return list && same_text(node->op_type, "Constant") && node->op &&
+                   (list->type == ATTRIBUTE_INTS || list->type == ATTRIBUTE_FLOATS)
+               ? list
+               : NULL;
+}
+
+static const Tensor *stored_tensor(const Module *m, const Value *value) {
+    const Attribute *list = value->producer ? listed_constant(value->producer) : NULL;
+    if (!list)
+        return value->producer ? fact_of(m->analysis, value)->tensor : value->tensor;
+    bool floats = list->type == ATTRIBUTE_FLOATS;
+    int64_t count = (int64_t)(floats ? list->floats.count : list->ints.count);
+    Bytes raw = floats ? (Bytes){(const char *)list->floats.items, list->floats.count * sizeof(float)}
+                       : (Bytes){(const char *)list->ints.items, list->ints.count * sizeof(int64_t)};
+    return new_tensor(m->analysis->model->document, floats ? ELEMENT_FLOAT : ELEMENT_INT64,
+                      (Ints){COPY_ARRAY(m->arena, int64_t, &count, 1), 1}, raw);
+}
+
+// An initializer, or a constant node's value that no call spells out.
 static bool is_weight(const Module *m, const Value *value) {
-    if (value->producer)
-        return !value->producer->inputs.count && fact_of(m->analysis, value)->tensor &&
-               !m->calls[value->producer->id].expression;
+    const Node *node = value->producer;
+    if (node)
+        return !node->inputs.count && (fact_of(m->analysis, value)->tensor || listed_constant(node)) &&
+               !m->calls[node->id].expression;
     return value->tensor && (value->origin == FROM_INITIALIZER || !value->graph->owner);
 }
 
@@ -76,7 +98,7 @@ static void add_weight(Module *m, const Value *value) {
     // A scalar is a constant of the formula, such as an epsilon.
     bool trains = element_is_float(type->element) && element_info(type->element)->bits > 8 && type->shape.rank &&
                   !m->fixed[value->id];
-    PUSH(m->arena, m->program.weights, (Weight){target_name(m, value), value, trains});
+    PUSH(m->arena, m->program.weights, (Weight){target_name(m, value), stored_tensor(m, value), trains});
 }
 
 const char *read_name(Module *m, const Value *value) {

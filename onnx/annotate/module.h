@@ -7,7 +7,7 @@
 // A stored tensor that the module holds.
 typedef struct {
     const char *name;
-    const Value *value;
+    const Tensor *tensor;
     bool trains;
 } Weight;
 

@@ -19,10 +19,6 @@ const char *safetensors_dtype(Element element) {
     return names[element];
 }
 
-static const Tensor *tensor_of(const Program *program, const Weight *weight) {
-    return weight->value->tensor ? weight->value->tensor : fact_of(program->analysis, weight->value)->tensor;
-}
-
 static cJSON *integers_json(Arena *arena, Ints integers) {
     cJSON *array = cJSON_CreateArray();
     EACH (integer, integers)
@@ -38,7 +34,7 @@ void write_safetensors(const Program *program, Output *output) {
     // The widest elements come first, so that every tensor is aligned.
     for (int bits = WIDEST_ELEMENT; bits >= 8; bits /= 2)
         EACH (weight, program->weights) {
-            const Tensor *tensor = tensor_of(program, weight);
+            const Tensor *tensor = weight->tensor;
             if (element_info(tensor_element(tensor))->bits != bits)
                 continue;
             offsets[0] = offsets[1];

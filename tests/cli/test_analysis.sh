@@ -54,6 +54,11 @@ says "at least 512; 3 nodes not counted"
 says "(Loop): 64 each time that it runs a subgraph"
 says "(If): its subgraph cannot be counted"
 says "the values within subgraphs and functions"
+model part.onnxtxt 18 'g (float[n,4] x, float[4,4] w, bool c) => (float[n,4] y) { p = MatMul(x, w)
+    y = If(c) <then_branch = yes () => (t) { t = MatMul(p, w) }, else_branch = no () => (e) { e = Neg(p) }> }'
+run 0 inspect part.onnxtxt
+says "at least 16*n; 1 node not counted"
+says "up to 16*n each time"
 
 run 0 inspect net.onnxtxt --format dot
 says 'n0 -> n1 [label=" float[n,4,8,8]"]'

@@ -46,6 +46,10 @@ says 'self.scale = torch.nn.Parameter('
 says 'self.register_buffer("mean"'
 says 'self.register_buffer("var"'
 
+model list.onnxtxt 18 "g () => (int64[70] y) { y = Constant<value_ints = [$(seq -s, 70)]>() }"
+run 0 annotate list.onnxtxt --python list.py
+grep -aq '"y":{"dtype":"I64","shape":\[70\],"data_offsets":\[0,560\]' list.safetensors || fail "the list is not stored"
+
 model strings.onnxtxt 20 'g (string[2] x) => (string[2] y) { y = StringConcat(x, x) }'
 run 1 annotate strings.onnxtxt --python strings.py -o strings.onnx
 says "StringConcat has no PyTorch call"

@@ -55,6 +55,8 @@ AWKWARD = {
     "shared statistics": """(float[3,2] y) <float[2] scale = {1, 2}, float[2] mean = {0, 1}, float[2] var = {2, 3}> {
         copy = Identity(mean)  y = local.Norm(x, scale, copy, var) }"""
     + f"{LOCAL}Norm (x, s, m, v) => (y) {{ y = BatchNormalization(x, s, s, m, v) }}",
+    "long lists": f"""(float[3,2] y, int64[70] ints) {{ floats = Constant<value_floats = {[i / 4 for i in range(70)]}>()
+        ints = Constant<value_ints = {list(range(70))}>()  sum = ReduceSum(floats)  y = Mul(x, sum) }}""",
     "names of values": "(float[3,2] out) <int64[2] pads = {1, 0}, int64[1] axes = {0}, int64[1] end = {3}> { "
     + " ".join(
         f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *(n for n in NAMES if n != "x")], (n for n in NAMES if n != "x"))

@@ -76,7 +76,8 @@ function plot(canvas, height, steps, most) {
   canvas.width = width * scale;
   canvas.height = height * scale;
   pen.scale(scale, scale);
-  const x = (step) => LEFT + ((width - LEFT) * step) / steps;
+  // On whole pixels, or seams show between narrow bars.
+  const x = (step) => Math.round(LEFT + ((width - LEFT) * step) / steps);
   const y = (bytes) => height - BOTTOM - ((height - BOTTOM - TOP) * bytes) / most;
   pen.font = "12px system-ui, sans-serif";
   for (let quarter = 0; quarter <= 4; quarter++) {
@@ -99,7 +100,7 @@ function plot(canvas, height, steps, most) {
   };
   const fill = (color, first, last, offset, bytes) => {
     pen.fillStyle = color;
-    const gap = x(1) - x(0) > 4 ? 1 : 0;
+    const gap = (width - LEFT) / steps > 4 ? 1 : 0;
     // The gap also parts a value from the one whose bytes it takes over.
     if (gap) pen.clearRect(x(first) - gap, y(offset + bytes), gap, y(0) - y(bytes));
     pen.fillRect(x(first), y(offset + bytes), Math.max(1, x(last + 1) - x(first) - gap), Math.max(0.5, y(0) - y(bytes) - gap));
