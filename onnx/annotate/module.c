@@ -72,8 +72,8 @@ static const Tensor *stored_tensor(const Module *m, const Value *value) {
         return value->producer ? fact_of(m->analysis, value)->tensor : value->tensor;
     bool floats = list->type == ATTRIBUTE_FLOATS;
     int64_t count = (int64_t)(floats ? list->floats.count : list->ints.count);
-    Bytes raw = floats ? (Bytes){(const char *)list->floats.items, list->floats.count * sizeof(float)}
-                       : (Bytes){(const char *)list->ints.items, list->ints.count * sizeof(int64_t)};
+    Bytes raw = floats ? (Bytes){list->floats.count * sizeof(float), (const char *)list->floats.items}
+                       : (Bytes){list->ints.count * sizeof(int64_t), (const char *)list->ints.items};
     return new_tensor(m->analysis->model->document, floats ? ELEMENT_FLOAT : ELEMENT_INT64,
                       (Ints){COPY_ARRAY(m->arena, int64_t, &count, 1), 1}, raw);
 }

@@ -12,6 +12,13 @@ function add(parent, tag, text, className) {
   return element;
 }
 
+// A long name wraps between its parts.
+function addName(parent, tag, text) {
+  const element = add(parent, tag);
+  for (const part of (text ?? "").split(/(?<=[a-z][_.+])|(?<=\w\/)/i)) element.append(part, document.createElement("wbr"));
+  return element;
+}
+
 function sizeText(bytes) {
   const power = bytes < 1024 ? 0 : Math.min(4, Math.floor(Math.log2(bytes) / 10));
   return power ? `${(bytes / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB` : `${Math.round(bytes)} B`;
@@ -46,11 +53,11 @@ function showNodes(nodes) {
       const row = add(body, "tr");
       add(row, "td", index);
       add(row, "td", op);
-      add(add(row, "td", name), "small", module);
+      addName(addName(row, "td", name), "small", module);
       add(row, "td", output);
       add(row, "td", macs ? macs.toLocaleString("en") : "", typeof macs === "number" ? "number" : "formula");
-      add(row, "td", fusion);
-      add(add(row, "td", equivalent), "code", call);
+      addName(row, "td", fusion);
+      addName(addName(row, "td", equivalent), "code", call);
     }
     byId("count").textContent = `${body.rows.length} of ${matching.length}`;
     byId("more").hidden = body.rows.length >= matching.length;
