@@ -46,8 +46,7 @@ static const char *why_uncounted(Job *job, const Node *node) {
     Dim run = job->inspection->cost->by_run[node->index];
     if (dim_is_known(run) && !dim_is(run, 0))
         return text(&job->arena, "%s%s each time that it runs a subgraph",
-                    node->regions->graphs.count > 1 ? "up to " : "",
-                    count_text(&job->arena, run));
+                    node->regions->graphs.count > 1 ? "up to " : "", count_text(&job->arena, run));
     return node->callee         ? "its function cannot be counted"
            : !node->op          ? "the operator is not in the registry"
            : !dim_is_known(run) ? "its subgraph cannot be counted"
