@@ -29,7 +29,7 @@ NOT_TRAINED = ("qdq", "quant", "qoperator", "int4", "rcnn", "detector", "router"
 HEADER = '<ir_version: 10, opset_import: ["": 18, "local": 1]>\n'
 LOCAL = '<domain: "local", opset_import: ["": 18, "local": 1]>\n'
 NAMES = (
-    "lambda None self torch F len zip tuple range int max min sum slice abs all reversed sorted x0 x1 x q k v y i w "
+    "lambda None self torch F len zip tuple range int max min sum slice abs all reversed sorted x0 x1 q k v y i w "
     "forward training _modules __class__ a.b a_b a/b 1 v1 重み 偏り é print super tensors _ register_buffer T"
 ).split()
 # Each takes x, float[3,2], and n, an int64 scalar that is 0, 1 and 3 in turn.
@@ -49,7 +49,8 @@ AWKWARD = {
     "stored outputs": """(float[2] w, float[3,2] x, bool[2] flags, float[3,2] y, float[3,2] z)
         <float[2] w = {1, 2}, bool[2] flags = {1, 0}, float16[2] half = {15360, 16384}> {
         y = Where(flags, x, w)  wide = Cast<to = 1>(half)  z = Mul(x, wide) }""",
-    "functions": """(float[3,2] y) { a = local.class<slope = 0.5>(x)  b = local.forward<alpha = 0.25>(a)  y = local.class(b) }"""
+    "functions": """(float[3,2] y) {
+        a = local.class<slope = 0.5>(x)  b = local.forward<alpha = 0.25>(a)  y = local.class(b) }"""
     + f"{LOCAL}class <slope: float = 0.75> (x) => (y) {{ y = LeakyRelu<alpha: float = @slope>(x) }}"
     + f"{LOCAL}forward <alpha> (x) => (y) {{ y = local.class<slope: float = @alpha>(x) }}",
     "shared statistics": """(float[3,2] y) <float[2] scale = {1, 2}, float[2] mean = {0, 1}, float[2] var = {2, 3}> {
@@ -59,14 +60,14 @@ AWKWARD = {
         ints = Constant<value_ints = {list(range(70))}>()  sum = ReduceSum(floats)  y = Mul(x, sum) }}""",
     "names of values": "(float[3,2] out) <int64[2] pads = {1, 0}, int64[1] axes = {0}, int64[1] end = {3}> { "
     + " ".join(
-        f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *(n for n in NAMES if n != "x")], (n for n in NAMES if n != "x"))
+        f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *NAMES], NAMES)
     )
     + ' padded = Pad<mode = "reflect">(T, pads, "", axes)  cut = Slice(padded, axes, end)  hard = Hardmax(cut)'
     + " out = Sum(hard, cut, len, q, x0) }",
     "names of weights": "(float[3,2] out) <"
-    + ", ".join(f'float[2] "{name}" = {{{i}, 1}}' for i, name in enumerate(NAMES) if name != "x")
+    + ", ".join(f'float[2] "{name}" = {{{i}, 1}}' for i, name in enumerate(NAMES))
     + "> { out = Sum(x, "
-    + ", ".join(f'"{name}"' for name in NAMES if name != "x")
+    + ", ".join(f'"{name}"' for name in NAMES)
     + ") }",
 }
 
@@ -83,13 +84,15 @@ def written_module(tool, case, folder):
 
 def training_fault(module, inputs, folder):
     results = module(*inputs)
-    losses = [r.float().square().sum() for r in (results if isinstance(results, tuple) else [results]) if r.requires_grad]
+    results = results if isinstance(results, tuple) else [results]
+    losses = [result.float().square().sum() for result in results if result.requires_grad]
     if losses:
         sum(losses).backward()
     unreached = [name for name, weight in module.named_parameters() if weight.grad is None]
     if unreached:
         return f"no gradient reaches {unreached}"
-    torch.optim.SGD(module.parameters(), lr=1e-6).step() if losses else None
+    if losses:
+        torch.optim.SGD(module.parameters(), lr=1e-6).step()
     safetensors.torch.save_file(module.state_dict(), folder / "tuned.safetensors")
     saved, loaded = module.state_dict(), type(module)(folder / "tuned.safetensors").state_dict()
     torch.testing.assert_close(loaded, saved, rtol=0, atol=0, equal_nan=True)
@@ -127,7 +130,8 @@ def judge(tool, case):
         kind, why = pytorch.verdict(case, model, run)
         if kind == "right" and case in common.exported_cases() and not any(word in case.name for word in NOT_TRAINED):
             fed = [info for info in model.graph.input if info.name not in {t.name for t in model.graph.initializer}]
-            fault = training_fault(modules[0], pytorch.load_values(case / "test_data_set_0", "input", fed), Path(folder))
+            inputs = pytorch.load_values(case / "test_data_set_0", "input", fed)
+            fault = training_fault(modules[0], inputs, Path(folder))
             return ("wrong", fault) if fault else (kind, why)
     return kind, why
 
