@@ -43,7 +43,7 @@ static void search(Run *run, const char *folder, Names *models) {
 
 bool is_folder(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return !has_model_suffix(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 Names find_models(Run *run) {

@@ -13,7 +13,7 @@
 enum { PATIENCE_MS = 300, REDRAW_MS = 100, PROGRESS_COLUMNS = 78 };
 
 static int64_t next_progress_ms;
-static bool progress_shown;
+static bool on_terminal, progress_shown;
 
 static int64_t now_ms(void) {
     struct timespec now;
@@ -22,7 +22,7 @@ static int64_t now_ms(void) {
 }
 
 void show_progress(const char *format, ...) {
-    if (now_ms() < next_progress_ms || !isatty(STDERR_FILENO))
+    if (!on_terminal || now_ms() < next_progress_ms)
         return;
     Arena arena = {0};
     va_list arguments;
@@ -86,5 +86,6 @@ void guard_process(void) {
     on_out_of_memory(give_up_for_memory);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     on_output_progress(observe_output);
+    on_terminal = isatty(STDERR_FILENO);
     next_progress_ms = now_ms() + PATIENCE_MS;
 }

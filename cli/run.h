@@ -23,6 +23,7 @@ void run_explain(Run *run);
 
 // The operands, with each folder replaced by the models under it.
 Names find_models(Run *run);
+// What is named as a model is taken for one, unless a slash follows.
 bool is_folder(const char *path);
 
 // Loads a model. If that fails, `job->model` is NULL and a finding says why.

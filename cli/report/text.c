@@ -63,7 +63,9 @@ static void print_verdicts(Sink *sink, Job *job) {
             grid.cells.items[grid.cells.count - 1] = printable(&job->arena, reason);
         }
     }
-    print_grid(sink, 0, &grid);
+    if (job->verdicts.count)
+        styled_line(sink, BOLD, "%s", job->path);
+    print_grid(sink, 2, &grid);
 }
 
 static void write_job(Sink *sink, const Report *report, Job *job) {

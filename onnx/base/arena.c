@@ -8,7 +8,7 @@
 
 enum {
     ALIGNMENT = 8,
-    FIRST_CHUNK = 16 << 10,
+    FIRST_CHUNK = 2 << 10,
     LAST_CHUNK = 8 << 20,
     HUGE_PAGE = 2 << 20,
     LARGE = 64 << 10,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { CACHED_SLOTS = 1 << 14 };
+
 static uint64_t mix(uint64_t state) {
     state *= UINT64_C(0x9E3779B97F4A7C15);
     state ^= state >> 32;
@@ -18,49 +20,62 @@ static uint32_t hash_of(const unsigned char *key, size_t length) {
         memcpy(&word, key + at, sizeof word);
         state = mix(state ^ word);
     }
-    for (word = 0; at < length; at++)
-        word = word << 8 | key[at];
+    word = 0;
+    if (length >= sizeof word)
+        memcpy(&word, key + length - sizeof word, sizeof word);
+    else
+        for (; at < length; at++)
+            word = word << 8 | key[at];
     return (uint32_t)mix(state ^ word);
 }
 
-static TableEntry *probe(const Table *table, const void *key, size_t length, uint32_t hash) {
+// The slot that has the key, or else the free one where it belongs.
+static TableSlot *probe(const Table *table, const void *key, size_t length, uint32_t hash) {
     for (size_t at = hash;; at++) {
-        TableEntry *entry = &table->entries[at & (table->capacity - 1)];
-        if (!entry->key || (entry->hash == hash && entry->length == length && memcmp(entry->key, key, length) == 0))
-            return entry;
+        TableSlot *slot = &table->slots[at & (table->slot_count - 1)];
+        if (!slot->position)
+            return slot;
+        const TableEntry *entry = &table->entries[slot->position - 1];
+        if (slot->hash == hash && entry->length == length && memcmp(entry->key, key, length) == 0)
+            return slot;
     }
 }
 
 void table_reserve(Arena *arena, Table *table, size_t count) {
-    if (count + count / 3 < table->capacity)
+    if (count <= table->capacity)
         return;
-    Table grown = {.count = table->count, .capacity = 8};
-    while (grown.capacity <= count + count / 3)
-        grown.capacity *= 2;
+    if (count > INT32_MAX)
+        out_of_memory();
+    Table grown = {.count = table->count, .capacity = count > 2 * table->capacity + 4 ? count : 2 * table->capacity + 4, .slot_count = 8};
+    while (grown.slot_count <= grown.capacity + grown.capacity / 3)
+        grown.slot_count *= 2;
     grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);
-    for (size_t i = 0; i < table->capacity; i++) {
+    // A fresh page that is read before it is written faults twice.
+    grown.slots = memset(NEW_ARRAY(arena, TableSlot, grown.slot_count), 0, grown.slot_count * sizeof(TableSlot));
+    for (size_t i = 0; i < table->count; i++) {
         const TableEntry *entry = &table->entries[i];
-        if (entry->key)
-            *probe(&grown, entry->key, entry->length, entry->hash) = *entry;
+        *probe(&grown, entry->key, entry->length, entry->hash) = (TableSlot){entry->hash, (uint32_t)i + 1};
+        grown.entries[i] = *entry;
     }
-    if (table->entries)
-        arena_release(arena, table->entries);
+    arena_release(arena, table->entries);
+    arena_release(arena, table->slots);
     *table = grown;
 }
 
 void *table_find(const Table *table, const void *key, size_t length) {
-    return table->count ? probe(table, key, length, hash_of(key, length))->value : NULL;
+    uint32_t position = table->count ? probe(table, key, length, hash_of(key, length))->position : 0;
+    return position ? table->entries[position - 1].value : NULL;
 }
 
 TableEntry *table_entry(Arena *arena, Table *table, const void *key, size_t length) {
     table_reserve(arena, table, table->count + 1);
     uint32_t hash = hash_of(key, length);
-    TableEntry *entry = probe(table, key, length, hash);
-    if (!entry->key) {
-        *entry = (TableEntry){key, (uint32_t)length, hash, NULL};
-        table->count++;
+    TableSlot *slot = probe(table, key, length, hash);
+    if (!slot->position) {
+        table->entries[table->count++] = (TableEntry){key, (uint32_t)length, hash, NULL};
+        *slot = (TableSlot){hash, (uint32_t)table->count};
     }
-    return entry;
+    return &table->entries[slot->position - 1];
 }
 
 TableEntry *table_entry_copying(Arena *arena, Table *table, const void *key, size_t length) {
@@ -83,4 +98,9 @@ void *table_get(const Table *table, const char *name) {
 
 void **table_slot(Arena *arena, Table *table, const char *name) {
     return &table_entry(arena, table, name, strlen(name))->value;
+}
+
+void table_prefetch(const Table *table, const char *name) {
+    if (table->slot_count > CACHED_SLOTS)
+        __builtin_prefetch(&table->slots[hash_of((const unsigned char *)name, strlen(name)) & (table->slot_count - 1)]);
 }

@@ -12,10 +12,16 @@ typedef struct {
     void *value;
 } TableEntry;
 
+// Only these are reached at random, so they are small.
+typedef struct {
+    uint32_t hash, position; // Of an entry, counted from 1.
+} TableSlot;
+
 // Ready for use when zeroed.
 typedef struct {
-    TableEntry *entries;
-    size_t count, capacity;
+    TableEntry *entries; // In the order of their insertion.
+    TableSlot *slots;
+    size_t count, capacity, slot_count;
 } Table;
 
 void table_reserve(Arena *arena, Table *table, size_t count);
@@ -29,3 +35,5 @@ bool table_mark(Arena *arena, Table *table, const void *key, size_t length);
 
 void *table_get(const Table *table, const char *name);
 void **table_slot(Arena *arena, Table *table, const char *name);
+// Says that the name will soon be sought. In a large table, waiting for its slot is most of the cost.
+void table_prefetch(const Table *table, const char *name);

@@ -70,7 +70,7 @@ void nearest_offer(Nearest *nearest, const char *candidate);
 const char *nearest_name(const char *wanted, Names candidates);
 
 static inline bool same_text(const char *a, const char *b) {
-    return strcmp(a, b) == 0;
+    return a == b || (*a == *b && strcmp(a, b) == 0);
 }
 
 static inline bool starts_with(const char *string, const char *prefix) {

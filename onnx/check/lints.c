@@ -103,7 +103,8 @@ void check_lints(Checker *checker) {
         find_unused(checker, *graph, live_nodes);
         EACH (node, (*graph)->nodes) {
             find_redundant(checker, &scratch, &seen, *node);
-            find_leaked_path(checker, &scratch, *node);
+            if (model->has_node_metadata)
+find_leaked_path(checker, &scratch, *node);
         }
     }
     find_unused_imports(checker);

@@ -56,7 +56,7 @@ static void check_definition(Namer *namer, const Value *value) {
         return;
     Place place = {value->producer, namer->graph, value->name};
     const char *kind = value->origin == FROM_INPUT ? "input" : "initializer";
-    if (!*value->name)
+    if (!value->producer && !*value->name)
         report(checker, RULE_GRAPH_UNNAMED, place, "name it, or remove it", "an %s has no name", kind);
     else if (value->repeats_name && value->producer) {
         const Value *first = may_suggest(checker) ? search_graph(namer->graph, value->name, NULL) : NULL;
@@ -82,6 +82,10 @@ static void check_node_names(Checker *checker, const Graph *graph) {
     Table names = {0};
     table_reserve(&scratch, &names, graph->nodes.count);
     EACH (node, graph->nodes) {
+        if ((*node)->index + PREFETCH_DISTANCE < graph->nodes.count) {
+            __builtin_prefetch(node[PREFETCH_DISTANCE]->name);
+            table_prefetch(&names, node[PREFETCH_DISTANCE / 2]->name);
+        }
         if (!*(*node)->name)
             continue;
         const Node **first = (const Node **)table_slot(&scratch, &names, (*node)->name);

@@ -132,6 +132,8 @@ uint32_t first_free_number(const Model *model) {
         EACH (initializer, (*graph)->initializers)
             pass_numbers_in((*initializer)->name, &number);
         EACH (node, (*graph)->nodes) {
+            if ((*node)->index + PREFETCH_DISTANCE < (*graph)->nodes.count)
+                __builtin_prefetch(node[PREFETCH_DISTANCE]->name);
             pass_numbers_in((*node)->name, &number);
             EACH (output, (*node)->outputs)
                 pass_numbers_in(*output ? (*output)->name : "", &number);

@@ -108,9 +108,9 @@ bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes
 }
 
 bool is_data_file(const Document *document, const char *path) {
-    for (size_t i = 0; i < document->data_files.capacity; i++) {
+    for (size_t i = 0; i < document->data_files.count; i++) {
         const DataFile *file = document->data_files.entries[i].value;
-        if (file && file->path && same_file(file->path, path))
+        if (file->path && same_file(file->path, path))
             return true;
     }
     return false;

@@ -9,6 +9,9 @@ typedef struct OpVersion OpVersion;
 
 #define ONNX_DOMAIN "ai.onnx"
 
+// How many nodes ahead a pass asks for what it will read of their messages.
+enum { PREFETCH_DISTANCE = 8 };
+
 typedef enum {
     FROM_NODE,
     FROM_INPUT, // It may have an initializer too, as its default.
@@ -106,6 +109,7 @@ typedef struct {
     LIST(Function *) functions;
     DimPool *dims;
     uint32_t node_count, value_count;
+    bool has_node_metadata;
     size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
 } Model;
 

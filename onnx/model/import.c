@@ -1,6 +1,8 @@
 // From stored messages to the graph, resolving every name once.
 #include "onnx/model/import_type.h"
 
+enum { PREFETCHED_BYTES = 512, CACHE_LINE = 64 };
+
 typedef struct Scope {
     Graph *graph;
     Table names;
@@ -14,10 +16,16 @@ typedef struct {
     Arena scratch;
     Table functions;
     Table captured;
+    Table shared_names;
 } Importer;
 
 static const char *domain_of(const char *stored) {
     return stored && *stored ? stored : ONNX_DOMAIN;
+}
+
+// Later passes then read one string for each operator or attribute name, and not one in each message.
+static const char *shared_name(Importer *importer, const char *name) {
+    return table_entry(&importer->scratch, &importer->shared_names, name, strlen(name))->key;
 }
 
 static bool is_defined_by_now(const Value *value, const Scope *scope) {
@@ -163,7 +171,7 @@ static void import_attribute_value(Importer *importer, Scope *scope, const Attri
 
 // `scope` is NULL for the default of a function's parameter.
 static Attribute import_attribute(Importer *importer, Scope *scope, AttributeProto *message) {
-    Attribute attribute = {.name = or_empty(message->name), .message = message};
+    Attribute attribute = {.name = shared_name(importer, or_empty(message->name)), .message = message};
     uint32_t code = (uint32_t)message->type;
     attribute.type = code < ATTRIBUTE_TYPE_COUNT ? (AttributeType)code : ATTRIBUTE_UNDEFINED;
     if (*or_empty(message->ref_attr_name))
@@ -203,12 +211,21 @@ static void resolve_node(Importer *importer, Scope *scope, Node *node) {
         node->callee = *function_slot(importer, node->domain, node->op_type, or_empty(message->overload));
 }
 
+// A large graph's messages are far from the cache. Their names and lists lie right behind them.
+static void prefetch_message(NodeProto *const *messages, size_t index, size_t count) {
+    for (size_t offset = 0; index < count && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)messages[index] + offset);
+}
+
 // All outputs are defined first, so that reading ahead is told from reading what does not exist.
 static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *messages, size_t count) {
     Node *nodes = NEW_ARRAY(importer->arena, Node, count);
     scope->graph->nodes = (NodeList){NEW_ARRAY(importer->arena, Node *, count), count, count};
     for (size_t i = 0; i < count; i++) {
-        nodes[i] = (Node){.op_type = or_empty(messages[i]->op_type),
+        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
+        if (i + 2 < count && messages[i + 2]->n_output)
+            table_prefetch(&scope->names, messages[i + 2]->output[0]);
+        nodes[i] = (Node){.op_type = shared_name(importer, or_empty(messages[i]->op_type)),
                           .name = or_empty(messages[i]->name),
                           .domain = domain_of(messages[i]->domain),
                           .graph = scope->graph,
@@ -216,10 +233,13 @@ static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *mes
                           .id = importer->model->node_count++,
                           .index = (uint32_t)i};
         scope->graph->nodes.items[i] = &nodes[i];
+        importer->model->has_node_metadata |= messages[i]->n_metadata_props > 0;
         define_outputs(importer, scope, &nodes[i], messages[i]);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
         resolve_node(importer, scope, &nodes[i]);
+    }
     scope->current = NULL;
 }
 

@@ -14,10 +14,10 @@
 // Reading a small file costs less than mapping it.
 enum { SMALLEST_MAPPED = 64 << 10 };
 
-static int read_whole(Document *document, int descriptor, size_t expected) {
+static int read_whole(Document *document, int descriptor, size_t expected, bool is_plain) {
     size_t capacity = expected + 1, length = 0;
     char *bytes = arena_alloc(&document->arena, capacity, 1);
-    for (ssize_t count; (count = read(descriptor, bytes + length, capacity - length)) != 0;) {
+    for (ssize_t count; (!length || length != expected || !is_plain) && (count = read(descriptor, bytes + length, capacity - length)) != 0;) {
         if (count < 0 && errno != EINTR)
             return errno;
         length += count > 0 ? (size_t)count : 0;
@@ -39,7 +39,7 @@ static int take_contents(Document *document, int descriptor) {
         return errno;
     size_t size = S_ISREG(status.st_mode) ? (size_t)status.st_size : SMALLEST_MAPPED;
     if (size <= SMALLEST_MAPPED)
-        return read_whole(document, descriptor, size);
+        return read_whole(document, descriptor, size, S_ISREG(status.st_mode));
     void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (mapping == MAP_FAILED)
         return errno;

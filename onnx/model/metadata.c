@@ -82,6 +82,9 @@ static const char *name_before_fusion(Arena *arena, const char *name) {
 const char *node_module(Arena *arena, const Node *node) {
     const char *module = innermost_module(arena, node_metadata(node, "pkg.torch.onnx.name_scopes"));
     module = module ? module : module_in_namespace(arena, node_metadata(node, "namespace"));
+    // The exporter's placeholder for a node that belongs to no module.
+    if (module && starts_with(module, "_empty_nn_module_stack"))
+        return NULL;
     return module ? module : module_in_name(arena, name_before_fusion(arena, node->name));
 }
 

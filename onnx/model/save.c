@@ -15,6 +15,8 @@ enum {
     MAPPED_BYTES = 1 << 20,
     MAPPED_ALIGNMENT = 64 << 10,
     PLAIN_ALIGNMENT = 64,
+    SHORT_PIECE = 256,
+    GATHERED_BYTES = 16 << 10,
 };
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     Arena *arena;
     const char *path;
     SaveOptions options;
+    Findings *findings;
     LIST(TensorProto *) tensors;
     Output *data;
 } Saver;
@@ -30,11 +33,32 @@ typedef struct {
     ProtobufCBuffer base;
     Document *document;
     Output *output;
+    size_t gathered;
+    uint8_t pieces[GATHERED_BYTES];
 } Sink;
 
+static void flush_sink(Sink *sink) {
+    output_write(sink->output, sink->pieces, sink->gathered);
+    sink->gathered = 0;
+}
+
+// protobuf-c hands over each tag and number by itself, so the short pieces are gathered first.
 static void append_to_sink(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes) {
     Sink *sink = (Sink *)buffer;
-    write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
+    bool is_short = length <= SHORT_PIECE && !sink->document->widenings.count;
+    if (!is_short || sink->gathered + SHORT_PIECE > GATHERED_BYTES)
+        flush_sink(sink);
+    if (!is_short) {
+        write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
+        return;
+    }
+    uint8_t *room = sink->pieces + sink->gathered;
+    sink->gathered += length;
+    if (length > sizeof(uint64_t))
+        memcpy(room, bytes, length);
+    else
+        for (size_t i = 0; i < length; i++)
+            room[i] = bytes[i];
 }
 
 static void collect_tensor(ProtobufCMessage *message, void *context) {
@@ -84,8 +108,11 @@ static const char *write_data_file(Saver *saver, const char *data_path) {
     if (same_text(saver->path, "-"))
         return "a model with external data cannot go to standard output; give -o a file";
     bool shared = true;
-    for (size_t i = 0; i < saver->tensors.count && shared; i++)
-        shared = stays_in_reach(saver, saver->tensors.items[i]);
+    Table locations = {0};
+    EACH (tensor, saver->tensors) {
+        const char *location = tensor_is_external(*tensor) ? tensor_location(*tensor) : NULL;
+        shared = shared && location && (!table_mark(saver->arena, &locations, location, strlen(location)) || stays_in_reach(saver, *tensor));
+    }
     if (shared)
         return NULL;
     if (same_file(data_path, saver->document->path) ||
@@ -105,10 +132,25 @@ static const char *failure(Saver *saver, const char *path, int error) {
     return error ? text(saver->arena, "cannot write %s: %s", path, strerror(error)) : NULL;
 }
 
+static bool fits_protobuf(Saver *saver, uint64_t size) {
+    if (size > MAX_PROTOBUF_BYTES)
+        findings_add(saver->findings,
+                     (Finding){.rule = RULE_FILE_TOO_LARGE,
+                               .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
+                                               size_text(saver->arena, size)),
+                               .help = "move the weights out with 'onnxvet convert --external-data'"});
+    return size <= MAX_PROTOBUF_BYTES;
+}
+
 static const char *write_files(Saver *saver, const char *data_path) {
     Document *document = saver->document;
     Sink sink = {{append_to_sink}, document, output_open(saver->arena, saver->path)};
     protobuf_c_message_pack_to_buffer(&document->message->base, &sink.base);
+    flush_sink(&sink);
+    if (!fits_protobuf(saver, output_size(sink.output))) {
+        output_discard(sink.output);
+        return NULL;
+    }
     // Waiting for the disk doubles the time, so it is spent only when the output replaces the only copy.
     bool durable = same_file(saver->path, document->path);
     const char *fault = failure(saver, saver->path, output_finish(sink.output, durable));
@@ -122,24 +164,15 @@ static const char *write_files(Saver *saver, const char *data_path) {
     return fault;
 }
 
-static bool fits_protobuf(Saver *saver, Findings *findings) {
-    size_t size = protobuf_c_message_get_packed_size(&saver->document->message->base);
-    if (size > MAX_PROTOBUF_BYTES)
-        findings_add(findings,
-                     (Finding){.rule = RULE_FILE_TOO_LARGE,
-                               .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
-                                               size_text(saver->arena, size)),
-                               .help = "move the weights out with 'onnxvet convert --external-data'"});
-    return size <= MAX_PROTOBUF_BYTES;
-}
-
 const char *document_save(Document *document, const char *path, SaveOptions options, Findings *findings) {
-    Saver saver = {.document = document, .arena = &document->arena, .path = path, .options = options};
+    Saver saver = {.document = document, .arena = &document->arena, .path = path, .options = options, .findings = findings};
     const char *data_path = text(saver.arena, "%s.data", path);
     if (options.external_data || document->data_files.count)
         walk_messages(&document->message->base, collect_tensor, &saver);
     const char *fault = write_data_file(&saver, data_path);
-    if (!fault && fits_protobuf(&saver, findings))
+    // Measuring costs a pass over the model, so it comes before writing only where the limit is near.
+    bool is_large = document->file.length > MAX_PROTOBUF_BYTES / 2 || document->widenings.count;
+    if (!fault && (!is_large || fits_protobuf(&saver, protobuf_c_message_get_packed_size(&document->message->base))))
         fault = write_files(&saver, data_path);
     if (saver.data)
         output_discard(saver.data);

@@ -11,6 +11,8 @@
 enum {
     NOTE_FIELD = (1 << 29) - 1,
     LARGE_PAYLOAD = 1 << 10,
+    SMALL_SKELETON = 1 << 20,
+    LARGE_SKELETON = 32 << 20,
     LENGTH_BYTES = 5,
     LONGEST_VARINT = 10,
     RESIDENT_BYTES = 256 << 10,
@@ -58,7 +60,9 @@ static bool malformed(Scan *scan, const ProtobufCMessageDescriptor *parent, cons
 
 static inline void emit(Scan *scan, const void *bytes, size_t length) {
     if (scan->length + length > scan->capacity) {
-        scan->capacity = 2 * (scan->length + length);
+        // Room that is never written costs nothing, and copying does.
+        size_t needed = scan->length + length;
+        scan->capacity = needed > SMALL_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
         uint8_t *grown = memcpy(arena_alloc(&scan->arena, scan->capacity, 1), scan->skeleton, scan->length);
         arena_release(&scan->arena, scan->skeleton);
         scan->skeleton = grown;
