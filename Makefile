@@ -2,7 +2,8 @@ VERSION := 0.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-PROTOC_C ?= protoc-c
+# From protobuf-c 1.5 on, there may be only a plug-in for protoc.
+PROTOC_C ?= $(shell command -v protoc-c || echo protoc)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN) --no-print-directory
 
 LIBRARIES := libprotobuf-c libcjson
@@ -19,7 +20,8 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 ENGINE_OBJECTS := $(call objects,$(ENGINE)) $(BUILD)/onnx.pb-c.o
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TESTS))
 
-.PHONY: all setup demo test unit-test cli-test sanitize fuzz fuzzers lint format reference bench install uninstall clean
+.PHONY: all setup demo test unit-test cli-test sanitize fuzz fuzzers lint format reference bench \
+	coverage install uninstall deb dist static clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -96,17 +98,40 @@ reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)
 bench: $(BUILD)/onnxvet
 	@tests/reference/bench $<
 
-INSTALLED_MANUALS = $(foreach page,$(wildcard man/*),share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))
-INSTALLED_SCHEMAS = $(patsubst schemas/%,share/onnxvet/%,$(wildcard schemas/*.schema.json))
+coverage:
+	@scripts/install-packages gcovr
+	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)
+	@$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' test
+	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --sort-uncovered --fail-under-line 90
 
-install: $(BUILD)/onnxvet
-	@scripts/install-file 755 $< "$(DESTDIR)$(PREFIX)/bin/onnxvet"
-	@for file in $(INSTALLED_MANUALS); do scripts/install-file 644 man/$${file##*/} "$(DESTDIR)$(PREFIX)/$$file"; done
-	@for file in $(INSTALLED_SCHEMAS); do scripts/install-file 644 schemas/$${file##*/} "$(DESTDIR)$(PREFIX)/$$file"; done
+$(BUILD)/completions.%: $(BUILD)/onnxvet
+	@$< completions $* >$@
+
+install: $(addprefix $(BUILD)/completions.,bash zsh fish)
+	@scripts/install add $(BUILD) "$(DESTDIR)$(PREFIX)"
 
 uninstall:
-	@for file in bin/onnxvet $(INSTALLED_MANUALS) $(INSTALLED_SCHEMAS); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
-	@rmdir "$(DESTDIR)$(PREFIX)/share/onnxvet" 2>/dev/null || true
+	@scripts/install remove $(BUILD) "$(DESTDIR)$(PREFIX)"
+
+deb: $(BUILD)/onnxvet
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	@packaging/deb $(BUILD) $(VERSION)
+
+# Of what is committed.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=onnxvet-$(VERSION)/ -o $(BUILD)/onnxvet-$(VERSION).tar.gz HEAD
+
+# CJSON_SOURCE is a folder with cJSON.c and cJSON.h. By default the distribution's source is fetched.
+CJSON_SOURCE ?= $(BUILD)/cjson
+$(BUILD)/cjson/cJSON.c:
+	@packaging/cjson-source $(@D)
+
+static: $(BUILD)/onnxvet-static
+$(BUILD)/onnxvet-static: $(call objects,$(CLI)) $(ENGINE_OBJECTS) $(CJSON_SOURCE)/cJSON.c
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $$(pkg-config --static --libs libprotobuf-c) -lm
 
 clean:
 	rm -rf $(BUILD)

@@ -13,6 +13,7 @@ static const Command command_rows[] = {
     {"targets", TARGETS, "[MODEL]...", "List the targets, or those that load a model", 0, SIZE_MAX, "text json",
      run_targets},
     {"explain", EXPLAIN, "[RULE]", "List the rules, or explain one", 0, 1, "text json", run_explain},
+    {"completions", COMPLETIONS, "SHELL", "Print the completions for bash, zsh or fish", 1, 1, "text", run_completions},
 };
 
 const Commands commands = {command_rows, COUNT(command_rows)};
@@ -51,8 +52,8 @@ static const Flag flag_rows[] = {
     {"opset", OPS, COLLECTS(opsets, "[DOMAIN=]N"), "only the versions that hold at this opset"},
     {"trait", OPS, COLLECTS(traits, "NAME"), "only operators with this trait"},
     {"capability", OPS, COLLECTS(capabilities, "NAME[=VALUE]"), "only operators with this capability or column"},
-    {"format", ALL, TAKES(format, "FORMAT"), "print the report as"},
-    {"report", ALL, TAKES(report, "FILE"), "also write the JSON report to FILE"},
+    {"format", ALL, TAKES(format, "FORMAT"), "choose the format of the report"},
+    {"report", ALL & ~COMPLETIONS, TAKES(report, "FILE"), "also write the JSON report to FILE"},
     {"color", ALL, TAKES(color, "WHEN"), "colour the text: auto, always or never"},
     {"help", ALL, SETS(help), "show this help", 'h'},
     {"version", ALL, SETS(version), "show the version"},

@@ -10,7 +10,7 @@ static void print_flags(Arena *arena, const Command *command) {
                                 flag->name, flag->argument ? flag->argument : "");
         printf("  %-30s %s", form, flag->help);
         if (same_text(flag->name, "format"))
-            printf(" %s", joined(arena, words_of(arena, command->formats), " or "));
+            printf(": %s", joined(arena, words_of(arena, command->formats), " or "));
         puts(flag->kind == MANY_VALUES ? " (repeatable)" : "");
     }
 }

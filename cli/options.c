@@ -141,7 +141,7 @@ static void check_usage(Arena *arena, const Options *options) {
     if (options->config && options->no_config)
         usage_error("give --config or --no-config, not both");
     if (options->color)
-        choose(arena, "--color cannot be", options->color, words_of(arena, "auto always never"));
+        choose(arena, "--color cannot be", options->color, words_of(arena, COLOR_CHOICES));
 }
 
 Options read_options(Arena *arena, int count, char **arguments) {

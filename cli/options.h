@@ -5,12 +5,14 @@
 
 enum { EXIT_SOUND, EXIT_FAULTY, EXIT_UNUSABLE };
 
+#define COLOR_CHOICES "auto always never"
+#define SHELLS "bash zsh fish"
 #define FINDING_FORMATS "text json github junit sarif"
 
 typedef struct Run Run;
 
 // One bit for each command, so that a flag can name those that take it.
-enum { CHECK = 1, CONVERT = 2, ANNOTATE = 4, INSPECT = 8, OPS = 16, TARGETS = 32, EXPLAIN = 64 };
+enum { CHECK = 1, CONVERT = 2, ANNOTATE = 4, INSPECT = 8, OPS = 16, TARGETS = 32, EXPLAIN = 64, COMPLETIONS = 128 };
 
 typedef struct {
     const char *name;

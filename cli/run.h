@@ -20,6 +20,7 @@ void run_inspect(Run *run);
 void run_ops(Run *run);
 void run_targets(Run *run);
 void run_explain(Run *run);
+void run_completions(Run *run);
 
 // The operands, with each folder replaced by the models under it.
 Names find_models(Run *run);

@@ -63,7 +63,7 @@ static void describe_elementwise(LoopNest *nest, Site *s) {
 
 bool loop_nest_of(Arena *arena, Site *s, LoopNest *nest) {
     *nest = (LoopNest){arena};
-    if (!s->op || s->has_open_attribute || output_fact(s, 0)->disputed)
+    if (!s->op || s->has_open_attribute || is_faulty(s))
         return false;
     if (s->op->row.loops)
         s->op->row.loops(nest, s);
@@ -118,7 +118,7 @@ Dim node_macs(Arena *arena, Site *s) {
     if (!s->op || (!s->op->row.macs && !s->op->row.loops))
         return dim_of(0);
     if (s->op->row.macs)
-        return s->has_open_attribute || output_fact(s, 0)->disputed ? UNKNOWN_DIM : s->op->row.macs(s);
+        return s->has_open_attribute || is_faulty(s) ? UNKNOWN_DIM : s->op->row.macs(s);
     LoopNest nest;
     bool described = loop_nest_of(arena, s, &nest);
     if (nest.role && !nest.multiplies)

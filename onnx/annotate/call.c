@@ -85,9 +85,13 @@ Call call_for(Arena *arena, Site *s) {
     refuse_foreign_types(c, s->node->outputs);
     if (s->has_open_attribute)
         no_call(c, "An attribute comes from the function's caller, so the call differs from one use to the next.");
+    Loosening loosening = loosen_inputs(s);
+    if (loosening.fault)
+        no_call(c, "The node is not valid: %s.", loosening.fault);
     const char *expression = !c->refused && row->write_call ? row->write_call(c, s) : NULL;
     if (!expression && !c->refused && row->call)
         expression = py_template(c, row->call);
+    restore_inputs(s, loosening);
     if (expression && strlen(expression) > MAX_CALL_BYTES)
         no_call(c, "Its call would be longer than %d bytes.", MAX_CALL_BYTES);
     call.expression = c->refused ? NULL : expression;

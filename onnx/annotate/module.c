@@ -167,7 +167,7 @@ static void write_node(Module *m, const Node *node) {
         write_function_call(m, node);
     else if (node->op && node->op->row.write_block && m->depth > DEEPEST_BLOCK)
         cannot_write(m, node, "Python cannot nest blocks so deep.");
-    else if (node->op && node->op->row.write_block && !site.has_open_attribute)
+    else if (node->op && node->op->row.write_block && !site.has_open_attribute && !is_faulty(&site))
         node->op->row.write_block(m, &site);
     else if (!call->expression)
         cannot_write(m, node, call->note);

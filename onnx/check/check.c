@@ -9,6 +9,7 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
                    .registry = registry,
                    .options = options,
                    .facts = {NEW_ARRAY(arena, Fact, model->value_count), model->value_count, model->value_count}};
+    analysis->flaws = NEW_ARRAY(arena, uint8_t, model->node_count);
     Checker checker = {.arena = arena,
                        .model = model,
                        .analysis = analysis,

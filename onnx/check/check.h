@@ -43,6 +43,9 @@ typedef struct {
     bool will_move_weights;      // So the size of the file is no fault.
 } CheckOptions;
 
+// Whether a node failed its check, and if so whether that was before its operator was even applied.
+typedef enum { FLAWLESS, FLAWED, MALFORMED } Flaw;
+
 typedef struct {
     Arena *arena;
     Model *model;
@@ -50,7 +53,8 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
-    bool is_sound; // No error was found, ignored or not.
+    uint8_t *flaws; // Of Flaw, by node id.
+    bool is_sound;  // No error was found, ignored or not.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.

@@ -24,6 +24,19 @@ struct Site {
 // A node as the finished analysis knows it.
 Site site_of(Analysis *analysis, const Node *node);
 
+// Even a sound model may hold a node that failed its check: in a subgraph that may not run, or at an opset newer
+// than we know. No adapter, call or loop nest is written for such a node as it stands.
+bool is_faulty(const Site *s);
+
+typedef struct {
+    const Fact *saved;
+    const char *fault; // What is wrong with the node even so, or NULL.
+} Loosening;
+
+// Forgets the sizes of a faulty node's inputs, or their ranks too, until it is valid. Does nothing to any other node.
+Loosening loosen_inputs(Site *s);
+void restore_inputs(Site *s, Loosening loosening);
+
 // Whether something optional is there, and whether its contents are known before the model runs.
 typedef enum { ABSENT, KNOWN, DYNAMIC } Presence;
 

@@ -79,6 +79,14 @@ static void check_other_regions(Site *s) {
             infer_region(s, regions->items[i], NULL, MAY_RUN);
 }
 
+// The rest of a subgraph that may not run still needs types, to be converted.
+static void salvage_outputs(Site *s) {
+    Loosening loosening = loosen_inputs(s);
+    restore_inputs(s, loosening);
+    for (size_t i = 0; i < output_count(s); i++)
+        set_output_fact(s, i, (Fact){loosening.fault ? (Type){0} : output_fact(s, i)->type, .disputed = true});
+}
+
 static void infer_node(Checker *checker, const Node *node) {
     NodeState *state = &checker->nodes[node->id];
     checker->repeated_visits += state->visited || checker->quiet ? 1 + node->inputs.count / 8 : 0;
@@ -90,6 +98,7 @@ static void infer_node(Checker *checker, const Node *node) {
     forget_outputs(s, false);
     check_attribute_list(s);
     s->failed |= state->broken;
+    Flaw flaw = s->failed ? MALFORMED : FLAWED;
     if (node->callee && !s->failed)
         infer_call(s);
     else if (node->op && !s->failed)
@@ -97,6 +106,11 @@ static void infer_node(Checker *checker, const Node *node) {
     if (node->regions)
         check_other_regions(s);
     settle_outputs(s);
+    if (s->failed && !checker->quiet) {
+        checker->analysis->flaws[node->id] = (uint8_t)flaw;
+        if (checker->reach != RUNS && !state->failed)
+            salvage_outputs(s);
+    }
     state->visited |= !checker->quiet;
 }
 

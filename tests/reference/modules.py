@@ -59,9 +59,7 @@ AWKWARD = {
     "long lists": f"""(float[3,2] y, int64[70] ints) {{ floats = Constant<value_floats = {[i / 4 for i in range(70)]}>()
         ints = Constant<value_ints = {list(range(70))}>()  sum = ReduceSum(floats)  y = Mul(x, sum) }}""",
     "names of values": "(float[3,2] out) <int64[2] pads = {1, 0}, int64[1] axes = {0}, int64[1] end = {3}> { "
-    + " ".join(
-        f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *NAMES], NAMES)
-    )
+    + " ".join(f'"{to}" = Add("{of}", x)' for of, to in zip(["x", *NAMES], NAMES))
     + ' padded = Pad<mode = "reflect">(T, pads, "", axes)  cut = Slice(padded, axes, end)  hard = Hardmax(cut)'
     + " out = Sum(hard, cut, len, q, x0) }",
     "names of weights": "(float[3,2] out) <"

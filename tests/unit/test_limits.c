@@ -1,0 +1,272 @@
+// Each limit of onnx/base/limits.h, on both sides. test_load.c has the depth of messages.
+#include "onnx/analyze/packing.h"
+#include "onnx/annotate/call.h"
+#include "onnx/config/files.h"
+#include "onnx/convert/builder.h"
+#include "onnx/model/expand.h"
+#include "tests/unit/conversion.h"
+#include "tests/unit/files.h"
+
+#include <unistd.h>
+
+#define LOCAL "\"\": 18, \"local\": 1"
+#define FUNCTION "\n<domain: \"local\", opset_import: [" LOCAL "]> "
+
+// Tells whether something of that size is still within the limit.
+typedef struct {
+    const char *name;
+    bool (*is_within)(Arena *, int size);
+    int within, past;
+} Limit;
+
+// Each copy of the pattern has its number for every #, and the next number for every +.
+static const char *repeated(Arena *arena, const char *pattern, int count) {
+    Buffer out = {.arena = arena};
+    for (int i = 0; i < count; i++)
+        for (const char *at = pattern; *at; at++) {
+            if (*at == '#' || *at == '+')
+                append(&out, "%d", i + (*at == '+'));
+            else
+                append_bytes(&out, at, 1);
+        }
+    return buffer_text(&out);
+}
+
+static const char *summary_of(Arena *arena, const char *model) {
+    Checked checked;
+    check_text(&checked, model, (CheckOptions){0});
+    const char *summary = text(arena, "%s", summarize(&checked));
+    checked_free(&checked);
+    return summary;
+}
+
+static bool rank(Arena *arena, int size) {
+    return !strstr(
+        summary_of(arena, text(arena, "(float[1%s] x) => (y) { y = Relu(x) }", repeated(arena, ",1", size - 1))),
+        "file/limit");
+}
+
+static const char *chain_of_calls(Arena *arena, const char *body, int functions, const char *last) {
+    return text(arena, IMPORTS(LOCAL) "(float[n] x) => (y) { y = local.f0(x) }%s" FUNCTION "f%d (a) => (b) { %s }",
+                repeated(arena, text(arena, FUNCTION "f# (a) => (b) { %s }", body), functions - 1), functions - 1,
+                last);
+}
+
+static bool call_depth(Arena *arena, int size) {
+    return same_text(summary_of(arena, chain_of_calls(arena, "b = local.f+(a)", size, "b = Relu(a)")), "float[n]");
+}
+
+#define TWO_CALLS "t = local.f+(a) b = local.f+(t)"
+
+// Each call is on a new shape, so the visits double with every level.
+static bool repeated_visits(Arena *arena, int levels) {
+    const char *grow = "c = Constant<value_floats=[0.0]>() b = Concat<axis=0>(a, c)";
+    return !strstr(summary_of(arena, chain_of_calls(arena, TWO_CALLS, levels, grow)), "model/too-complex");
+}
+
+static bool expanded_nodes(Arena *arena, int levels) {
+    Checked checked;
+    check_text(&checked, chain_of_calls(arena, TWO_CALLS, levels, "b = Relu(a)"), (CheckOptions){0});
+    bool within = expanded_node_count(checked.model) <= MAX_EXPANDED_NODES;
+    if (!within) {
+        convert_checked(&checked, (Goal){.inline_functions = true});
+        assert_contains(findings_text(arena, &checked.findings), "file/limit");
+    }
+    checked_free(&checked);
+    return within;
+}
+
+static int lowered_nodes_wanted, lowering_depth_left;
+
+static Value *lower_widely(Builder *b, Site *s) {
+    Value *x = input_value(s, 0);
+    for (int i = 0; i < lowered_nodes_wanted; i++)
+        x = EMIT(b, "Neg", x);
+    return lowering_depth_left-- > 0 ? EMIT(b, "Gelu", x) : x;
+}
+
+// Gelu gets a lowering of that many nodes, which then builds on itself.
+static bool lowers(int nodes, int depth) {
+    Checked checked = {.registry = builtin_registry()};
+    registry_find(&checked.registry, ONNX_DOMAIN, "Gelu")->versions.items[0].row.lower = lower_widely;
+    lowered_nodes_wanted = nodes;
+    lowering_depth_left = depth;
+    check_with_registry(&checked, "test.onnxtxt", bytes_of(OPSET(20) "(float[2] x) => (y) { y = Gelu(x) }"),
+                        (CheckOptions){0});
+    convert_checked(&checked, (Goal){.opsets = {&(Opset){ONNX_DOMAIN, 19}, 1}});
+    bool converted = !has_errors(&checked.findings);
+    checked_free(&checked);
+    return converted;
+}
+
+static bool lowered_nodes(Arena *arena, int size) {
+    (void)arena;
+    return lowers(size, 0);
+}
+
+// The node itself is one level, and the last Neg another.
+static bool lowering_depth(Arena *arena, int size) {
+    (void)arena;
+    return lowers(1, size - 2);
+}
+
+static bool carried_elements(Arena *arena, int size) {
+    return same_text(
+        summary_of(arena, text(arena,
+                               "() => (y) <int64 z = {0}, int64 n = {%d}, int64 one = {1}, int64[1] i = {3}> "
+                               "{ r = Range(z, n, one) s = Gather(r, i) y = ConstantOfShape(s) }",
+                               size)),
+        "float[3]");
+}
+
+static bool read_elements(Arena *arena, int size) {
+    return same_text(summary_of(arena, text(arena, "(float[2] x) => (y) <int64[%d] i = {%s9}> { y = Gather(x, i) }",
+                                            size, repeated(arena, "0,", size - 1))),
+                     "shape/index");
+}
+
+static Dim fold_symbols(Arena *arena, Dim (*operation)(Dim, Dim), int count) {
+    DimPool *pool = COPY_ARRAY(arena, DimPool, &(DimPool){.arena = arena}, 1);
+    Dim result = dim_symbol(pool, "first");
+    for (int i = 1; i < count; i++)
+        result = operation(result, dim_symbol(pool, text(arena, "s%d", i)));
+    return result;
+}
+
+// Each division adds itself and a symbol.
+static bool expression_size(Arena *arena, int size) {
+    return dim_is_known(fold_symbols(arena, dim_div, (size + 1) / 2));
+}
+
+static bool expression_terms(Arena *arena, int size) {
+    return dim_is_known(fold_symbols(arena, dim_add, size));
+}
+
+static bool expression_degree(Arena *arena, int size) {
+    return dim_is_known(fold_symbols(arena, dim_mul, size));
+}
+
+// That many blocks live at once. One that comes after them all may reuse their bytes.
+static bool compared_lifetimes(Arena *arena, int size) {
+    Lifetimes blocks = {0};
+    for (int i = 0; i <= size; i++)
+        PUSH(arena, blocks, (Lifetime){i == size, i == size, 1});
+    return pack_blocks(blocks, size + 1) == size;
+}
+
+static bool findings(Arena *arena, int size) {
+    Checked checked;
+    check_text(&checked, text(arena, "(int64[2] x) => (x) { %s }", repeated(arena, "y# = Sqrt(x) ", size)),
+               (CheckOptions){0});
+    assert_int_equal(checked.findings.totals[SEVERITY_ERROR], size);
+    bool within = !findings_omitted(&checked.findings);
+    checked_free(&checked);
+    return within;
+}
+
+static bool message_bytes(Arena *arena, int size) {
+    Findings list = {0};
+    const char *message = repeated(arena, "m", size);
+    findings_add(&list, (Finding){.message = message});
+    bool within = same_text(list.list.items[0].message, message);
+    findings_free(&list);
+    return within;
+}
+
+static const char *operator_file_mistake(Registry *registry, const char *entry, int padded_size) {
+    const char *file = text(&registry->arena,
+                            "{\"ops_version\": 1, \"operators\": [{\"domain\": \"local\", \"name\": \"Op\", "
+                            "\"outputs\": [{\"name\": \"Y\"}], %s}]}",
+                            entry);
+    return read_operator_file(registry, "ops.json", bytes_of(text(&registry->arena, "%-*s", padded_size, file)));
+}
+
+static bool is_read(const char *entry, int padded_size) {
+    Registry registry = builtin_registry();
+    bool read = !operator_file_mistake(&registry, entry, padded_size);
+    registry_free(&registry);
+    return read;
+}
+
+static bool call_bytes(Arena *arena, int size) {
+    Checked checked = {.registry = builtin_registry()};
+    assert_null(operator_file_mistake(
+        &checked.registry, text(arena, "\"inputs\": [], \"pytorch_call\": \"%s\"", repeated(arena, "f", size)), 0));
+    check_with_registry(&checked, "test.onnxtxt", bytes_of(IMPORTS(LOCAL) "() => (y) { y = local.Op() }"),
+                        (CheckOptions){0});
+    Site site = site_of(checked.analysis, checked.model->graph->nodes.items[0]);
+    bool within = call_for(arena, &site).expression != NULL;
+    checked_free(&checked);
+    return within;
+}
+
+static bool json_bytes(Arena *arena, int size) {
+    (void)arena;
+    return is_read("\"inputs\": []", size);
+}
+
+static bool formula_bytes(Arena *arena, int size) {
+    return is_read(text(arena, "\"inputs\": [], \"macs\": \"%s1\"", repeated(arena, "-", size - 1)), 0);
+}
+
+static bool user_formals(Arena *arena, int size) {
+    return is_read(
+        text(arena, "\"inputs\": [%s{\"name\": \"last\"}]", repeated(arena, "{\"name\": \"x#\"}, ", size - 1)), 0);
+}
+
+// A file with a hole for its weights, whose size is that far above the limit.
+static bool protobuf_bytes(Arena *arena, int excess) {
+    // IR version, opset import, and the heads of a graph, an initializer and its raw data, each with five bytes of
+    // length.
+    uint8_t head[] = {0x08, 8, 0x42, 2, 0x10, 18, 0x3a, 0, 0, 0, 0, 0, 0x2a, 0, 0, 0, 0, 0, 0x4a, 0, 0, 0, 0, 0};
+    uint64_t total = (uint64_t)MAX_PROTOBUF_BYTES + (uint64_t)excess;
+    for (size_t start = 7; start < sizeof head; start += 6)
+        for (size_t i = 0; i < 5; i++)
+            head[start + i] = (uint8_t)(((total - start - 5) >> (7 * i) & 0x7F) | (i < 4 ? 0x80 : 0));
+    const char *path = write_file(arena, "large.onnx", (Bytes){sizeof head, (const char *)head});
+    assert_int_equal(truncate(path, (off_t)total), 0);
+    Checked checked = {.registry = builtin_registry()};
+    assert_int_equal(document_load(&checked.document, path, &checked.findings), 0);
+    check_model(import_model(&checked.model_arena, &checked.document), &checked.registry, (CheckOptions){0},
+                &checked.findings);
+    bool within = !strstr(findings_text(arena, &checked.findings), "file/too-large");
+    checked_free(&checked);
+    return within;
+}
+
+#define EXACTLY(function, limit)                                                                                       \
+    { #limit, function, limit, (limit) + 1 }
+
+static const Limit limits[] = {
+    EXACTLY(rank, MAX_RANK),
+    EXACTLY(call_depth, MAX_CALL_DEPTH),
+    {"MAX_REPEATED_VISITS", repeated_visits, 14, 22},
+    {"MAX_EXPANDED_NODES", expanded_nodes, 19, 20},
+    EXACTLY(lowered_nodes, MAX_LOWERED_NODES),
+    EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
+    EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
+    EXACTLY(read_elements, MAX_READ_ELEMENTS),
+    EXACTLY(expression_size, MAX_EXPRESSION_SIZE),
+    EXACTLY(expression_terms, MAX_EXPRESSION_TERMS),
+    EXACTLY(expression_degree, MAX_EXPRESSION_DEGREE),
+    {"MAX_COMPARED_LIFETIMES", compared_lifetimes, 2000, 2001},
+    EXACTLY(findings, MAX_FINDINGS),
+    EXACTLY(message_bytes, MAX_MESSAGE_BYTES),
+    EXACTLY(call_bytes, MAX_CALL_BYTES),
+    EXACTLY(json_bytes, MAX_JSON_BYTES),
+    EXACTLY(formula_bytes, MAX_FORMULA_BYTES),
+    EXACTLY(user_formals, MAX_USER_FORMALS),
+    {"MAX_PROTOBUF_BYTES", protobuf_bytes, 0, 1},
+};
+
+static void test_limit(void **state) {
+    const Limit *limit = *state;
+    Arena arena = {0};
+    assert_true(limit->is_within(&arena, limit->within));
+    assert_false(limit->is_within(&arena, limit->past));
+    arena_free(&arena);
+}
+
+int main(void) {
+    return make_folder(NULL) || (RUN_ROWS(limits, test_limit) | remove_folder(NULL));
+}
