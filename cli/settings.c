@@ -171,8 +171,10 @@ static const char *absolute_path(SettingsCache *cache, const char *path) {
     const char *whole =
         *path == '/' || !cache->working_folder ? path : text(arena, "%s/%s", cache->working_folder, path);
     // Resolving costs a system call for each part, so it is spent only where a part may be dots.
-    const char *resolved =
-        strstr(whole, "/./") || strstr(whole, "/../") || ends_with(whole, ".") || strstr(whole, "//") || ends_with(whole, "/") ? resolved_path(arena, whole) : NULL;
+    const char *resolved = strstr(whole, "/./") || strstr(whole, "/../") || ends_with(whole, ".") ||
+                                   strstr(whole, "//") || ends_with(whole, "/")
+                               ? resolved_path(arena, whole)
+                               : NULL;
     return resolved ? resolved : whole;
 }
 

@@ -145,10 +145,10 @@ static const char *write_linear_attention(Call *c, Site *s) {
 
 const char *py_rotated(Call *c, const char *width) {
     bool interleaved = attr_int(c->site, "interleaved");
-    const char *y = py(c, "(lambda a, b: torch.%s([a * cos - b * sin, a * sin + b * cos], -1)%s)(*%s.%s)",
-                       interleaved ? "stack" : "cat", interleaved ? ".flatten(-2)" : "",
-                       width ? py(c, "x[..., :%s]", width) : "x",
-                       interleaved ? "unflatten(-1, (-1, 2)).unbind(-1)" : "chunk(2, -1)");
+    const char *y =
+        py(c, "(lambda a, b: torch.%s([a * cos - b * sin, a * sin + b * cos], -1)%s)(*%s.%s)",
+           interleaved ? "stack" : "cat", interleaved ? ".flatten(-2)" : "", width ? py(c, "x[..., :%s]", width) : "x",
+           interleaved ? "unflatten(-1, (-1, 2)).unbind(-1)" : "chunk(2, -1)");
     return width ? py(c, "torch.cat([%s, x[..., %s:]], -1)", y, width) : y;
 }
 

@@ -14,8 +14,8 @@ static const char *padding_bias(Call *c, Site *s, size_t mask) {
     bool lengths = shape.rank == 1 && dim_proves(shape.dims[0], EQUAL, shape_dim(input_shape(s, 0), 0));
     if ((!lengths && shape.rank != 2) || attr_int(s, "unidirectional"))
         no_call(c, "PyTorch has one mask, which it adds to the scores; this one follows other rules.");
-    const char *kept =
-        lengths ? py(c, "torch.arange(k.shape[2], device=x0.device) < x%zu.unsqueeze(1)", mask) : py(c, "x%zu > 0", mask);
+    const char *kept = lengths ? py(c, "torch.arange(k.shape[2], device=x0.device) < x%zu.unsqueeze(1)", mask)
+                               : py(c, "x%zu > 0", mask);
     return py(c, "torch.where(%s, 0.0, %s).to(q.dtype)[:, None, None]", kept,
               py_float(c, attr_float_or(s, "mask_filter_value", -10000)));
 }
@@ -82,8 +82,8 @@ static const char *write_rotary_embedding(Call *c, Site *s) {
                         : stated ? py(c, "x0.unflatten(2, (%s, -1))", py_int(c, attr_int(s, "num_heads")))
                                  : "x0.unflatten(2, (-1, 2 * x2.shape[1]))";
     const char *width = stated ? py_int(c, stated) : NULL;
-    return py(c, "(lambda x, cos, sin: %s)(%s, *[t[%s].unsqueeze(%d) for t in (x2, x3)])%s", py_rotated(c, width), heads,
-              rows, packed ? 2 : 1, packed ? ".flatten(2)" : "");
+    return py(c, "(lambda x, cos, sin: %s)(%s, *[t[%s].unsqueeze(%d) for t in (x2, x3)])%s", py_rotated(c, width),
+              heads, rows, packed ? 2 : 1, packed ? ".flatten(2)" : "");
 }
 
 static const OpDef rows[] = {

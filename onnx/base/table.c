@@ -46,7 +46,9 @@ void table_reserve(Arena *arena, Table *table, size_t count) {
         return;
     if (count > INT32_MAX)
         out_of_memory();
-    Table grown = {.count = table->count, .capacity = count > 2 * table->capacity + 4 ? count : 2 * table->capacity + 4, .slot_count = 8};
+    Table grown = {.count = table->count,
+                   .capacity = count > 2 * table->capacity + 4 ? count : 2 * table->capacity + 4,
+                   .slot_count = 8};
     while (grown.slot_count <= grown.capacity + grown.capacity / 3)
         grown.slot_count *= 2;
     grown.entries = NEW_ARRAY(arena, TableEntry, grown.capacity);

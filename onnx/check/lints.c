@@ -104,7 +104,7 @@ void check_lints(Checker *checker) {
         EACH (node, (*graph)->nodes) {
             find_redundant(checker, &scratch, &seen, *node);
             if (model->has_node_metadata)
-find_leaked_path(checker, &scratch, *node);
+                find_leaked_path(checker, &scratch, *node);
         }
     }
     find_unused_imports(checker);

@@ -17,7 +17,8 @@ enum { SMALLEST_MAPPED = 64 << 10 };
 static int read_whole(Document *document, int descriptor, size_t expected, bool is_plain) {
     size_t capacity = expected + 1, length = 0;
     char *bytes = arena_alloc(&document->arena, capacity, 1);
-    for (ssize_t count; (!length || length != expected || !is_plain) && (count = read(descriptor, bytes + length, capacity - length)) != 0;) {
+    for (ssize_t count; (!length || length != expected || !is_plain) &&
+                        (count = read(descriptor, bytes + length, capacity - length)) != 0;) {
         if (count < 0 && errno != EINTR)
             return errno;
         length += count > 0 ? (size_t)count : 0;

@@ -118,7 +118,8 @@ TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor)
     if (fault.message)
         return fault;
     const ElementInfo *info = element_info(tensor_element(tensor));
-    bool has_lists = tensor->n_float_data || tensor->n_int32_data || tensor->n_string_data || tensor->n_int64_data || tensor->n_double_data || tensor->n_uint64_data;
+    bool has_lists = tensor->n_float_data || tensor->n_int32_data || tensor->n_string_data || tensor->n_int64_data ||
+                     tensor->n_double_data || tensor->n_uint64_data;
     for (DataField field = 0; field < FIELD_COUNT && has_lists; field++)
         if (field != info->field && listed(tensor, field).count)
             return payload_fault(text(arena, "is %s, but keeps its elements in %s and not in %s", info->name,

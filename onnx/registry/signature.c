@@ -96,7 +96,7 @@ bool type_set_add(Arena *arena, TypeSet *set, const char *name) {
     for (Form form = 0; form < FORM_COUNT; form++)
         for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++)
             if (strstr(name, element_name(element)) && (same_text(name, member_name(arena, form, element, true)) ||
-                same_text(name, member_name(arena, form, element, false)))) {
+                                                        same_text(name, member_name(arena, form, element, false)))) {
                 set->forms[form] |= ELEMENT_BIT(element);
                 return true;
             }

@@ -2,7 +2,7 @@
 
 #define TF_IDF(type, lists)                                                                                            \
     "(" type "[n,6] x) => (y) { y = TfIdfVectorizer<mode=\"TF\", min_gram_length=1, max_gram_length=1, "               \
-             "max_skip_count=0, pool_int64s=[7, 8], " lists ">(x) }"
+    "max_skip_count=0, pool_int64s=[7, 8], " lists ">(x) }"
 
 static const Case cases[] = {
     {"strings broadcast", "(string[n,1] a, string[3] b) => (y) { y = StringConcat(a, b) }", "string[n,3]"},

@@ -2,8 +2,7 @@
 
 #define STEP(outputs, call)                                                                                            \
     IMPORTS("\"\": 18, \"ai.onnx.preview.training\": 1")                                                               \
-    "(float r, int64 t, float[n] x, double[2,3] w) => (" outputs ") { " outputs " = ai.onnx.preview.training." call    \
-    " }"
+    "(float r, int64 t, float[n] x, double[2,3] w) => (" outputs ") { " outputs " = ai.onnx.preview.training." call " }"
 
 static const Case cases[] = {
     {"two tensors", STEP("a, b, c, d", "Adagrad(r, t, x, w, x, w, x, w)"),
