@@ -100,7 +100,16 @@ static void inline_calls(Pipeline *pipeline) {
     if (!model->functions.count || !must_inline(pipeline) || !may_expand(pipeline))
         return;
     note(pipeline, text(model->arena, "inlined %s", counted(model->arena, model->functions.count, "local function")));
+    Table domains = {0};
+    Arena *lasting = &pipeline->document->arena;
+    EACH (function, model->functions)
+        *table_slot(lasting, &domains, text(lasting, "%s", (*function)->domain)) = pipeline;
     inline_functions(model, pipeline->goal->primitives->copy);
+    // A domain goes with its functions, unless it has other operators in use.
+    Opsets unused = unused_imports(import_again(pipeline));
+    EACH (opset, unused)
+        if (table_get(&domains, opset->domain))
+            drop_import(pipeline->document, opset->domain);
     renew(pipeline);
 }
 
@@ -128,12 +137,14 @@ static void change_opsets(Pipeline *pipeline) {
         return;
     }
     Converter converter = new_converter(pipeline->analysis, pipeline->goal);
+    uint32_t first_copy_number = converter.next_number;
     plan_conversion(&converter);
     if (specialize_blocked(pipeline, refused_steps(&converter))) {
         if (has_errors(pipeline->findings))
             return;
         converter = new_converter(pipeline->analysis, pipeline->goal);
         converter.functions_are_special = true;
+        converter.first_copy_number = first_copy_number;
         plan_conversion(&converter);
     }
     if (refused_steps(&converter).count)

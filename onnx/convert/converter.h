@@ -38,6 +38,7 @@ typedef struct Converter {
     uint32_t next_number;
     size_t missing_kernels;     // How often a target lacked one.
     bool functions_are_special; // Those that blocked have a copy for each call.
+    uint32_t first_copy_number; // The names of those copies end in this number or a higher one; 0 without copies.
 
     // For the node of the model that is being converted.
     const Node *origin;

@@ -3,6 +3,7 @@
 #include "onnx/model/metadata.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 Steps refused_steps(const Converter *converter) {
     Steps refused = {0};
@@ -45,11 +46,34 @@ static Opset nearest_reachable(const Converter *converter, Steps refused) {
     return (Opset){0};
 }
 
+// The user knows a function by its own name, not by that of a call's copy.
+static Location location_in_source(const Converter *converter, const Node *node) {
+    Location location = node_location(converter->arena, node);
+    if (!node->graph->function || !converter->first_copy_number)
+        return location;
+    const char *suffix = NULL;
+    for (const char *at = node->graph->function->name; (at = strstr(at, "__")); at++)
+        suffix = at;
+    if (!suffix || strspn(suffix + 2, "0123456789") != strlen(suffix + 2) ||
+        strtoul(suffix + 2, NULL, 10) < converter->first_copy_number)
+        return location;
+    const char *cut = strstr(location.graph, suffix);
+    if (cut)
+        location.graph =
+            text(converter->arena, "%.*s%s", (int)(cut - location.graph), location.graph, cut + strlen(suffix));
+    return location;
+}
+
 void report_refusals(Converter *converter, Conversion *conversion, Findings *findings) {
     Arena *arena = converter->arena;
     Steps refused = refused_steps(converter);
     Opset nearest = conversion->nearest_opset = nearest_reachable(converter, refused);
+    Table told = {0};
     EACH (step, refused) {
+        Location location = location_in_source(converter, step->node);
+        const char *key = text(arena, "%" PRIu32 " %s %s", step->node->index, location.graph, step->refusal);
+        if (!table_mark(arena, &told, key, strlen(key)))
+            continue;
         converter->origin = step->node;
         int64_t goal = goal_opset(converter, step->node->domain);
         const Opset *own = find_opset(opsets_of(converter->analysis->model, step->node->graph), step->node->domain);
@@ -67,6 +91,6 @@ void report_refusals(Converter *converter, Conversion *conversion, Findings *fin
                          (Finding){.rule = RULE_CONVERT_REFUSED,
                                    .message = text(arena, "%s cannot %s: %s", step->node->op_type, aim, step->refusal),
                                    .help = help,
-                                   .location = node_location(arena, step->node)});
+                                   .location = location});
     }
 }

@@ -61,6 +61,8 @@ holds '[.models[0].values[] | select(.name == "a" or .name == "b") | .shape] == 
 run 0 convert calls.onnxtxt --inline-functions --drop-unused-imports -o flat.onnx
 run_json 0 inspect flat.onnx
 holds '.models[0] | .opsets == {"ai.onnx": 17} and [.nodes[].op_type][:4] == ["ReduceMean", "ReduceMean", "If", "Identity"]'
+run_json 0 convert calls.onnxtxt --inline-functions -o flat.onnx
+holds '.models[0].conversion.opsets == {"ai.onnx": 17, "unused": 1}'
 run 0 convert calls.onnxtxt --opset 13 --ir-version 7 -o flat.onnx
 says "inlined 2 local functions"
 run 1 convert calls.onnxtxt --ir-version 7 -o out.onnx
@@ -68,6 +70,16 @@ says "opset 17 of ai.onnx came with 8"
 run 0 convert "$EXAMPLES/classifier.onnx" --opset 8 --ir-version 3 -o ancient.onnx
 run_json 0 check ancient.onnx
 holds '.models[0] | .ir_version == 3 and all(.findings[]; .severity == "note")'
+
+# A refusal in a function is told once, under the function's own name.
+cat >twice.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 20, "local": 1]>
+g (string[2] s) => (string[2] b) { a = local.Double(s)  b = local.Double(a) }
+<domain: "local", opset_import: ["": 20]>
+Double (v) => (r) { r = StringConcat(v, v) }
+END
+run_json 1 convert twice.onnxtxt --opset 18 -o out.onnx
+holds '[.models[0].findings[].location.graph] == ["local.Double()"]'
 
 # Sizes, shapes and metadata.
 run 0 convert "$EXAMPLES/encoder.onnx" --dim batch=1 --dim sequence=8 --strip-metadata -o fixed.onnx
