@@ -85,11 +85,17 @@ static Value *lower_or_equal(Builder *b, Site *s) {
     return EMIT(b, "Or", strictly, EMIT(b, "Equal", x, y));
 }
 
+static Value *negated(Builder *b, Value *flags) {
+    const Node *producer = flags->producer;
+    bool is_negation = producer && same_text(producer->op_type, "Not") && same_text(producer->domain, ONNX_DOMAIN);
+    return is_negation ? producer->inputs.items[0] : EMIT(b, "Not", flags);
+}
+
 // Anything to the power of 0 is 1, so a NaN or an infinity that is not chosen leaves no trace.
 static Value *lower_where(Builder *b, Site *s) {
     Value *condition = input_value(s, 0), *x = working_input(b, 1), *y = working_input(b, 2);
     Element element = value_element(b, x);
-    Value *opposite = EMIT(b, "Not", condition);
+    Value *opposite = negated(b, condition);
     if (element == ELEMENT_BOOL)
         return EMIT(b, "Or", EMIT(b, "And", condition, x), EMIT(b, "And", opposite, y));
     bool floats = element_is_float(element);
@@ -145,7 +151,8 @@ static Value *lower_extreme(Builder *b, Site *s) {
 static Value *clip_bound(Builder *b, Site *s, size_t index, const char *name) {
     // A bound of shape [1] would broadcast a scalar to its rank.
     if (s->version >= 11)
-        return squeeze(b, input_value(s, index), axis_range(b, 0, input_shape(s, index).rank));
+        return has_input(s, index) ? squeeze(b, input_value(s, index), axis_range(b, 0, input_shape(s, index).rank))
+                                   : NULL;
     return attr(s, name) ? scalar_like(b, input_value(s, 0), attr_float(s, name)) : NULL;
 }
 

@@ -30,7 +30,7 @@ bool target_has(const Builder *b, const char *op_type) {
 }
 
 Value *input_value(const Site *s, size_t index) {
-    return value_at(s->node->inputs, index);
+    return has_input(s, index) ? s->node->inputs.items[index] : NULL;
 }
 
 const Fact *value_fact(const Builder *b, const Value *value) {

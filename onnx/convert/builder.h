@@ -29,7 +29,7 @@ void give(Builder *b, size_t index, Value *value);
 int64_t target_opset(const Builder *b);
 bool target_has(const Builder *b, const char *op_type);
 
-// NULL if it is left out.
+// NULL if it is left out, by the node or by its function's caller.
 Value *input_value(const Site *s, size_t index);
 // What is known of any value, old or new.
 const Fact *value_fact(const Builder *b, const Value *value);

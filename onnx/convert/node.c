@@ -89,8 +89,8 @@ static const char *convert_by_steps(Converter *converter, Node *node, const OpVe
         if (adapter || !unchanged) {
             Builder b = new_builder(converter, &s, results);
             b.next = next;
-            EACH (input, node->inputs)
-                PUSH(b.arena, b.inputs, *input);
+            for (size_t i = 0; i < input_count(&s); i++)
+                PUSH(b.arena, b.inputs, input_value(&s, i));
             EACH (attribute, node->attributes)
                 PUSH(b.arena, b.attributes, *attribute);
             if (adapter)

@@ -81,6 +81,23 @@ END
 run_json 1 convert twice.onnxtxt --opset 18 -o out.onnx
 holds '[.models[0].findings[].location.graph] == ["local.Double()"]'
 
+# An input that one call leaves out is left out of that call's nodes.
+cat >bounds.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 18, "local": 1]>
+g (float[2] x, float low) => (float[2] a, float[2] b) { a = local.Bound(x, low)  b = local.Bound(x) }
+<domain: "local", opset_import: ["": 18]>
+Bound (v, low) => (r) { r = Clip(v, low) }
+END
+run 0 convert bounds.onnxtxt --opset 10 -o bounds.onnx
+run_json 0 inspect bounds.onnx
+holds '[.models[0].nodes[] | select(.graph != "") | .op_type] == ["Max", "Clip"]'
+
+# A lowered Where does not negate a negation.
+model where.onnxtxt 20 'g (float[2] x, float[2] z, bool[2] c) => (float[2] y) { n = Not(c)  y = Where(n, x, z) }'
+run 0 convert where.onnxtxt --opset 8 -o where.onnx
+run_json 0 inspect where.onnx
+holds '[.models[0].nodes[] | select(.op_type == "Not")] | length == 1'
+
 # Sizes, shapes and metadata.
 run 0 convert "$EXAMPLES/encoder.onnx" --dim batch=1 --dim sequence=8 --strip-metadata -o fixed.onnx
 run_json 0 inspect fixed.onnx
