@@ -63,7 +63,7 @@ static void give_up_for_memory(void) {
 static void end_by_signal(int number) {
     if (number == SIGBUS)
         give_up("onnxvet: the model's file shrank or failed while it was being read\n");
-    discard_all_outputs();
+    discard_all_outputs(); // NOLINT(bugprone-signal-handler): it calls only unlink.
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -117,11 +117,13 @@ static Value *allowed_keys(Builder *b, Site *s, Value *allowed, Value *query, Va
         Value *ends = EMIT(b, "Add", count_up_to(b, size_of(b, query, 2)), seen);
         // Less takes no integers before opset 9.
         Element element = target_opset(b) < 9 ? ELEMENT_DOUBLE : ELEMENT_INT64;
-        allowed = both(b, allowed,
-                       EMIT(b, "Less", cast_to(b, columns, element), unsqueeze(b, cast_to(b, ends, element), INT_LIST(1))));
+        allowed =
+            both(b, allowed,
+                 EMIT(b, "Less", cast_to(b, columns, element), unsqueeze(b, cast_to(b, ends, element), INT_LIST(1))));
     }
     if (has_input(s, KEY_LENGTHS))
-        allowed = both(b, allowed, EMIT(b, "Less", columns, unsqueeze(b, input_value(s, KEY_LENGTHS), INT_LIST(1, 2, 3))));
+        allowed =
+            both(b, allowed, EMIT(b, "Less", columns, unsqueeze(b, input_value(s, KEY_LENGTHS), INT_LIST(1, 2, 3))));
     return allowed;
 }
 
@@ -188,7 +190,8 @@ static Value *angles_of_tokens(Builder *b, Site *s, size_t index) {
 // Turns the pairs that the two halves of an axis make.
 static Value *rotate(Builder *b, Site *s, Value *x, int64_t axis, Value *half) {
     Value *cosine = angles_of_tokens(b, s, 1), *sine = angles_of_tokens(b, s, 2);
-    Value *first = part_of(b, x, axis, INTS(b, 0), half), *second = part_of(b, x, axis, half, EMIT(b, "Add", half, half));
+    Value *first = part_of(b, x, axis, INTS(b, 0), half),
+          *second = part_of(b, x, axis, half, EMIT(b, "Add", half, half));
     Value *real = EMIT(b, "Mul", first, cosine), *imaginary = EMIT(b, "Mul", second, cosine);
     real = EMIT(b, "Sub", real, EMIT(b, "Mul", second, sine));
     imaginary = EMIT(b, "Add", imaginary, EMIT(b, "Mul", first, sine));

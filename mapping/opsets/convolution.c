@@ -30,8 +30,8 @@ static Value *lower_causal_conv(Builder *b, Site *s) {
         Value *start = dim_is_constant(size) && size.value > 1 ? INTS(b, 1 - size.value) : sizes_of(b, x, 2, 3);
         give(b, 1, cast_to(b, EMIT(b, "Slice", whole, start, INTS(b, INT64_MAX), INTS(b, 2)), input_element(s, 0)));
     }
-    Value *y = EMIT_WITH(b, "Conv", ATTRS(INT_ATTR("group", channels.value)), whole, weights,
-                         alike(b, input_value(s, 2), x));
+    Value *y =
+        EMIT_WITH(b, "Conv", ATTRS(INT_ATTR("group", channels.value)), whole, weights, alike(b, input_value(s, 2), x));
     if (!attr_is(s, "activation", "none"))
         y = EMIT(b, "Mul", y, EMIT(b, "Sigmoid", y));
     return cast_to(b, y, input_element(s, 0));
@@ -92,14 +92,15 @@ static Value *lower_deform_conv(Builder *b, Site *s) {
     Value *images = EMIT(b, "Mul", sizes_of(b, x, 0, 1), groups), *positions[MAX_SAMPLED_AXES];
     offsets = reshape(b, offsets, VALUES(images, INTS(b, -1, w.rank), output));
     for (int axis = 0; axis < w.rank; axis++)
-        positions[axis] = EMIT(b, "Add", EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 2)), offsets, const_int(b, axis)),
-                               alike(b, regular_positions(b, s, &w, axis), x));
+        positions[axis] =
+            EMIT(b, "Add", EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 2)), offsets, const_int(b, axis)),
+                 alike(b, regular_positions(b, s, &w, axis), x));
     Value *grouped = reshape(b, x, VALUES(images, INTS(b, -1), sizes_of(b, x, 2, INT64_MAX)));
     Value *samples = sample_at(b, grouped, (Values){positions, (size_t)w.rank}, 2, EDGE_ZEROS);
     samples = move_axis(b, samples, w.rank + 3, w.rank + 2, 1);
     if (has_input(s, 4))
-        samples = EMIT(b, "Mul", samples,
-                       reshape(b, alike(b, input_value(s, 4), x), VALUES(images, INTS(b, 1, -1), output)));
+        samples =
+            EMIT(b, "Mul", samples, reshape(b, alike(b, input_value(s, 4), x), VALUES(images, INTS(b, 1, -1), output)));
     Value *columns = reshape(b, samples, VALUES(sizes_of(b, x, 0, 1), INTS(b, -1), output));
     Value *weights = unsqueeze(b, EMIT(b, "Flatten", alike(b, input_value(s, 1), x)), axis_range(b, 2, w.rank + 2));
     Value *y = EMIT_WITH(b, "Conv", ATTRS(INT_ATTR("group", attr_int(s, "group"))), columns, weights,
@@ -128,8 +129,8 @@ static void overlap_along(Builder *b, Site *s, const Window *w, int axis, Overla
     Value *place = along_axis(b, plus(b, count_up_to(b, size), before), w->rank + axis, 2 * w->rank);
     Value *block = EMIT(b, "Sub", EMIT(b, "Div", place, stride), back);
     Value *offset = EMIT(b, "Sub", place, EMIT(b, "Mul", block, stride)), *tap = EMIT(b, "Div", offset, dilation);
-    Value *in_kernel = EMIT(b, "Mul", is_below(b, tap, taps),
-                            is_below(b, offset, plus(b, EMIT(b, "Mul", tap, dilation), 1)));
+    Value *in_kernel =
+        EMIT(b, "Mul", is_below(b, tap, taps), is_below(b, offset, plus(b, EMIT(b, "Mul", tap, dilation), 1)));
     Value *in_grid = EMIT(b, "Mul", is_below(b, const_int(b, -1), block), is_below(b, block, blocks));
     Value *covers = EMIT(b, "Mul", in_kernel, in_grid);
     if (!axis) {

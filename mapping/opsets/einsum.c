@@ -144,7 +144,8 @@ static Operand multiplied(Builder *b, const Operand *left, const Operand *right,
 
 // Small integers have no products of their own, and wrap around alike in a wider type.
 static Element working_element(Element element) {
-    bool small = element == ELEMENT_INT8 || element == ELEMENT_UINT8 || element == ELEMENT_INT16 || element == ELEMENT_UINT16;
+    bool small =
+        element == ELEMENT_INT8 || element == ELEMENT_UINT8 || element == ELEMENT_INT16 || element == ELEMENT_UINT16;
     return small ? ELEMENT_INT32 : element;
 }
 

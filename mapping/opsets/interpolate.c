@@ -167,10 +167,10 @@ static Value *is_outside(Builder *b, const Stretch *t, Value *x) {
 // 1-reach ... reach: the neighbours that a filter covers, counted from the one at or before its centre.
 static Value *neighbour_offsets(Builder *b, const Stretch *t, double radius, Value *narrowing) {
     double known = narrowing ? ceil(radius / t->factor) : radius;
-    Value *reach = known < MAX_READ_ELEMENTS
-                       ? const_int(b, (int64_t)fmax(known, radius))
-                       : cast_to(b, EMIT(b, "Ceil", EMIT(b, "Div", scalar_like(b, t->to, radius), narrowing)),
-                                 ELEMENT_INT64);
+    Value *reach =
+        known < MAX_READ_ELEMENTS
+            ? const_int(b, (int64_t)fmax(known, radius))
+            : cast_to(b, EMIT(b, "Ceil", EMIT(b, "Div", scalar_like(b, t->to, radius), narrowing)), ELEMENT_INT64);
     return cast_to(b, EMIT(b, "Sub", count_up_to(b, times(b, reach, 2)), plus(b, reach, -1)), ELEMENT_FLOAT);
 }
 

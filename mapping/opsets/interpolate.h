@@ -4,11 +4,11 @@
 #include "mapping/opsets/spatial.h"
 
 typedef struct {
-    Ints axes;                // From 0. Those that scales, sizes and roi list.
-    Value *scales, *sizes;    // Just one of them is there.
-    Value *roi;               // NULL unless it crops.
-    const char *coordinates;  // Its coordinate_transformation_mode.
-    const char *rounding;     // Its nearest_mode. NULL for opset 10's: up where it shrinks, else down.
+    Ints axes;               // From 0. Those that scales, sizes and roi list.
+    Value *scales, *sizes;   // Just one of them is there.
+    Value *roi;              // NULL unless it crops.
+    const char *coordinates; // Its coordinate_transformation_mode.
+    const char *rounding;    // Its nearest_mode. NULL for opset 10's: up where it shrinks, else down.
     bool nearest, keeps_ratio;
     double *factors; // The scale of each listed axis; NaN where it is not known.
 } Resampling;

@@ -86,7 +86,9 @@ static bool has_statistics(const Site *s) {
 }
 
 static bool is_training(const Site *s) {
-    return s->version < 7 ? !attr_int(s, "is_test") : s->version < 14 ? has_statistics(s) : attr_int(s, "training_mode");
+    return s->version < 7    ? !attr_int(s, "is_test")
+           : s->version < 14 ? has_statistics(s)
+                             : attr_int(s, "training_mode");
 }
 
 static Value *without_is_test(Builder *b, Site *s) {
@@ -103,8 +105,7 @@ static Value *with_training_mode(Builder *b, Site *s) {
         return refuse(b, "its saved statistics are gone in opset 14");
     Attributes attributes = ATTRS(FLOAT_ATTR("epsilon", attr_float(s, "epsilon")),
                                   FLOAT_ATTR("momentum", attr_float(s, "momentum")), INT_ATTR("training_mode", 1));
-    Values outputs =
-        emit(b, (NodeSpec){"BatchNormalization", {s->node->inputs.items, input_count(s)}, attributes, 3});
+    Values outputs = emit(b, (NodeSpec){"BatchNormalization", {s->node->inputs.items, input_count(s)}, attributes, 3});
     for (size_t i = 1; i <= 2; i++)
         if (has_output(s, i))
             give(b, i, outputs.items[i]);

@@ -32,12 +32,9 @@ static Value *with_steps_first(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"GRU", .since = 3, .up = with_direction},
-    {"GRU", .since = 7, .up = without_output_sequence},
-    {"GRU", .since = 14, .down = with_steps_first},
-    {"LSTM", .since = 7, .up = without_output_sequence},
-    {"LSTM", .since = 14, .down = with_steps_first},
-    {"RNN", .since = 7, .up = without_output_sequence},
+    {"GRU", .since = 3, .up = with_direction},       {"GRU", .since = 7, .up = without_output_sequence},
+    {"GRU", .since = 14, .down = with_steps_first},  {"LSTM", .since = 7, .up = without_output_sequence},
+    {"LSTM", .since = 14, .down = with_steps_first}, {"RNN", .since = 7, .up = without_output_sequence},
     {"RNN", .since = 14, .down = with_steps_first},
 };
 

@@ -138,8 +138,8 @@ static void spread_reals(Builder *b, Site *s, size_t index, Ints axes, size_t ru
     bool known = input_reals(s, index, &listed) && listed.count == runs * axes.count;
     double *values = NEW_ARRAY(b->arena, double, places.count);
     for (size_t i = 0; i < places.count; i++)
-        values[i] = known && (size_t)places.items[i] < listed.count ? listed.items[places.items[i]]
-                                                                    : i + rank >= places.count;
+        values[i] =
+            known && (size_t)places.items[i] < listed.count ? listed.items[places.items[i]] : i + rank >= places.count;
     Value *all = const_reals(b, input_element(s, index), INT_LIST((int64_t)places.count), values);
     set_input(b, index, known ? all : spread_list(b, input_value(s, index), all, places));
 }

@@ -168,8 +168,8 @@ static Value *lower_roi_align(Builder *b, Site *s) {
     Value *shares = point_shares(b, value_element(b, x), height, width, ratio);
     Value *ends = EMIT(b, "Add", start, EMIT(b, "Mul", extent, shares));
     Value *regions = EMIT(b, "Reshape", concat(b, 2, VALUES(plus(b, ends, -1), ends)), INTS(b, -1, 4));
-    Value *images = EMIT(b, "Expand", unsqueeze(b, input_value(s, 2), INT_LIST(1)),
-                         INTS(b, 1, height * width * ratio * ratio));
+    Value *images =
+        EMIT(b, "Expand", unsqueeze(b, input_value(s, 2), INT_LIST(1)), INTS(b, 1, height * width * ratio * ratio));
     Attributes single = ATTRS(STRING_ATTR(COORDINATES, "output_half_pixel"), INT_ATTR("sampling_ratio", 1),
                               STRING_ATTR("mode", attr_string(s, "mode")));
     Value *points = EMIT_WITH(b, "RoiAlign", single, x, regions, EMIT(b, "Reshape", images, INTS(b, -1)));

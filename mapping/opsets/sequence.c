@@ -52,7 +52,8 @@ static bool insert_item(Builder *b, Site *s, Items *items) {
     if (!read_position(s, 2, items->count, items->count + 1, &at))
         return false;
     PUSH(b->arena, *items, (Item){0});
-    memmove(items->items + at + 1, items->items + at, (items->count - 1 - (size_t)at) * sizeof(Item));
+    for (size_t i = items->count - 1; i > (size_t)at; i--)
+        items->items[i] = items->items[i - 1];
     items->items[at] = (Item){input_value(s, 1)};
     return true;
 }
@@ -61,7 +62,9 @@ static bool erase_item(Site *s, Items *items) {
     int64_t at = -1;
     if (!read_position(s, 1, items->count, items->count, &at))
         return false;
-    memmove(items->items + at, items->items + at + 1, (--items->count - (size_t)at) * sizeof(Item));
+    for (size_t i = (size_t)at; i + 1 < items->count; i++)
+        items->items[i] = items->items[i + 1];
+    items->count--;
     return true;
 }
 

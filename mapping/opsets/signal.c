@@ -80,9 +80,12 @@ static Value *dft_by_matrix(Builder *b, Site *s, int64_t axis) {
     int rank = rank_of(b, input_value(s, 0));
     bool inverse = attr_int(s, "inverse"), onesided = attr_int(s, "onesided"), gives_real = inverse && onesided;
     Dim length = shape_dim(input_shape(s, 0), axis);
-    length = has_input(s, DFT_LENGTH) ? input_dim(s, DFT_LENGTH) : gives_real ? dim_times(dim_plus(length, -1), 2) : length;
+    length = has_input(s, DFT_LENGTH) ? input_dim(s, DFT_LENGTH)
+             : gives_real             ? dim_times(dim_plus(length, -1), 2)
+                                      : length;
     if (!dim_is_constant(length) || length.value < 1 || length.value > MAX_MATRIX_SIDE)
-        return refuse(b, "before opset 17 it is a product with a matrix, which needs a known length of 1 to %d", MAX_MATRIX_SIDE);
+        return refuse(b, "before opset 17 it is a product with a matrix, which needs a known length of 1 to %d",
+                      MAX_MATRIX_SIDE);
     if (axis < 0 || axis > rank - 2)
         return refuse(b, "its axis is not one of the signal's");
     int64_t swap[MAX_RANK], half = length.value / 2 + 1;
@@ -150,9 +153,11 @@ static Value *lower_stft(Builder *b, Site *s) {
                                                  : samples;
     Value *count = EMIT(b, "Add", EMIT(b, "Div", EMIT(b, "Sub", samples, length), step), const_int(b, 1));
     Value *starts = unsqueeze(b, EMIT(b, "Mul", count_up_to(b, count), step), INT_LIST(1));
-    Value *frames = EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 1)), signal, EMIT(b, "Add", starts, count_up_to(b, length)));
+    Value *frames =
+        EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 1)), signal, EMIT(b, "Add", starts, count_up_to(b, length)));
     if (dim_proves(shape_dim(value_shape(b, frames), 2), GREATER, dim_of(MAX_MATRIX_SIDE)))
-        return refuse(b, "before opset 17 it is a product with a matrix, which needs frames of at most %d samples", MAX_MATRIX_SIDE);
+        return refuse(b, "before opset 17 it is a product with a matrix, which needs frames of at most %d samples",
+                      MAX_MATRIX_SIDE);
     if (has_input(s, WINDOW))
         frames = EMIT(b, "Mul", frames, unsqueeze(b, as_double(b, input_value(s, WINDOW)), INT_LIST(1)));
     Value *bins = attr_int(s, "onesided") ? one_side_of(b, length) : length;
@@ -198,7 +203,8 @@ static Value *mel_corners(Builder *b, Site *s) {
     Value *step = EMIT(b, "Div", EMIT(b, "Sub", pitch_of(b, s, UPPER_EDGE), low), as_double(b, count));
     Value *ratios = EMIT(b, "Exp", EMIT(b, "Add", EMIT(b, "Mul", positions(b, count), step), low));
     Value *hertz = EMIT(b, "Mul", EMIT(b, "Sub", ratios, number(b, 1)), number(b, MEL_BREAK_HERTZ));
-    Value *bins = EMIT(b, "Mul", hertz, EMIT(b, "Add", scalar_input(b, s, MEL_DFT_LENGTH, ELEMENT_DOUBLE), number(b, 1)));
+    Value *bins =
+        EMIT(b, "Mul", hertz, EMIT(b, "Add", scalar_input(b, s, MEL_DFT_LENGTH, ELEMENT_DOUBLE), number(b, 1)));
     return cast_to(b, EMIT(b, "Div", bins, scalar_input(b, s, SAMPLE_RATE, ELEMENT_DOUBLE)), ELEMENT_INT64);
 }
 

@@ -93,7 +93,7 @@ static bool has_layer_parameters(const Site *s) {
         if (has_input(s, i) && shape.rank != layer.rank)
             return false;
         for (int axis = 0; axis < shape.rank; axis++)
-            if (!dim_same(shape.dims[axis], layer.dims[axis]))
+            if (!dim_same(shape.dims[axis], shape_dim(layer, axis)))
                 return false;
     }
     return layer.ranked && !has_mixed_types(s);

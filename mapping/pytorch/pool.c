@@ -157,7 +157,8 @@ static const char *write_lp_pool(Call *c, Site *s) {
     Pool p = read_pool(c, "torch.nn.LPPool");
     const char *order = py_template(c, "$p");
     c->note = "PyTorch's LPPool neither pads nor dilates, and takes no absolute values.";
-    if (averages_natively(c, &p) && same_text(p.padding, "0") && !p.overhangs && input_element(s, 0) != ELEMENT_FLOAT16)
+    if (p.padding && averages_natively(c, &p) && same_text(p.padding, "0") && !p.overhangs &&
+        input_element(s, 0) != ELEMENT_FLOAT16)
         return py(c, NN "lp_pool%dd(x0.abs(), %s, %s)", p.window.rank, order, pool_arguments(c, &p));
     return in_wide_floats(c, py(c, "%s ** (1 / %s)", window_sums(c, &p, py(c, "(t.abs() ** %s)", order)), order), "x0");
 }

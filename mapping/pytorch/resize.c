@@ -127,7 +127,7 @@ static const char *write_interpolate(Call *c, const Resizing *r) {
         alike &= same_text(target, targets.items[0]);
     }
     return py(c, NN "interpolate(x0, %s=%s%s%s)", r->by_sizes ? "size" : "scale_factor",
-              alike ? targets.items[0] : py(c, "(%s)", joined(c->arena, targets, ", ")),
+              alike && targets.count ? targets.items[0] : py(c, "(%s)", joined(c->arena, targets, ", ")),
               r->nearest ? "" : py(c, ", mode=\"%s\"", r->cubic ? "bicubic" : linear[r->rank - 3]),
               same_text(r->coordinates, "align_corners") ? ", align_corners=True" : "");
 }

@@ -1,6 +1,9 @@
 // Choosing the opsets at which targets really load a model.
 #include "onnx/convert/converter.h"
 
+// How far a model goes from the first opset that works, only to have fewer nodes.
+enum { NEARBY_OPSETS = 2 };
+
 static OpsetRange common_range(const Goal *goal, const char *domain) {
     const Domain *known = builtin_domain(domain);
     OpsetRange common = {known->name, same_text(domain, ONNX_DOMAIN) ? LOWEST_TARGET_OPSET : 1, known->newest_opset};
@@ -9,6 +12,8 @@ static OpsetRange common_range(const Goal *goal, const char *domain) {
         common.lowest = range && range->lowest > common.lowest ? range->lowest : common.lowest;
         common.highest = range && range->highest < common.highest ? range->highest : common.highest;
     }
+    // No opset suits them all. The check of the output then says so.
+    common.lowest = common.lowest > common.highest ? common.highest : common.lowest;
     return common;
 }
 
@@ -49,7 +54,7 @@ static void choose_onnx_opset(Analysis *analysis, const Goal *goal, Opset *chose
             least = cost;
             best = *chosen;
         }
-        if (!cost.refusals && !cost.workarounds)
+        if (!least.refusals && (!least.workarounds || distance >= 2 * NEARBY_OPSETS))
             break;
     }
     *chosen = best;

@@ -56,7 +56,7 @@ static const OpVersion *standard_version(Converter *converter, const Node *node)
     return op && version_at(op, goal_opset(converter, ONNX_DOMAIN)) ? op->versions.items : NULL;
 }
 
-static const char *replace_node(Converter *converter, Node *node, bool *stays) {
+static const char *replace_node(Converter *converter, Node *node, const char *fault, bool *stays) {
     const Opset *from = find_opset(opsets_of(converter->analysis->model, node->graph), node->domain);
     const Opset *to = find_opset(converter->goal->opsets, node->domain);
     const Domain *domain = builtin_domain(node->domain);
@@ -67,6 +67,8 @@ static const char *replace_node(Converter *converter, Node *node, bool *stays) {
         return NULL;
     if (!own || (domain && from->version > domain->newest_opset))
         return text(converter->arena, "onnxvet does not know it at opset %" PRId64, from->version);
+    if (fault)
+        return text(converter->arena, "it is not valid: %s", fault);
     const OpVersion *standard = standard_version(converter, node);
     if ((*stays = !standard))
         return NULL;
@@ -88,7 +90,10 @@ const char *plan_node(Converter *converter, Node *node) {
     Steps *steps = &converter->plan->steps;
     size_t mark = steps->count;
     bool stays;
-    const char *refusal = replace_node(converter, node, &stays);
+    Site site = site_of(converter->analysis, node);
+    Loosening loosening = loosen_inputs(&site);
+    const char *refusal = replace_node(converter, node, loosening.fault, &stays);
+    restore_inputs(&site, loosening);
     if (stays || refusal) {
         steps->count = mark;
         PUSH(converter->arena, *steps, (Step){node, node, .refusal = refusal});

@@ -72,8 +72,10 @@ void declare_types(const Model *model, const Graph *graph, Staleness staleness, 
     }
     EACH (node, graph->nodes)
         EACH (output, (*node)->outputs) {
-            Type type = *output && !table_get(&declared, (*output)->name) ? type_of(*output, context) : (Type){0};
-            if (type_is_complete(&type) && staleness == KEEP_DECLARED_SIZES)
+            if (!*output || staleness != KEEP_DECLARED_SIZES || table_get(&declared, (*output)->name))
+                continue;
+            Type type = type_of(*output, context);
+            if (type_is_complete(&type))
                 PUSH(arena, infos, new_value_info(arena, (*output)->name, &type));
         }
     message->value_info = infos.items;

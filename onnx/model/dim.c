@@ -289,27 +289,3 @@ Dim dim_rejoined(Dim sum) {
     }
     return sum;
 }
-
-static Dim atom_unless_empty(DimPool *pool, const Atom *atom) {
-    static Dim (*const operations[])(Dim, Dim) = {[ATOM_DIV] = dim_div,
-                                                  [ATOM_MOD] = dim_mod,
-                                                  [ATOM_MIN] = dim_min,
-                                                  [ATOM_MAX] = dim_max,
-                                                  [ATOM_BROADCAST] = dim_broadcast};
-    if (atom->kind == ATOM_SYMBOL)
-        return dim_plus(dim_find_symbol(pool, atom->name), 1);
-    return operations[atom->kind](dim_unless_empty(atom->left), dim_unless_empty(atom->right));
-}
-
-Dim dim_unless_empty(Dim dim) {
-    if (!dim.expr || !dim_is_known(dim))
-        return dim;
-    Dim sum = dim_of(dim.value);
-    EACH (term, dim.expr->terms) {
-        Dim product = dim_of(term->factor);
-        for (size_t i = 0; i < term->product->degree; i++)
-            product = dim_mul(product, atom_unless_empty(dim.expr->pool, term->product->atoms[i]));
-        sum = dim_add(sum, product);
-    }
-    return sum;
-}

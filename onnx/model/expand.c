@@ -174,6 +174,8 @@ static NodeMessages copy_nodes(Expander *expander, Instance *instance, const Gra
                              ? (char *)text(expander->arena, "%s%s", instance->prefix, node->name)
                              : copy->name;
             copy_attributes(expander, instance, node, copy);
+            if (instance->prefix && !copy->n_metadata_props)
+                inherit_metadata(expander->arena, copy, instance->call);
         }
         if (node->callee && expander->copy_op) {
             copies = inline_call(expander, node->callee, copy, copies);

@@ -109,15 +109,6 @@ static char **export_names(Arena *arena, Values values) {
     return names;
 }
 
-// The PyTorch annotations describe the old node's operands, and would be false of the new one.
-static void inherit_metadata(Arena *arena, NodeProto *message, const NodeProto *origin) {
-    message->metadata_props = NEW_ARRAY(arena, EntryProto *, origin->n_metadata_props);
-    message->n_metadata_props = 0;
-    for (size_t i = 0; i < origin->n_metadata_props; i++)
-        if (!starts_with(or_empty(origin->metadata_props[i]->key), "pytorch."))
-            message->metadata_props[message->n_metadata_props++] = origin->metadata_props[i];
-}
-
 void store_node(Document *document, Node *node, const Node *origin, bool is_heir) {
     Arena *arena = &document->arena;
     NodeProto *message = is_heir ? COPY_ARRAY(arena, NodeProto, origin->message, 1) : NEW_MESSAGE(arena, node_proto);

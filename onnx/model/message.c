@@ -39,3 +39,11 @@ const char *find_entry(EntryProto *const *entries, size_t count, const char *key
             return or_empty(entries[count]->value);
     return NULL;
 }
+
+void inherit_metadata(Arena *arena, NodeProto *message, const NodeProto *origin) {
+    message->metadata_props = NEW_ARRAY(arena, EntryProto *, origin->n_metadata_props);
+    message->n_metadata_props = 0;
+    for (size_t i = 0; i < origin->n_metadata_props; i++)
+        if (!starts_with(or_empty(origin->metadata_props[i]->key), "pytorch."))
+            message->metadata_props[message->n_metadata_props++] = origin->metadata_props[i];
+}

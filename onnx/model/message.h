@@ -38,6 +38,9 @@ EntryProto *new_entry(Arena *arena, const char *key, const char *value);
 // The value of the last entry with that key, or NULL.
 const char *find_entry(EntryProto *const *entries, size_t count, const char *key);
 
+// Gives a node the metadata of another, without the PyTorch annotations, which would be false of it.
+void inherit_metadata(Arena *arena, NodeProto *message, const NodeProto *origin);
+
 static inline const char *or_empty(const char *string) {
     return string ? string : "";
 }

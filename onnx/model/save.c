@@ -111,7 +111,8 @@ static const char *write_data_file(Saver *saver, const char *data_path) {
     Table locations = {0};
     EACH (tensor, saver->tensors) {
         const char *location = tensor_is_external(*tensor) ? tensor_location(*tensor) : NULL;
-        shared = shared && location && (!table_mark(saver->arena, &locations, location, strlen(location)) || stays_in_reach(saver, *tensor));
+        shared = shared && location &&
+                 (!table_mark(saver->arena, &locations, location, strlen(location)) || stays_in_reach(saver, *tensor));
     }
     if (shared)
         return NULL;
@@ -165,7 +166,8 @@ static const char *write_files(Saver *saver, const char *data_path) {
 }
 
 const char *document_save(Document *document, const char *path, SaveOptions options, Findings *findings) {
-    Saver saver = {.document = document, .arena = &document->arena, .path = path, .options = options, .findings = findings};
+    Saver saver = {
+        .document = document, .arena = &document->arena, .path = path, .options = options, .findings = findings};
     const char *data_path = text(saver.arena, "%s.data", path);
     if (options.external_data || document->data_files.count)
         walk_messages(&document->message->base, collect_tensor, &saver);

@@ -119,3 +119,12 @@ model narrow.onnxtxt 21 'g (float s) => (float[100000] y) <int4[100000] w = ["lo
 run 0 convert narrow.onnxtxt --opset 13 -o wide.onnx
 [ "$(wc -c <wide.onnx.data) $(tail -c 2 wide.onnx.data | od -An -td1 | tr -s ' ')" = "100000  -1 -8" ] ||
     fail "the weights are not -1 and -8 as bytes"
+
+# A branch that is never taken may hold a node that could not run.
+model untaken.onnxtxt 18 'g (float[2,3] x) => (float[2,3] y) <bool no = {0}, int64[1] a = {0}> {
+    y = If(no) <then_branch = t () => (float[?] r) { s = Squeeze(x, a)  r = HardSwish(s) }, else_branch = e () => (i) { i = Neg(x) }>
+}'
+run 0 convert untaken.onnxtxt --opset 11 -o untaken.onnx
+says "Squeeze x1: rewritten"
+says "HardSwish x1: lowered"
+run 0 annotate untaken.onnxtxt --python untaken.py

@@ -70,3 +70,7 @@ echo '{"target_version": 1, "operators": ["Add"], "custom_operators": ["my.Swril
 run 1 check swirl.onnxtxt --target mine.json
 says "takes my up to opset 1"
 says '"custom_operators" in mine.json, which has my.Swril'
+
+echo '{"target_version": 1, "opsets": {"ai.onnx": {"min": 30}}}' >future.json
+run 1 convert "$EXAMPLES/classifier.onnx" --target future.json -o future.onnx
+says "[target/opset]"
