@@ -25,6 +25,7 @@ void print_help(Arena *arena, const Command *command) {
             printf("  %-32s %s\n", text(arena, "%s %s", each->name, each->operands), each->summary);
         puts("\n'onnxvet COMMAND --help' lists a command's options.");
     }
-    puts("\nExit status: 0 no error, 1 a model has an error, 2 wrong usage or an unusable file.\n"
+    puts("\nExit status: 0 success, 1 a model has an error or cannot be converted,\n"
+         "2 wrong usage or a file that cannot be read or written.\n"
          "'man onnxvet' has the manual.");
 }

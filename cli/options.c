@@ -130,7 +130,8 @@ static void check_usage(Arena *arena, const Options *options) {
         usage_error("too %s operands; usage: onnxvet %s %s", count < command->least ? "few" : "many", command->name,
                     command->operands);
     if (!options->output && !options->python && (command->bit & (CONVERT | ANNOTATE)))
-        usage_error("%s needs -o OUT, the file to write", command->name);
+        usage_error("%s needs -o OUT, the file to write%s", command->name,
+                    command->bit == ANNOTATE ? ", or --python FILE.py" : "");
     if (options->output && ends_with(options->output, ".onnxtxt"))
         usage_error("models are written in the binary form; name the output .onnx");
     if (options->python && !ends_with(options->python, ".py"))

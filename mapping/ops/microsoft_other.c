@@ -1,5 +1,6 @@
 // ONNX Runtime's fused products, and its operators that belong to no other family.
 #include "mapping/ops/linear.h"
+#include "mapping/ops/movement.h"
 
 // transBatch moves the first axis behind the batch axes, before the last two are swapped.
 static Factor fused_factor(Site *s, size_t index, const char *batch_attribute, const char *attribute) {
@@ -35,11 +36,123 @@ static void infer_trilu(Site *s) {
     input_of_ranks(s, 0, 2, MAX_RANK);
 }
 
+static void infer_complex_product(Site *s) {
+    set_output_shape(s, 0, broadcast_shapes(s, input_shape(s, 0), input_shape(s, 1), 1));
+}
+
+// A real signal's spectrum is symmetric, so half of it is kept. A last axis holds the real and imaginary parts.
+static void infer_rfft(Site *s) {
+    Shape x = input_of_ranks(s, 0, 1, MAX_RANK - 1);
+    if (!x.ranked)
+        return;
+    Dim bins = dim_plus(dim_div(shape_dim(x, -1), dim_of(2)), 1);
+    set_output_shape(s, 0, shape_concat(s->arena, shape_slice(x, 0, x.rank - 1), SHAPE(s->arena, bins, dim_of(2))));
+}
+
+static void infer_irfft(Site *s) {
+    Shape x = input_of_ranks(s, 0, 2, MAX_RANK);
+    if (!x.ranked)
+        return;
+    expect_dim(s, 0, x.rank - 1, dim_of(2), "the real and imaginary parts");
+    Dim length = dim_times(dim_plus(shape_dim(x, -2), -1), 2);
+    set_output_shape(s, 0, shape_concat(s->arena, shape_slice(x, 0, x.rank - 2), SHAPE(s->arena, length)));
+}
+
+static void infer_crop_and_resize(Site *s) {
+    Shape x = input_of_rank(s, 0, 4), boxes = input_of_rank(s, 1, 2);
+    expect_dim(s, 1, 1, dim_of(4), "the corners of a box");
+    Shape count = expect_shape(s, 2, SHAPE(s->arena, boxes.dims[0]), "the number of boxes");
+    const Dim *size = list_for_each(s, "crop_size", 2, "spatial axis", UNKNOWN_DIM);
+    set_output_shape(s, 0,
+                     SHAPE(s->arena, better_dim(boxes.dims[0], shape_dim(count, 0)), x.dims[1], size[0], size[1]));
+}
+
+static void infer_expand_dims(Site *s) {
+    Shape x = input_of_ranks(s, 0, 0, MAX_RANK - 1);
+    int64_t given;
+    if (!x.ranked)
+        return;
+    if (!input_int(s, 1, &given)) {
+        set_output_shape(s, 0, shape_of_rank(s->arena, (size_t)x.rank + 1));
+        return;
+    }
+    int axis = checked_axis(s, given, x.rank + 1);
+    Shape head = shape_concat(s->arena, shape_slice(x, 0, axis), SHAPE(s->arena, dim_of(1)));
+    set_output_shape(s, 0, shape_concat(s->arena, head, shape_slice(x, axis, x.rank)));
+}
+
+// Unlike those of ai.onnx, these pads may also be a matrix of one row.
+static void infer_pad(Site *s) {
+    Shape x = input_shape(s, 0);
+    Dims pads;
+    if (!x.ranked)
+        return;
+    if (!input_dims(s, 1, &pads)) {
+        set_output_shape(s, 0, shape_of_rank(s->arena, (size_t)x.rank));
+        return;
+    }
+    const Dim *ends = pads.items;
+    if (pads.count != 2 * (size_t)x.rank) {
+        fail_input(s, 1, RULE_SHAPE_OPERAND, "give the pads before every axis, then those after",
+                   "Pad needs %d pads for %s, but has %zu", 2 * x.rank, input_label(s, 0), pads.count);
+        return;
+    }
+    for (int axis = 0; axis < x.rank; axis++) {
+        Dim size = dim_add(x.dims[axis], dim_add(ends[axis], ends[x.rank + axis]));
+        if (!demand(s, size, AT_LEAST, dim_of(0)))
+            fail(s, RULE_SHAPE_OPERAND, "negative pads remove elements; remove no more than the axis has",
+                 "Pad removes more than axis %d of %s has", axis, input_label(s, 0));
+        x = shape_with(s->arena, x, axis, size);
+    }
+    set_output_shape(s, 0, x);
+}
+
+// The step may be left out. Floats are not counted, as the result depends on their rounding.
+static void infer_range(Site *s) {
+    Dim steps = UNKNOWN_DIM;
+    if (!element_is_float(input_element(s, 0))) {
+        Dim delta = has_input(s, 2) ? input_dim(s, 2) : dim_of(1);
+        if (!demand(s, delta, NOT_EQUAL, dim_of(0)))
+            fail_input(s, 2, RULE_SHAPE_OPERAND, "give it a step above or below 0", "Range has a step of 0 in %s",
+                       input_label(s, 2));
+        steps = dim_max(dim_ceil_div(dim_sub(input_dim(s, 1), input_dim(s, 0)), delta), dim_of(0));
+    }
+    set_output_shape(s, 0, SHAPE(s->arena, steps));
+}
+
+static void infer_embedding(Site *s) {
+    Shape table = input_of_rank(s, 0, 2), indices = input_of_ranks(s, 1, 0, MAX_RANK - 1);
+    if (indices.ranked)
+        set_output_shape(s, 0, shape_concat(s->arena, indices, shape_slice(table, 1, 2)));
+}
+
+static void infer_unfold(Site *s) {
+    Shape x = input_of_ranks(s, 0, 1, MAX_RANK - 1);
+    Dim size = dim_of(positive_attr(s, "size")), step = dim_of(positive_attr(s, "step"));
+    if (!x.ranked)
+        return;
+    int axis = checked_axis(s, attr_int(s, "dim"), x.rank);
+    if (!demand(s, x.dims[axis], AT_LEAST, size))
+        fail_input(s, 0, RULE_SHAPE_MISMATCH, "lower 'size', or give a longer input",
+                   "UnfoldTensor has a window of %s, longer than axis %d of %s", dim_text(s->arena, size), axis,
+                   input_label(s, 0));
+    Dim windows = dim_plus(dim_div(dim_sub(x.dims[axis], size), step), 1);
+    set_output_shape(s, 0, shape_concat(s->arena, shape_with(s->arena, x, axis, windows), SHAPE(s->arena, size)));
+}
+
+static void infer_unique(Site *s) {
+    set_output_shape(s, 0, shape_of_rank(s->arena, 1));
+    set_output_shape(s, 1, input_of_rank(s, 0, 1));
+    set_output_shape(s, 2, shape_of_rank(s->arena, 1));
+}
+
 static const OpDef rows[] = {
     {"CDist", PURE, .can = NEED_CONTIGUOUS, .infer = infer_distances, .torch = "torch.cdist"},
-    {"ComplexMul", PURE, .can = BROADCAST_INSIDE, .torch = "torch.mul"},
-    {"CropAndResize", PURE, .can = NEED_CONTIGUOUS, .torch = "torchvision.ops.roi_align"},
-    {"ExpandDims", PURE | VIEW, .can = NEED_CONTIGUOUS, .torch = "torch.unsqueeze", .call = "x0.unsqueeze(x1.item())"},
+    {"ComplexMul", PURE, .can = BROADCAST_INSIDE, .infer = infer_complex_product, .torch = "torch.mul"},
+    {"CropAndResize", PURE, .can = NEED_CONTIGUOUS, .infer = infer_crop_and_resize,
+     .torch = "torchvision.ops.roi_align"},
+    {"ExpandDims", PURE | VIEW, .can = NEED_CONTIGUOUS, .infer = infer_expand_dims, .torch = "torch.unsqueeze",
+     .call = "x0.unsqueeze(x1.item())"},
     {"FusedGemm", PURE, PRODUCT, .infer = infer_gemm, .torch = "torch.addmm"},
     {"FusedMatMul", PURE, PRODUCT, .infer = infer_fused_matmul, .torch = "torch.matmul"},
     {"FusedMatMulActivation", PURE, PRODUCT, .infer = infer_fused_matmul, .torch = "torch.matmul"},
@@ -48,17 +161,17 @@ static const OpDef rows[] = {
      .note = "PyTorch has two steps for it: torch.nn.Linear, then torch.nn.GELU with the tanh approximation."},
     {"Inverse", PURE | FIRST_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_inverse, .torch = "torch.linalg.inv",
      .call = "torch.linalg.inv(x0.double()).to(x0.dtype)"},
-    {"Irfft", PURE, .can = NEED_CONTIGUOUS, .torch = "torch.fft.irfftn"},
-    {"Pad", PURE, .torch = "torch.nn.functional.pad"},
-    {"Range", PURE, .torch = "torch.arange"},
+    {"Irfft", PURE, .can = NEED_CONTIGUOUS, .infer = infer_irfft, .torch = "torch.fft.irfftn"},
+    {"Pad", PURE, .infer = infer_pad, .torch = "torch.nn.functional.pad"},
+    {"Range", PURE, .infer = infer_range, .torch = "torch.arange"},
     {"ReduceSumInteger", PURE, .torch = "torch.sum"},
-    {"Rfft", PURE, .can = NEED_CONTIGUOUS, .torch = "torch.fft.rfftn"},
+    {"Rfft", PURE, .can = NEED_CONTIGUOUS, .infer = infer_rfft, .torch = "torch.fft.rfftn"},
     {"SparseToDenseMatMul", PURE, .torch = "torch.sparse.mm"},
-    {"TorchEmbedding", PURE, .torch = "torch.nn.Embedding"},
+    {"TorchEmbedding", PURE, .infer = infer_embedding, .torch = "torch.nn.Embedding"},
     {"TransposeMatMul", PURE, PRODUCT, .infer = infer_fused_matmul, .torch = "torch.matmul"},
     {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .torch = "torch.triu"},
-    {"UnfoldTensor", PURE, .torch = "torch.Tensor.unfold"},
-    {"Unique", PURE, .torch = "torch.unique"},
+    {"UnfoldTensor", PURE, .infer = infer_unfold, .torch = "torch.Tensor.unfold"},
+    {"Unique", PURE, .infer = infer_unique, .torch = "torch.unique"},
 };
 
 const Family microsoft_other_ops = FAMILY(MICROSOFT_DOMAIN, rows);

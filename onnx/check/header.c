@@ -7,9 +7,8 @@ static void check_ir_version(Checker *checker) {
     int64_t version = checker->model->ir_version;
     const char *reason;
     int lowest = lowest_ir_version(checker->model, &reason);
-    const char *help = text(checker->arena, "set ir_version to %d", lowest);
     if (version < OLDEST_IR_VERSION)
-        report(checker, RULE_MODEL_IR_VERSION, (Place){0}, help,
+        report(checker, RULE_MODEL_IR_VERSION, (Place){0}, text(checker->arena, "set ir_version to %d", lowest),
                version ? "IR version %" PRId64 " is older than 3, the first with opsets"
                        : "the model has no IR version",
                version);
@@ -17,7 +16,8 @@ static void check_ir_version(Checker *checker) {
         report(checker, RULE_MODEL_NEWER, (Place){0}, "update onnxvet to have it judged",
                "IR version %" PRId64 " is newer than %d, the last that onnxvet knows", version, NEWEST_IR_VERSION);
     else if (version < lowest)
-        report(checker, RULE_MODEL_IR_TOO_OLD, (Place){0}, help,
+        report(checker, RULE_MODEL_IR_TOO_OLD, (Place){0},
+               text(checker->arena, "run 'onnxvet convert --ir-version %d'", lowest),
                "the model has IR version %" PRId64 ", but %s came with %d", version, reason, lowest);
 }
 
