@@ -28,7 +28,7 @@ static void fold_elements(Site *s, Formula formula) {
     // With an axis, the old form of broadcasting does not line shapes up at their ends.
     if (input_count(s) > MAX_FOLDED_INPUTS || has_attr(s, "axis"))
         return;
-    Number results[MAX_CARRIED_ELEMENTS], x[MAX_FOLDED_INPUTS];
+    Number results[MAX_CARRIED_ELEMENTS], x[MAX_FOLDED_INPUTS] = {0};
     size_t count = (size_t)shape_elements(shape).value;
     for (size_t position = 0; position < count; position++) {
         for (size_t i = 0; i < input_count(s); i++)
