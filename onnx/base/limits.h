@@ -1,4 +1,4 @@
-// Every bound on what a model may ask of us. docs/limits.md lists them for users.
+// Every bound on what a model may ask of us. onnxvet(1) lists them for users.
 #pragma once
 
 enum {

@@ -16,20 +16,42 @@ void record_change(Document *document, Conversion *conversion, const char *op_ty
          (Change){op_type ? text(arena, "%s", op_type) : NULL, text(arena, "%s", action), 1});
 }
 
+// How a node differs from the one of the same operator that it replaces.
+static const char *difference_of(Arena *arena, const Node *old, const Node *node) {
+    Names parts = {0};
+    EACH (attribute, old->attributes)
+        if (!find_attribute(node->attributes, attribute->name))
+            PUSH(arena, parts,
+                 text(arena,
+                      formal_position(node->op->signature->inputs, attribute->name) < 0 ? "without %s"
+                                                                                        : "with %s as an input",
+                      attribute->name));
+    EACH (attribute, node->attributes)
+        if (!attribute->message)
+            PUSH(arena, parts,
+                 text(arena,
+                      formal_position(old->op->signature->inputs, attribute->name) < 0 ? "with %s set"
+                                                                                       : "with %s as an attribute",
+                      attribute->name));
+    return text(arena, "rewritten %s", parts.count ? joined(arena, parts, " and ") : "with other inputs");
+}
+
 // `steps` are those of one node of the model. NULL if it is unchanged.
 static const char *action_of(Arena *arena, const Step *steps, size_t count) {
     Names others = {0};
-    bool remains = false;
+    const Node *remains = NULL;
     for (const Step *step = steps; step < steps + count; step++) {
         bool named = !step->node || same_text(step->node->op_type, step->origin->op_type);
-        remains |= step->node && named;
+        remains = step->node && named ? step->node : remains;
         EACH (other, others)
             named = named || same_text(*other, step->node->op_type);
         if (!named)
             PUSH(arena, others, step->node->op_type);
     }
     if (!others.count)
-        return steps->node == steps->origin ? NULL : remains ? "rewritten" : "removed, as nothing reads it now";
+        return steps->node == steps->origin ? NULL
+               : remains                    ? difference_of(arena, steps->origin, remains)
+                                            : "removed, as nothing reads it now";
     if (others.count > NAMED_OPERATORS) {
         others.items[NAMED_OPERATORS - 1] = text(arena, "%zu other operators", others.count - NAMED_OPERATORS + 1);
         others.count = NAMED_OPERATORS;

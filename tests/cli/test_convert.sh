@@ -125,6 +125,6 @@ model untaken.onnxtxt 18 'g (float[2,3] x) => (float[2,3] y) <bool no = {0}, int
     y = If(no) <then_branch = t () => (float[?] r) { s = Squeeze(x, a)  r = HardSwish(s) }, else_branch = e () => (i) { i = Neg(x) }>
 }'
 run 0 convert untaken.onnxtxt --opset 11 -o untaken.onnx
-says "Squeeze x1: rewritten"
+says "Squeeze x1: rewritten with axes as an attribute"
 says "HardSwish x1: lowered"
 run 0 annotate untaken.onnxtxt --python untaken.py
