@@ -4,7 +4,9 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 # From protobuf-c 1.5 on, there may be only a plug-in for protoc.
 PROTOC_C ?= $(shell command -v protoc-c || echo protoc)
+ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN) --no-print-directory
+endif
 
 LIBRARIES := libprotobuf-c libcjson
 WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers

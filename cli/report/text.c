@@ -30,7 +30,7 @@ static void print_coverage(Sink *sink, Job *job) {
         line(sink, "%s: written, with its weights in %s", job->python, job->weights);
     if (!job->written)
         return;
-    line(sink, "%s: %zu of %s have an exact PyTorch call%s", job->written, coverage->called,
+    line(sink, "%s: an exact PyTorch call for %zu of %s%s", job->written, coverage->called,
          counted(&job->arena, coverage->nodes, "node"), coverage->gaps.count ? "; these have none:" : "");
     EACH (gap, coverage->gaps) {
         Location first = node_location(&job->arena, gap->nodes.items[0]);

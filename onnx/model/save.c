@@ -1,8 +1,9 @@
-// From a document to files. Weights are streamed from where they lie.
+// From a document to files: the model, and its external data.
 #include "onnx/base/limits.h"
 #include "onnx/base/output.h"
 #include "onnx/model/external.h"
 #include "onnx/model/message.h"
+#include "onnx/model/pack.h"
 #include "onnx/model/payload.h"
 #include "onnx/model/widen.h"
 
@@ -15,8 +16,6 @@ enum {
     MAPPED_BYTES = 1 << 20,
     MAPPED_ALIGNMENT = 64 << 10,
     PLAIN_ALIGNMENT = 64,
-    SHORT_PIECE = 256,
-    GATHERED_BYTES = 16 << 10,
 };
 
 typedef struct {
@@ -28,38 +27,6 @@ typedef struct {
     LIST(TensorProto *) tensors;
     Output *data;
 } Saver;
-
-typedef struct {
-    ProtobufCBuffer base;
-    Document *document;
-    Output *output;
-    size_t gathered;
-    uint8_t pieces[GATHERED_BYTES];
-} Sink;
-
-static void flush_sink(Sink *sink) {
-    output_write(sink->output, sink->pieces, sink->gathered);
-    sink->gathered = 0;
-}
-
-// protobuf-c hands over each tag and number by itself, so the short pieces are gathered first.
-static void append_to_sink(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes) {
-    Sink *sink = (Sink *)buffer;
-    bool is_short = length <= SHORT_PIECE && !sink->document->widenings.count;
-    if (!is_short || sink->gathered + SHORT_PIECE > GATHERED_BYTES)
-        flush_sink(sink);
-    if (!is_short) {
-        write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
-        return;
-    }
-    uint8_t *room = sink->pieces + sink->gathered;
-    sink->gathered += length;
-    if (length > sizeof(uint64_t))
-        memcpy(room, bytes, length);
-    else
-        for (size_t i = 0; i < length; i++)
-            room[i] = bytes[i];
-}
 
 static void collect_tensor(ProtobufCMessage *message, void *context) {
     Saver *saver = context;
@@ -145,23 +112,21 @@ static bool fits_protobuf(Saver *saver, uint64_t size) {
 
 static const char *write_files(Saver *saver, const char *data_path) {
     Document *document = saver->document;
-    Sink sink = {{append_to_sink}, document, output_open(saver->arena, saver->path)};
-    protobuf_c_message_pack_to_buffer(&document->message->base, &sink.base);
-    flush_sink(&sink);
-    if (!fits_protobuf(saver, output_size(sink.output))) {
-        output_discard(sink.output);
+    PackedSizes sizes = measure_model(saver->arena, document->message);
+    if (!fits_protobuf(saver, sizes.model))
         return NULL;
-    }
+    Output *output = output_open(saver->arena, saver->path);
+    pack_model(document, sizes, output);
     // Waiting for the disk doubles the time, so it is spent only when the output replaces the only copy.
     bool durable = same_file(saver->path, document->path);
-    const char *fault = failure(saver, saver->path, output_finish(sink.output, durable));
+    const char *fault = failure(saver, saver->path, output_finish(output, durable));
     if (!fault && saver->data) {
         output_finish(saver->data, durable);
         fault = failure(saver, data_path, output_commit(saver->data));
     }
     if (!fault)
-        fault = failure(saver, saver->path, output_commit(sink.output));
-    output_discard(sink.output);
+        fault = failure(saver, saver->path, output_commit(output));
+    output_discard(output);
     return fault;
 }
 
@@ -172,9 +137,7 @@ const char *document_save(Document *document, const char *path, SaveOptions opti
     if (options.external_data || document->data_files.count)
         walk_messages(&document->message->base, collect_tensor, &saver);
     const char *fault = write_data_file(&saver, data_path);
-    // Measuring costs a pass over the model, so it comes before writing only where the limit is near.
-    bool is_large = document->file.length > MAX_PROTOBUF_BYTES / 2 || document->widenings.count;
-    if (!fault && (!is_large || fits_protobuf(&saver, protobuf_c_message_get_packed_size(&document->message->base))))
+    if (!fault)
         fault = write_files(&saver, data_path);
     if (saver.data)
         output_discard(saver.data);

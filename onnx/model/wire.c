@@ -295,7 +295,9 @@ static void release(void *arena, void *allocation) {
 
 ModelMessage *unpack_model(Document *document, WireFault *fault) {
     Scan scan = {.document = document, .file = (const uint8_t *)document->file.data, .fault = fault};
-    scan.capacity = LARGE_PAYLOAD;
+    // A small file's skeleton is the file itself, and its padded lengths.
+    scan.capacity =
+        !document->mapped && document->file.length < SMALL_SKELETON ? 3 * document->file.length / 2 : LARGE_PAYLOAD;
     scan.skeleton = arena_alloc(&scan.arena, scan.capacity, 1);
     ModelProto *model = NULL;
     if (scan_message(&scan, &onnx__model_proto__descriptor, document->file.length, 0)) {

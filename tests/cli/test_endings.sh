@@ -8,12 +8,12 @@ dd if=/dev/null of=source/w.bin bs=1048576 seek=8192 2>/dev/null
 model source/m.onnxtxt 18 'g (float x) => (float[2147483648] y) <float[2147483648] w = ["location": "w.bin"]> { y = Add(x, w) }'
 echo earlier >out.onnx
 
-# A job in the background starts with SIGINT ignored, which env undoes where it can.
-signals="TERM HUP"
+# A job in the background starts with SIGINT ignored, and under nohup SIGHUP too, which env undoes where it can.
+signals=TERM
 interruptible=
-if env --default-signal=INT true 2>/dev/null; then
-    signals="$signals INT"
-    interruptible="env --default-signal=INT"
+if env --default-signal=INT,HUP true 2>/dev/null; then
+    signals="TERM INT HUP"
+    interruptible="env --default-signal=INT,HUP"
 fi
 for signal in $signals; do
     last="annotate, and SIG$signal"
