@@ -4,16 +4,15 @@
 #include "onnx/analyze/loops.h"
 #include "onnx/model/metadata.h"
 
+static cJSON *dim_json(Arena *arena, Dim dim) {
+    return dim_is_constant(dim) ? json_integer(dim.value)
+                                : json_string(dim_is_known(dim) ? dim_text(arena, dim) : NULL);
+}
+
 static cJSON *shape_json(Arena *arena, Shape shape) {
-    if (!shape.ranked)
-        return cJSON_CreateNull();
-    cJSON *array = cJSON_CreateArray();
-    for (int axis = 0; axis < shape.rank; axis++) {
-        Dim dim = shape.dims[axis];
-        cJSON_AddItemToArray(array, dim_is_constant(dim)
-                                        ? json_integer(dim.value)
-                                        : json_string(dim_is_known(dim) ? dim_text(arena, dim) : NULL));
-    }
+    cJSON *array = shape.ranked ? cJSON_CreateArray() : cJSON_CreateNull();
+    for (int axis = 0; axis < shape.rank; axis++)
+        cJSON_AddItemToArray(array, dim_json(arena, shape.dims[axis]));
     return array;
 }
 
@@ -48,9 +47,16 @@ static void add_cost(cJSON *object, Arena *arena, Site *s, Dim macs) {
     static const char *const kinds[LOOP_KIND_COUNT] = {"parallel", "reduction", "window"};
     LoopNest nest;
     if (loop_nest_of(arena, s, &nest)) {
-        cJSON *loops = cJSON_CreateObject();
-        for (LoopKind kind = 0; kind < LOOP_KIND_COUNT; kind++)
+        cJSON *loops = cJSON_CreateObject(), *extents = cJSON_CreateObject();
+        for (LoopKind kind = 0; kind < LOOP_KIND_COUNT; kind++) {
+            cJSON *sizes = cJSON_CreateArray();
+            EACH (loop, nest.loops)
+                if (loop->kind == kind)
+                    cJSON_AddItemToArray(sizes, dim_json(arena, loop->extent));
             add_integer(loops, kinds[kind], (int64_t)loop_count(&nest, kind));
+            add_item(extents, kinds[kind], sizes);
+        }
+        add_item(object, "loop_extents", extents);
         add_item(object, "loops", loops);
     }
     if (dim_is_constant(macs))
