@@ -204,7 +204,7 @@ def probe_expansions(release: Release) -> None:
         if not covers(release.kernels[schema.domain, schema.name, opset], types)
     ]
     refused = release.refusals([probe(schema, opset, types, release.ir_version) for schema, opset, types in trials])
-    loading = defaultdict(list)
+    loading: dict[tuple[str, str, int], list[dict[str, str]]] = defaultdict(list)
     for (schema, opset, types), why in zip(trials, refused):
         # A subgraph fixes the types of its probe, so one that loads stands for all.
         loading[schema.domain, schema.name, opset] += [] if why else [{} if has_subgraph(schema) else types]
@@ -253,7 +253,8 @@ def probe_exceptions(release: Release) -> None:
 def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Kernel | str]]:
     """A range that reaches the release's highest opset is left open, so that it can stand for later releases too."""
     opsets: dict[tuple[str, str, Any], set[int]] = defaultdict(set)
-    for (domain, name, opset), kernels in itertools.chain(release.kernels.items(), release.exceptions.items()):
+    rows: list[tuple[tuple[str, str, int], set[Any]]] = [*release.kernels.items(), *release.exceptions.items()]
+    for (domain, name, opset), kernels in rows:
         for kernel in kernels:
             opsets[domain, name, kernel].add(opset)
     for (domain, name, kernel), found in opsets.items():

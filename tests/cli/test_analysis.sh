@@ -12,7 +12,7 @@ model net.onnxtxt 18 'g (float[n,3,8,8] x) => (float[n,4] y, int64[4,?] found) <
 }'
 run_json 0 inspect net.onnxtxt --dim n=2
 holds '.models[0].nodes[0] | .loops == {"parallel": 4, "reduction": 1, "window": 2} and .macs == 1536'
-holds '.models[0].nodes[0].loop_extents == {"parallel": [2, 4, 8, 8], "reduction": [3], "window": [1, 1]}'
+holds '.models[0].nodes[0].loop_extents == {"parallel": [2, 8, 8, 4], "reduction": [3], "window": [1, 1]}'
 holds '.models[0].cost | .macs == 1536 and .by_module == [{"name": "stem", "count": 1, "macs": 1536}]'
 holds '.models[0].fusions == [{"kind": "conv+batchnorm+activation", "nodes": [0, 1, 2], "saved_bytes": 8192},
                               {"kind": "activation+elementwise+reduce", "nodes": [5, 6, 7], "saved_bytes": 8192}]'

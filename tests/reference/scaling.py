@@ -27,7 +27,8 @@ def main():
             if status or not any("arena" in line for line in lines):
                 raise SystemExit(f"inspect gave no memory plan for {name}")
     small, large = (1000 * cost.wall for cost in costs.values())
-    summary = f"inspect: {small:.0f} ms on 10,000 nodes, {large:.0f} ms on 100,000: {large / small:.1f} times (bar {MAX_GROWTH})"
+    summary = f"inspect: {small:.0f} ms on 10,000 nodes, {large:.0f} ms on 100,000"
+    summary += f": {large / small:.1f} times (bar {MAX_GROWTH})"
     common.conclude(summary, large <= MAX_GROWTH * small)
 
 
