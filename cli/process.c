@@ -50,7 +50,7 @@ static void observe_output(const char *path, uint64_t bytes, bool done) {
 }
 
 _Noreturn static void give_up(const char *message) {
-    discard_all_outputs();
+    discard_all_outputs(); // NOLINT(bugprone-signal-handler): it calls only unlink.
     ssize_t written = write(STDERR_FILENO, message, strlen(message));
     (void)written;
     _exit(EXIT_UNUSABLE);

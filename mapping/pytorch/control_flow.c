@@ -78,14 +78,14 @@ static void write_loop(Module *m, Site *s) {
         PUSH(s->arena, initial, read_name(m, value_at(s->node->inputs, i)));
     assign(m, carried, initial);
     Names lists = start_lists(m, s, body, taken - 1), tests = {0};
-    const char *iteration = target_name(m, body->inputs.items[0]);
+    const char *iteration = target_name(m, body->inputs.items[0]), *condition = target_name(m, body->inputs.items[1]);
     if (has_input(s, 0))
         PUSH(s->arena, tests, text(s->arena, "%s < %s", iteration, read_name(m, s->node->inputs.items[0])));
     if (has_input(s, 1))
-        PUSH(s->arena, tests, carried.items[0]);
+        PUSH(s->arena, tests, condition);
     statement(m, "%s = torch.tensor(%s)", iteration,
               fact_of(s->analysis, body->inputs.items[0])->type.shape.rank ? "[0]" : "0");
-    statement(m, "while %s:", tests.count ? joined(s->arena, tests, " and ") : carried.items[0]);
+    statement(m, "while %s:", tests.count ? joined(s->arena, tests, " and ") : condition);
     write_nodes(m, body);
     append_to_lists(m, body, lists);
     assign(m, carried, names_of(m, s, body->outputs.items, 0, taken - 1, read_name));

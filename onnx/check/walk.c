@@ -124,14 +124,15 @@ const char *infer_new_node(Analysis *analysis, const Node *node) {
 const char *node_fault(Analysis *analysis, const Node *node, bool with_rule) {
     Site site = site_of(analysis, node), *s = &site;
     Fact few[4];
-    Fact *known = output_count(s) <= COUNT(few) ? few : NEW_ARRAY(s->arena, Fact, output_count(s));
-    for (size_t i = 0; i < output_count(s); i++)
+    size_t count = output_count(s);
+    Fact *known = count <= COUNT(few) ? few : NEW_ARRAY(s->arena, Fact, count);
+    for (size_t i = 0; i < count; i++)
         known[i] = *output_fact(s, i);
     if (with_rule && !node->regions)
         apply_operator(s);
     else
         check_signature(s);
-    for (size_t i = 0; i < output_count(s); i++)
+    for (size_t i = 0; i < count; i++)
         set_output_fact(s, i, known[i]);
     check_output_types(s);
     return site.failure;

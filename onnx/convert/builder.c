@@ -151,7 +151,7 @@ Values emit_version(Builder *b, const OpVersion *version, NodeSpec spec, const N
     Value **results = NEW_ARRAY(b->arena, Value *, spec.output_count);
     if (++converter->emitted > MAX_LOWERED_NODES)
         refuse(b, "it would take more than %d nodes", MAX_LOWERED_NODES);
-    if (b->refusal)
+    if (b->refusal || !version)
         return (Values){results, spec.output_count};
     Node *node = new_node(converter, version, spec, like);
     const char *fault = infer_new_node(converter->analysis, node);

@@ -41,7 +41,7 @@ static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_
     EACH (dim, dims)
         count *= (size_t)*dim;
     size_t start = key.length;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && (integers || reals); i++) {
         uint64_t bits = is_float   ? encode_float(element, integers ? (double)integers[i] : reals[i])
                           : integers ? (uint64_t)integers[i]
                                    : nearest_integer_bits(element, reals[i]);

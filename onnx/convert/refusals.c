@@ -67,6 +67,8 @@ static Location location_in_source(const Converter *converter, const Node *node)
 void report_refusals(Converter *converter, Conversion *conversion, Findings *findings) {
     Arena *arena = converter->arena;
     Steps refused = refused_steps(converter);
+    if (!refused.count)
+        return;
     Opset nearest = conversion->nearest_opset = nearest_reachable(converter, refused);
     Table told = {0};
     EACH (step, refused) {

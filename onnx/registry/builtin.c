@@ -37,8 +37,8 @@ static const TypeSet type_sets[] = {
     { {name, .type = ATTRIBUTE_##kind}, .required = true }
 #define DEFAULT(name, kind, ...)                                                                                       \
     { {name, .type = ATTRIBUTE_##kind, __VA_ARGS__}, .has_default = true }
-#define DEFAULT_INT(name, value) DEFAULT(name, INT, .i = value)
-#define DEFAULT_FLOAT(name, value) DEFAULT(name, FLOAT, .f = value)
+#define DEFAULT_INT(name, value) DEFAULT(name, INT, .i = (value))
+#define DEFAULT_FLOAT(name, value) DEFAULT(name, FLOAT, .f = (value))
 #define DEFAULT_STRING(name, ...) DEFAULT(name, STRING, .s = __VA_ARGS__)
 #define DEFAULT_INTS(name, ...) DEFAULT(name, INTS, .ints = ITEMS(int64_t, __VA_ARGS__))
 #define DEFAULT_FLOATS(name, ...) DEFAULT(name, FLOATS, .floats = ITEMS(float, __VA_ARGS__))

@@ -139,6 +139,7 @@ OpVersion *registry_define(Registry *registry, const Signature *signature) {
         OpVersion *at = &op->versions.items[position];
         memmove(at + 1, at, (op->versions.count - 1 - position) * sizeof *at);
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it holds the version replaced, or the one just pushed.
     op->versions.items[position] =
         (OpVersion){op, signature, {.name = op->name, .domain = op->domain}, .from_user = true};
     return &op->versions.items[position];

@@ -12,7 +12,7 @@ static void test_rule(void **state) {
     assert_non_null(rule->why);
     assert_true(rule->bad ? rule->good != NULL : rule->bad_case && rule->good_case);
     // Those for another command are run by tests/cli/explain.sh.
-    if (!rule->bad || rule->command)
+    if (!rule->bad || !rule->good || rule->command)
         return;
     Checked checked;
     check_example(&checked, rule->bad);
