@@ -239,7 +239,7 @@ static size_t *counter(Builder *b, Table *counts, int64_t tree, int64_t key) {
 }
 
 // Whether each target has a tree in which every leaf votes for it. ONNX Runtime passes over a target without a vote
-// when it picks a class or transforms the scores, where the specification has it count as 0.
+// when it picks a class or adds base values, where the specification has it count as 0.
 static bool always_votes(Builder *b, Site *s, const char *prefix, int64_t count) {
     Table leaves = {0}, votes = {0}, covered = {0};
     Strings names = attr_strings(s, "nodes_modes");
@@ -277,8 +277,8 @@ static Value *regress_by_tree_ensemble(Builder *b, Site *s) {
     int64_t targets = attr_int(s, "n_targets");
     Ensemble e = read_ensemble(b, s, "target", CODE_OF(aggregates, attr(s, "aggregate_function")->s));
     Reals base = list_or_tensor(b, s, "base_values");
-    if (base.count && targets > 1 && transform_of(s) != NO_TRANSFORM && !always_votes(b, s, "target", targets))
-        return refuse(b, "runtimes disagree on how to transform a target that has a base value and gets no vote");
+    if (base.count && targets > 1 && !always_votes(b, s, "target", targets))
+        return refuse(b, "runtimes disagree on the score of a target that has a base value and gets no vote");
     add_trees(&e);
     if (e.aggregate == SUM)
         add_base_values(&e, base, targets);

@@ -22,6 +22,16 @@ import onnx
 
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
+# Rows whose source ONNX Runtime computes against the specification, so that onnx.reference gives the truth.
+RUNTIME_FAULTS = {
+    "capped scores": "it gives the scores from before softcap",
+    "certain draws": "it draws 1 with the probability 1-p",
+    "Erf at the edges": "on some processors it gives 1 for NaN",
+    "a probability": "1.26 gives -p for 1-p, unlike 1.15 and scikit-learn",
+    "wrapping a symbolic size": "it reads past an axis that is shorter than the pad",
+    "16-bit floats": "it truncates",
+    "a real signal from one side": "it takes onesided for a forward transform",
+}
 
 
 def random_value(rng, proto, size_of):
@@ -80,6 +90,8 @@ def judge(_tool, before):
     verdict = ("unverified", "")
     for sizes, feed in random_feeds(inputs):
         old, new = results_of(before, feed), results_of(after, feed)
+        if before.stem in RUNTIME_FAULTS:
+            old[0] = convert.Failed(RUNTIME_FAULTS[before.stem])
         ran_old, ran_new = ([r for r in side if not isinstance(r, Exception)] for side in (old, new))
         if ran_old and ran_new:
             # Where the runtime runs both, it alone decides.

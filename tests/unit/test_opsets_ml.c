@@ -14,6 +14,12 @@
     "(" type " x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES "n_targets=2, "                                    \
     "target_treeids=[0,0,0,0,1], target_nodeids=[1,1,3,4,0], target_ids=[0,1,1,0,1], "                                 \
     "target_weights=[1.0,2.0,-3.0,4.0,0.5], " attributes ">(x) }"
+// Every leaf of the first tree votes for both targets.
+#define VOTED(type, attributes)                                                                                        \
+    ML_OPSET(3)                                                                                                        \
+    "(" type " x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES SPLITS "n_targets=2, base_values=[1.0,2.0], "      \
+    "target_treeids=[0,0,0,0,0,0,1], target_nodeids=[1,1,3,3,4,4,0], target_ids=[0,1,0,1,0,1,1], "                     \
+    "target_weights=[1.0,2.0,1.5,-3.0,4.0,0.25,0.5], " attributes ">(x) }"
 #define SINGLE(attributes)                                                                                             \
     ML_OPSET(3)                                                                                                        \
     "(float[n,2] x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES SPLITS "n_targets=1, "                           \
@@ -67,10 +73,14 @@ static const Rewrite rewrites[] = {
     {"a single target", SINGLE("post_transform=\"LOGISTIC\""), 5, "TreeEnsemble<*post_transform=2*>(x)", ML},
     {"a maximum before a transform", SINGLE("base_values=[1.0], aggregate_function=\"MAX\", post_transform=\"PROBIT\""),
      5, "refused: cannot add base values", ML},
-    {"an average", REGRESS("double[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"AVERAGE\""), 5,
-     "TreeEnsemble<*>(x) Cast<to=1>(_)", ML},
-    {"a minimum", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"MIN\""), 5,
-     "TreeEnsemble<*>(x) Add(_, [1,2])", ML},
+    {"a sum without a vote", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0]"), 5, "refused: gets no vote", ML},
+    {"an average without a vote", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"AVERAGE\""),
+     5, "refused: gets no vote", ML},
+    {"a minimum without a vote", REGRESS("float[n,2]", SPLITS "base_values=[1.0,2.0], aggregate_function=\"MIN\""), 5,
+     "refused: gets no vote", ML},
+    {"a sum with base values", VOTED("float[n,2]", "aggregate_function=\"SUM\""), 5, "TreeEnsemble<*>(x)", ML},
+    {"an average", VOTED("double[n,2]", "aggregate_function=\"AVERAGE\""), 5, "TreeEnsemble<*>(x) Cast<to=1>(_)", ML},
+    {"a minimum", VOTED("float[n,2]", "aggregate_function=\"MIN\""), 5, "TreeEnsemble<*>(x) Add(_, [1,2])", ML},
     {"three classes", CLASSIFY(THREE_CLASSES "post_transform=\"SOFTMAX\", base_values=[0.1,0.0,0.5]"), 5,
      "TreeEnsemble<*>(x) Softmax<axis=1>(_) ArgMax<*>(_) Gather(*)", ML},
     {"a transform without an operator", CLASSIFY(THREE_CLASSES "post_transform=\"SOFTMAX_ZERO\""), 5,
