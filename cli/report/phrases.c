@@ -32,7 +32,8 @@ const char *message_text(Arena *arena, const Finding *finding) {
 const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version) {
     Names names = {0};
     EACH (opset, opsets)
-        PUSH(arena, names, text(arena, "%s %lld", opset->domain, (long long)opset->version));
+        if (find_opset(opsets, opset->domain) == opset)
+            PUSH(arena, names, text(arena, "%s %lld", opset->domain, (long long)opset->version));
     return text(arena, "%s; IR version %lld", joined(arena, names, ", "), (long long)ir_version);
 }
 

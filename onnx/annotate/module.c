@@ -60,7 +60,7 @@ const char *target_name(Module *m, const Value *value) {
 
 static const Attribute *listed_constant(const Node *node) {
     const Attribute *list = node->attributes.count == 1 ? &node->attributes.items[0] : NULL;
-    return list && same_text(node->op_type, "Constant") && node->op &&
+    return list && node->op && has_trait(node->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && !node->op->from_user &&
                    (list->type == ATTRIBUTE_INTS || list->type == ATTRIBUTE_FLOATS)
                ? list
                : NULL;

@@ -6,6 +6,9 @@ enum {
     MAX_MESSAGE_DEPTH = 200,
     // Shape rules keep per-axis tables on the stack. NumPy and PyTorch stop at 64 too.
     MAX_RANK = 64,
+    // Opset imports, and attributes of one function or call. Finding one by its name is linear.
+    MAX_IMPORTS = 256,
+    MAX_FUNCTION_ATTRIBUTES = 1000,
     // Local functions that call local functions. Checking recurses once a call.
     MAX_CALL_DEPTH = 64,
     // Nodes inferred again for another function call or Loop pass. Calls can multiply exponentially.

@@ -98,6 +98,11 @@ static void check_call_form(Site *s) {
              too_many_inputs ? counted(s->arena, function->body->inputs.count, "input")
                              : counted(s->arena, function->body->outputs.count, "output"),
              too_many_inputs ? inputs : outputs);
+    if (s->attributes.count > MAX_FUNCTION_ATTRIBUTES) {
+        fail(s, RULE_FILE_LIMIT, "remove those that the function does not declare",
+             "this call has %zu attributes; the limit is %d", s->attributes.count, MAX_FUNCTION_ATTRIBUTES);
+        return;
+    }
     EACH (attribute, s->attributes)
         if (!find_attribute(function->parameters, attribute->name))
             warn(s, RULE_FUNCTION_IGNORED_ATTRIBUTE, "remove it, or add it to the function's attributes",

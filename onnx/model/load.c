@@ -1,5 +1,6 @@
 // From a path to a document.
 #include "onnx/base/limits.h"
+#include "onnx/model/breadth.h"
 #include "onnx/model/foreign.h"
 #include "onnx/model/message.h"
 #include "onnx/model/syntax.h"
@@ -66,13 +67,7 @@ static void report_unreadable(Document *document, const WireFault *fault, Findin
     findings_add(findings, finding);
 }
 
-void document_parse(Document *document, const char *path, Bytes bytes, Findings *findings) {
-    document->path = path;
-    document->file = bytes;
-    if (is_text_syntax(path, bytes) && !foreign_format(bytes)) {
-        document->message = parse_text_syntax(&document->arena, bytes, findings);
-        return;
-    }
+static void parse_binary(Document *document, Findings *findings) {
     WireFault fault = {0};
     ModelProto *model = unpack_model(document, &fault);
     if (model && model->graph)
@@ -84,6 +79,20 @@ void document_parse(Document *document, const char *path, Bytes bytes, Findings 
     }
     if (!document->message)
         report_unreadable(document, &fault, findings);
+}
+
+void document_parse(Document *document, const char *path, Bytes bytes, Findings *findings) {
+    document->path = path;
+    document->file = bytes;
+    if (is_text_syntax(path, bytes) && !foreign_format(bytes))
+        document->message = parse_text_syntax(&document->arena, bytes, findings);
+    else
+        parse_binary(document, findings);
+    const char *excess = document->message ? excess_breadth(&document->arena, document->message) : NULL;
+    if (excess) {
+        findings_add(findings, (Finding){.rule = RULE_FILE_LIMIT, .message = excess});
+        document->message = NULL;
+    }
 }
 
 int document_load(Document *document, const char *path, Findings *findings) {

@@ -14,3 +14,8 @@ holds '.models[0].values[1].shape == [1, 8, 15, 15]'
 # What is known of a broken model still shows.
 run_json 1 inspect "$EXAMPLES/broken.onnx"
 holds '.models[0] | (.nodes | length) > 5 and .values[1].shape[1] == 8'
+
+# Some exporters import a domain twice. The highest version holds.
+echo '<ir_version: 9, opset_import: ["": 17, "": 18, "": 18]> g (float[2] x) => (float[2] y) { y = Relu(x) }' >twice.onnxtxt
+run 0 inspect twice.onnxtxt
+says "opsets      ai.onnx 18; IR version 9"

@@ -40,10 +40,40 @@ static const char *summary_of(Arena *arena, const char *model) {
     return summary;
 }
 
+static bool is_taken(Arena *arena, const char *model) {
+    return !strstr(summary_of(arena, model), "file/limit");
+}
+
 static bool rank(Arena *arena, int size) {
-    return !strstr(
-        summary_of(arena, text(arena, "(float[1%s] x) => (y) { y = Relu(x) }", repeated(arena, ",1", size - 1))),
-        "file/limit");
+    return is_taken(arena, text(arena, "(float[1%s] x) => (y) { y = Relu(x) }", repeated(arena, ",1", size - 1)));
+}
+
+#define ONE_CALL "(float[n] x) => (y) { y = local.f(x) }"
+#define IMPORTING_FUNCTION "\n<domain: \"local\", opset_import: [" LOCAL "%s]> f (a) => (b) { b = Relu(a) }"
+
+static bool model_imports(Arena *arena, int size) {
+    return is_taken(arena, text(arena, IMPORTS(LOCAL "%s") ONE_CALL IMPORTING_FUNCTION,
+                                repeated(arena, ", \"local\": 1", size - 2), ""));
+}
+
+static bool function_imports(Arena *arena, int size) {
+    return is_taken(
+        arena, text(arena, IMPORTS(LOCAL) ONE_CALL IMPORTING_FUNCTION, repeated(arena, ", \"local\": 1", size - 2)));
+}
+
+static bool imported_domains(Arena *arena, int size) {
+    return is_taken(arena, text(arena, IMPORTS(LOCAL ", \"other\": 1") ONE_CALL IMPORTING_FUNCTION,
+                                repeated(arena, ", \"d#\": 1", size - 3)));
+}
+
+static bool function_attributes(Arena *arena, int size) {
+    return is_taken(arena, text(arena, IMPORTS(LOCAL) ONE_CALL FUNCTION "f <first%s> (a) => (b) { b = Relu(a) }",
+                                repeated(arena, ", p#", size - 1)));
+}
+
+static bool call_attributes(Arena *arena, int size) {
+    const char *call = text(arena, "y = local.f<first=0%s>(x)", repeated(arena, ", p#=0", size - 1));
+    return is_taken(arena, text(arena, IMPORTS(LOCAL) "(float[n] x) => (y) { %s }" IMPORTING_FUNCTION, call, ""));
 }
 
 static const char *chain_of_calls(Arena *arena, const char *body, int functions, const char *last) {
@@ -239,6 +269,11 @@ static bool protobuf_bytes(Arena *arena, int excess) {
 
 static const Limit limits[] = {
     EXACTLY(rank, MAX_RANK),
+    EXACTLY(model_imports, MAX_IMPORTS),
+    EXACTLY(function_imports, MAX_IMPORTS),
+    EXACTLY(imported_domains, MAX_IMPORTS),
+    EXACTLY(function_attributes, MAX_FUNCTION_ATTRIBUTES),
+    EXACTLY(call_attributes, MAX_FUNCTION_ATTRIBUTES),
     EXACTLY(call_depth, MAX_CALL_DEPTH),
     {"MAX_REPEATED_VISITS", repeated_visits, 14, 22},
     {"MAX_EXPANDED_NODES", expanded_nodes, 19, 20},
