@@ -21,7 +21,7 @@ struct Module {
     Program program;
     Buffer body;
     int depth;
-    bool uses_torchvision;
+    bool block_is_empty, uses_torchvision;
 };
 
 void statement(Module *m, const char *format, ...) {
@@ -30,11 +30,12 @@ void statement(Module *m, const char *format, ...) {
     const char *line = text_from_list(m->arena, format, arguments);
     va_end(arguments);
     append(&m->body, "%*s%s\n", *line ? INDENT * m->depth : 0, "", line);
-    m->depth += ends_with(line, ":");
+    m->block_is_empty = ends_with(line, ":");
+    m->depth += m->block_is_empty;
 }
 
 void end_block(Module *m) {
-    if (ends_with(buffer_text(&m->body), ":\n"))
+    if (m->block_is_empty)
         statement(m, "pass");
     m->depth--;
 }

@@ -10,22 +10,26 @@ Converter new_converter(Analysis *analysis, const Goal *goal) {
                        .next_number = first_free_number(model)};
 }
 
-static void replace_in(Values values, const Value *old, Value *replacement) {
-    for (size_t i = 0; i < values.count; i++)
-        if (values.items[i] == old)
-            ((Value **)values.items)[i] = replacement;
+static Value *replaced(const Table *replacements, Value *value) {
+    Value *replacement = value ? table_find(replacements, &value->id, sizeof value->id) : NULL;
+    return replacement ? replacement : value;
 }
 
-static void replace_value(Step *steps, size_t count, const Value *old, Value *replacement) {
+static void replace_in(Values values, const Table *replacements) {
+    for (size_t i = 0; i < values.count; i++)
+        ((Value **)values.items)[i] = replaced(replacements, values.items[i]);
+}
+
+static void replace_values(Step *steps, size_t count, const Table *replacements) {
     for (Step *step = steps; step < steps + count; step++) {
         if (!step->node)
             continue;
-        replace_in(step->node->inputs, old, replacement);
-        replace_in(step->node->outputs, old, replacement);
+        replace_in(step->node->inputs, replacements);
+        replace_in(step->node->outputs, replacements);
         EACH (attribute, step->node->attributes)
             if (new_region_of(attribute))
-                replace_value(new_region_of(attribute)->steps.items, new_region_of(attribute)->steps.count, old,
-                              replacement);
+                replace_values(new_region_of(attribute)->steps.items, new_region_of(attribute)->steps.count,
+                               replacements);
     }
 }
 
@@ -33,18 +37,20 @@ static void replace_value(Step *steps, size_t count, const Value *old, Value *re
 static const char *take_over_outputs(Converter *converter, Node *node, Value **results, size_t mark) {
     Site s = site_of(converter->analysis, node);
     Builder b = {converter->arena, converter, &s};
-    Steps *steps = &converter->plan->steps;
+    Table replacements = {0}; // By value id.
     for (size_t i = 0; i < node->outputs.count && !b.refusal; i++) {
-        Value *output = node->outputs.items[i], *result = results[i];
+        Value *output = node->outputs.items[i], *result = replaced(&replacements, results[i]);
         if (!output || result == output)
             continue;
         if (types_clash(&value_fact(&b, output)->type, &value_fact(&b, result)->type))
             refuse(&b, "its output would become %s", type_text(b.arena, &value_fact(&b, result)->type));
         if (!result->producer || !is_new_value(converter, result))
             result = emit_copy(&b, result);
-        replace_value(steps->items + mark, result ? steps->count - mark : 0, result, output);
-        replace_in((Values){results, node->outputs.count}, result, output);
+        if (result)
+            table_entry(b.arena, &replacements, &result->id, sizeof result->id)->value = output;
     }
+    Steps *steps = &converter->plan->steps;
+    replace_values(steps->items + mark, steps->count - mark, &replacements);
     return b.refusal;
 }
 
