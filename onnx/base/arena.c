@@ -9,6 +9,7 @@
 enum {
     ALIGNMENT = 8,
     FIRST_CHUNK = 2 << 10,
+    LAST_SMALL_CHUNK = 256 << 10,
     LAST_CHUNK = 8 << 20,
     HUGE_PAGE = 2 << 20,
     LARGE = 64 << 10,
@@ -45,7 +46,7 @@ void *pages_alloc(size_t size) {
         out_of_memory();
 #ifdef MADV_HUGEPAGE
     // Page faults are half the cost of loading a large graph.
-    if (size >= (size_t)2 * HUGE_PAGE)
+    if (size >= HUGE_PAGE)
         madvise(pages, size, MADV_HUGEPAGE);
 #endif
     return pages;
@@ -78,8 +79,9 @@ static void free_block(Block *block) {
 
 static void add_chunk(Arena *arena, size_t room) {
     size_t size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK / 2;
+    // An arena that outgrows the small chunks is likely to fill a huge page.
     do
-        size = size < LAST_CHUNK ? 2 * size : size;
+        size = size == LAST_SMALL_CHUNK ? HUGE_PAGE : size < LAST_CHUNK ? 2 * size : size;
     while (size < room + sizeof(Block));
     arena->chunk_size = size;
     arena->next = add_block(&arena->chunks, size);

@@ -4,8 +4,10 @@
 
 enum { CACHED_SLOTS = 1 << 14 };
 
+static const uint64_t GOLDEN_RATIO = UINT64_C(0x9E3779B97F4A7C15);
+
 static uint64_t mix(uint64_t state) {
-    state *= UINT64_C(0x9E3779B97F4A7C15);
+    state *= GOLDEN_RATIO;
     state ^= state >> 32;
     state *= UINT64_C(0xD6E8FEB86659FD93);
     return state ^ (state >> 29);
@@ -13,12 +15,12 @@ static uint64_t mix(uint64_t state) {
 
 static uint32_t hash_of(const unsigned char *key, size_t length) {
     // An address differs from run to run, so a model cannot hold names chosen to collide.
-    uint64_t state = (uintptr_t)&table_reserve ^ length;
-    uint64_t word = 0;
+    uint64_t secret = (uintptr_t)&table_reserve, sum = length * GOLDEN_RATIO, word = 0;
     size_t at = 0;
-    for (; at + sizeof word <= length; at += sizeof word) {
+    // Each word has its own secret, so that none waits for the one before.
+    for (; at + sizeof word < length; at += sizeof word, secret *= GOLDEN_RATIO) {
         memcpy(&word, key + at, sizeof word);
-        state = mix(state ^ word);
+        sum += mix(secret ^ word);
     }
     word = 0;
     if (length >= sizeof word)
@@ -26,7 +28,7 @@ static uint32_t hash_of(const unsigned char *key, size_t length) {
     else
         for (; at < length; at++)
             word = word << 8 | key[at];
-    return (uint32_t)mix(state ^ word);
+    return (uint32_t)(sum + mix(secret ^ word));
 }
 
 // The slot that has the key, or else the free one where it belongs.

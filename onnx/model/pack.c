@@ -43,11 +43,31 @@ static void append_piece(ProtobufCBuffer *buffer, size_t length, const uint8_t *
     if (!is_short(sink, length)) {
         flush(sink);
         write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
-    } else if (length > sizeof(uint64_t))
+    } else if (length)
         memcpy(room_for(sink, length), bytes, length);
-    else
-        for (uint8_t *room = room_for(sink, length); length-- > 0;)
-            *room++ = *bytes++;
+}
+
+static bool may_hold_weights(const NodeProto *node) {
+    for (size_t i = 0; i < node->n_attribute; i++) {
+        const AttributeProto *held = node->attribute[i];
+        if (held->t || held->g || held->sparse_tensor || held->n_tensors || held->n_graphs || held->n_sparse_tensors)
+            return true;
+    }
+    return false;
+}
+
+static void pack_node(Sink *sink, const NodeProto *node, size_t size) {
+    if (is_short(sink, size))
+        protobuf_c_message_pack(&node->base, room_for(sink, size));
+    else if (size <= GATHERED_BYTES || may_hold_weights(node))
+        protobuf_c_message_pack_to_buffer(&node->base, &sink->base);
+    else {
+        // A forest has millions of numbers, too many to take one at a time.
+        uint8_t *packed = pages_alloc(size);
+        flush(sink);
+        output_write(sink->output, packed, protobuf_c_message_pack(&node->base, packed));
+        pages_free(packed, size);
+    }
 }
 
 // A field's tag, its length and its contents.
@@ -108,10 +128,7 @@ void pack_model(Document *document, PackedSizes sizes, Output *output) {
     open_field(&sink, GRAPH_FIELD, sizes.graph);
     for (size_t i = 0; i < graph->n_node; i++) {
         open_field(&sink, NODE_FIELD, sizes.nodes[i]);
-        if (is_short(&sink, sizes.nodes[i]))
-            protobuf_c_message_pack(&graph->node[i]->base, room_for(&sink, sizes.nodes[i]));
-        else
-            protobuf_c_message_pack_to_buffer(&graph->node[i]->base, &sink.base);
+        pack_node(&sink, graph->node[i], sizes.nodes[i]);
     }
     protobuf_c_message_pack_to_buffer(&parts.rest_of_graph.base, &sink.base);
     protobuf_c_message_pack_to_buffer(&parts.tail.base, &sink.base);

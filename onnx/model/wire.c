@@ -12,9 +12,11 @@ enum {
     NOTE_FIELD = (1 << 29) - 1,
     LARGE_PAYLOAD = 1 << 10,
     SMALL_SKELETON = 1 << 20,
+    GROWN_SKELETON = 128 << 10,
     LARGE_SKELETON = 32 << 20,
     LENGTH_BYTES = 5,
     LONGEST_VARINT = 10,
+    SHORT_COPY = 16,
     RESIDENT_BYTES = 256 << 10,
     PAGE_MULTIPLE = 64 << 10,
     FOLIO_BYTES = 2 << 20,
@@ -62,13 +64,23 @@ static inline void emit(Scan *scan, const void *bytes, size_t length) {
     if (scan->length + length > scan->capacity) {
         // Room that is never written costs nothing, and copying does.
         size_t needed = scan->length + length;
-        scan->capacity = needed > SMALL_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
+        scan->capacity = needed > GROWN_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
         uint8_t *grown = memcpy(arena_alloc(&scan->arena, scan->capacity, 1), scan->skeleton, scan->length);
         arena_release(&scan->arena, scan->skeleton);
         scan->skeleton = grown;
     }
     memcpy(scan->skeleton + scan->length, bytes, length);
     scan->length += length;
+}
+
+// Most fields are short, and a copy of a fixed size needs no call.
+static inline void emit_from_file(Scan *scan, size_t start, size_t end) {
+    if (end - start <= SHORT_COPY && start + SHORT_COPY <= scan->document->file.length &&
+        scan->length + SHORT_COPY <= scan->capacity) {
+        memcpy(scan->skeleton + scan->length, scan->file + start, SHORT_COPY);
+        scan->length += end - start;
+    } else
+        emit(scan, scan->file + start, end - start);
 }
 
 // Opens a field whose length close_field fills in. protobuf-c accepts the padded number.
@@ -202,7 +214,7 @@ static void pack_run(Scan *scan, Field field, size_t end) {
     size_t opened = open_field(scan, field.tag >> 3);
     uint64_t tag = field.tag, missing;
     do {
-        emit(scan, scan->file + field.value, field.end - field.value);
+        emit_from_file(scan, field.value, field.end);
         field.start = scan->at;
     } while (read_varint(scan, end, &field.tag) && field.tag == tag && skip_value(scan, end, &field, &missing));
     scan->at = field.start;
@@ -250,7 +262,7 @@ static bool scan_message(Scan *scan, const ProtobufCMessageDescriptor *descripto
                  length % item_bytes(known) == 0 && is_last_piece(scan, &field, end))
             note_payload(scan, &field);
         else
-            emit(scan, scan->file + field.start, field.end - field.start);
+            emit_from_file(scan, field.start, field.end);
         if (scan->at - scan->released > RESIDENT_BYTES)
             release_behind(scan);
     }
