@@ -217,11 +217,11 @@ static Settings *settings_in(SettingsCache *cache, const char *folder) {
     if (settings)
         return settings;
     const char *config = text(cache->arena, "%s/" CONFIG_NAME, folder), *parent = folder_of(cache->arena, folder);
-    const char *own = cache->working_folder ? text(cache->arena, "%s/", cache->working_folder) : "/";
     struct stat status;
-    if (stat(config, &status) == 0 && S_ISREG(status.st_mode))
+    if (stat(config, &status) == 0 && S_ISREG(status.st_mode)) {
+        const char *own = cache->working_folder ? text(cache->arena, "%s/", cache->working_folder) : "/";
         settings = load_settings(cache, config + (starts_with(config, own) && strlen(own) > 1 ? strlen(own) : 0));
-    else
+    } else
         settings = same_text(parent, folder) ? plain_settings(cache) : settings_in(cache, parent);
     return *table_slot(cache->arena, &cache->by_folder, folder) = settings;
 }

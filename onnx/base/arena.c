@@ -9,7 +9,6 @@
 enum {
     ALIGNMENT = 8,
     FIRST_CHUNK = 2 << 10,
-    LAST_SMALL_CHUNK = 256 << 10,
     LAST_CHUNK = 8 << 20,
     HUGE_PAGE = 2 << 20,
     LARGE = 64 << 10,
@@ -79,13 +78,17 @@ static void free_block(Block *block) {
 
 static void add_chunk(Arena *arena, size_t room) {
     size_t size = arena->chunk_size ? arena->chunk_size : FIRST_CHUNK / 2;
-    // An arena that outgrows the small chunks is likely to fill a huge page.
     do
-        size = size == LAST_SMALL_CHUNK ? HUGE_PAGE : size < LAST_CHUNK ? 2 * size : size;
+        size = size < LAST_CHUNK ? 2 * size : size;
     while (size < room + sizeof(Block));
     arena->chunk_size = size;
     arena->next = add_block(&arena->chunks, size);
     arena->left = size - sizeof(Block);
+}
+
+void arena_expect(Arena *arena, size_t bytes) {
+    if (bytes >= HUGE_PAGE / 4 && arena->chunk_size < HUGE_PAGE / 2)
+        arena->chunk_size = HUGE_PAGE / 2;
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) {

@@ -337,6 +337,7 @@ Model *import_model(Arena *arena, Document *document) {
                      .opsets = import_opsets(arena, message->opset_import, message->n_opset_import),
                      .dims = NEW(arena, DimPool)};
     model->dims->arena = arena;
+    arena_expect(arena, message->graph->n_node * (sizeof(Value) + sizeof(Attribute)));
     Importer importer = {.model = model, .arena = arena};
     for (size_t i = 0; i < message->n_functions; i++)
         declare_function(&importer, message->functions[i]);

@@ -314,6 +314,7 @@ ModelMessage *unpack_model(Document *document, WireFault *fault) {
     ModelProto *model = NULL;
     if (scan_message(&scan, &onnx__model_proto__descriptor, document->file.length, 0)) {
         release_behind(&scan);
+        arena_expect(&document->arena, scan.length);
         ProtobufCAllocator allocator = {allocate, release, &document->arena};
         if (scan.length > MAX_PROTOBUF_BYTES)
             refuse(&scan, RULE_FILE_LIMIT, "the model has more than 2 GiB besides its weights");
