@@ -100,11 +100,12 @@ reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)
 bench: $(BUILD)/onnxvet
 	@tests/reference/bench $<
 
+# gcov may give a branch a negative count, which gcovr cannot parse. Lines are not affected.
 coverage:
 	@scripts/install-packages gcovr
 	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)
 	@$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' test
-	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --sort-uncovered --fail-under-line 90
+	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --gcov-ignore-parse-errors --sort-uncovered --fail-under-line 90
 
 $(BUILD)/completions.%: $(BUILD)/onnxvet
 	@$< completions $* >$@

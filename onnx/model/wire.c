@@ -16,7 +16,7 @@ enum {
     LARGE_SKELETON = 32 << 20,
     LENGTH_BYTES = 5,
     LONGEST_VARINT = 10,
-    SHORT_COPY = 16,
+    SHORT_COPY = 32,
     RESIDENT_BYTES = 256 << 10,
     PAGE_MULTIPLE = 64 << 10,
     FOLIO_BYTES = 2 << 20,
@@ -60,24 +60,29 @@ static bool malformed(Scan *scan, const ProtobufCMessageDescriptor *parent, cons
         text(arena, "the file is damaged at byte %zu: %s of a %s %s", field->start, name, parent->short_name, what));
 }
 
+static void grow_skeleton(Scan *scan, size_t needed) {
+    // Room that is never written costs nothing, and copying does.
+    scan->capacity = needed > GROWN_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
+    uint8_t *grown = memcpy(arena_alloc(&scan->arena, scan->capacity, 1), scan->skeleton, scan->length);
+    arena_release(&scan->arena, scan->skeleton);
+    scan->skeleton = grown;
+}
+
+static inline uint8_t *room_for(Scan *scan, size_t length) {
+    if (scan->length + length > scan->capacity)
+        grow_skeleton(scan, scan->length + length);
+    return scan->skeleton + scan->length;
+}
+
 static inline void emit(Scan *scan, const void *bytes, size_t length) {
-    if (scan->length + length > scan->capacity) {
-        // Room that is never written costs nothing, and copying does.
-        size_t needed = scan->length + length;
-        scan->capacity = needed > GROWN_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
-        uint8_t *grown = memcpy(arena_alloc(&scan->arena, scan->capacity, 1), scan->skeleton, scan->length);
-        arena_release(&scan->arena, scan->skeleton);
-        scan->skeleton = grown;
-    }
-    memcpy(scan->skeleton + scan->length, bytes, length);
+    memcpy(room_for(scan, length), bytes, length);
     scan->length += length;
 }
 
 // Most fields are short, and a copy of a fixed size needs no call.
 static inline void emit_from_file(Scan *scan, size_t start, size_t end) {
-    if (end - start <= SHORT_COPY && start + SHORT_COPY <= scan->document->file.length &&
-        scan->length + SHORT_COPY <= scan->capacity) {
-        memcpy(scan->skeleton + scan->length, scan->file + start, SHORT_COPY);
+    if (end - start <= SHORT_COPY && start + SHORT_COPY <= scan->document->file.length) {
+        memcpy(room_for(scan, SHORT_COPY), scan->file + start, SHORT_COPY);
         scan->length += end - start;
     } else
         emit(scan, scan->file + start, end - start);
@@ -85,20 +90,20 @@ static inline void emit_from_file(Scan *scan, size_t start, size_t end) {
 
 // Opens a field whose length close_field fills in. protobuf-c accepts the padded number.
 static size_t open_field(Scan *scan, uint64_t number) {
-    uint8_t head[LONGEST_VARINT + LENGTH_BYTES] = {0};
-    size_t count = 0;
+    uint8_t *head = room_for(scan, LONGEST_VARINT + LENGTH_BYTES);
     uint64_t tag = number << 3 | WIRE_LENGTH;
     for (; tag > 0x7F; tag >>= 7)
-        head[count++] = (uint8_t)(tag | 0x80);
-    head[count++] = (uint8_t)tag;
-    emit(scan, head, count + LENGTH_BYTES);
-    return scan->length;
+        *head++ = (uint8_t)(tag | 0x80);
+    *head++ = (uint8_t)tag;
+    return scan->length = (size_t)(head - scan->skeleton) + LENGTH_BYTES;
 }
 
 static void close_field(Scan *scan, size_t opened) {
     size_t length = scan->length - opened;
-    for (size_t i = 0; i < LENGTH_BYTES; i++, length >>= 7)
-        scan->skeleton[opened - LENGTH_BYTES + i] = (uint8_t)((length & 0x7F) | (i + 1 < LENGTH_BYTES ? 0x80 : 0));
+    uint8_t *digit = scan->skeleton + opened - LENGTH_BYTES;
+    for (size_t i = 1; i < LENGTH_BYTES; i++, length >>= 7)
+        *digit++ = (uint8_t)(length | 0x80);
+    *digit = length & 0x7F;
 }
 
 // Mapped pages count as resident until they are given back, and one touch can map a whole folio.
@@ -308,8 +313,9 @@ static void release(void *arena, void *allocation) {
 ModelMessage *unpack_model(Document *document, WireFault *fault) {
     Scan scan = {.document = document, .file = (const uint8_t *)document->file.data, .fault = fault};
     // A small file's skeleton is the file itself, and its padded lengths.
-    scan.capacity =
-        !document->mapped && document->file.length < SMALL_SKELETON ? 3 * document->file.length / 2 : LARGE_PAYLOAD;
+    scan.capacity = !document->mapped && document->file.length < SMALL_SKELETON
+                        ? 3 * document->file.length / 2 + SHORT_COPY
+                        : LARGE_PAYLOAD;
     scan.skeleton = arena_alloc(&scan.arena, scan.capacity, 1);
     ModelProto *model = NULL;
     if (scan_message(&scan, &onnx__model_proto__descriptor, document->file.length, 0)) {
