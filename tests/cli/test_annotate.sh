@@ -43,3 +43,9 @@ run 0 check there/a.onnx
 run 2 annotate here/a.onnx -o -
 run 2 annotate here/a.onnx -o here/w.bin
 cmp here/w.bin there/a.onnx.data
+
+# The report lists the nodes without a call, and keeps a terminal's control characters out of their names.
+model gap.onnxtxt 20 "g (string[2] s) => (y) { [\"a$(printf '\302\233')b\"] y = StringConcat(s, s) }"
+run_json 0 annotate gap.onnxtxt -o gap.onnx
+holds '[.. | objects | select(.op_type == "StringConcat" and .count == 1) | .locations[].node_name] == ["a\u009bb"]'
+says 'a\u009bb'
