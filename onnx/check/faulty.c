@@ -5,12 +5,17 @@ bool is_faulty(const Site *s) {
     return s->node->message && s->analysis->flaws[s->node->id];
 }
 
-// Constants keep their facts, as they steer the operator.
-static void forget_shapes(Site *s, bool keep_ranks) {
+// Constants come last, as they steer the operator.
+typedef enum { SIZES, RANKS, CONSTANTS, FORGETTING_COUNT } Forgetting;
+
+static void forget(Site *s, Forgetting what) {
     EACH (input, s->node->inputs) {
         Fact *fact = *input ? fact_slot(s->analysis, *input) : NULL;
-        if (fact && fact->type.shape.ranked && !fact->tensor && !fact->contents)
-            fact->type.shape = keep_ranks ? shape_of_rank(s->arena, (size_t)fact->type.shape.rank) : UNKNOWN_SHAPE;
+        if (!fact || !fact->type.shape.ranked || ((fact->tensor || fact->contents) && what != CONSTANTS))
+            continue;
+        fact->tensor = NULL;
+        fact->contents = NULL;
+        fact->type.shape = what == RANKS ? UNKNOWN_SHAPE : shape_of_rank(s->arena, (size_t)fact->type.shape.rank);
     }
 }
 
@@ -21,10 +26,9 @@ Loosening loosen_inputs(Site *s) {
     for (size_t i = 0; i < input_count(s); i++)
         saved[i] = *input_fact(s, i);
     Loosening loosening = {saved, "it has a fault"};
-    for (int attempt = 0;
-         attempt < 2 && loosening.fault && s->op && !s->node->regions && s->analysis->flaws[s->node->id] == FLAWED;
-         attempt++) {
-        forget_shapes(s, attempt == 0);
+    bool may_mend = s->op && !s->node->regions && s->analysis->flaws[s->node->id] == FLAWED;
+    for (Forgetting what = SIZES; may_mend && loosening.fault && what < FORGETTING_COUNT; what++) {
+        forget(s, what);
         loosening.fault = infer_new_node(s->analysis, s->node);
     }
     return loosening;

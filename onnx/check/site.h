@@ -33,7 +33,7 @@ typedef struct {
     const char *fault; // What is wrong with the node even so, or NULL.
 } Loosening;
 
-// Forgets the sizes of a faulty node's inputs, or their ranks too, until it is valid. Does nothing to any other node.
+// Forgets more and more about a faulty node's inputs, until it is valid. Does nothing to any other node.
 Loosening loosen_inputs(Site *s);
 void restore_inputs(Site *s, Loosening loosening);
 

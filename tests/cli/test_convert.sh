@@ -128,3 +128,13 @@ run 0 convert untaken.onnxtxt --opset 11 -o untaken.onnx
 says "Squeeze x1: rewritten with axes as an attribute"
 says "HardSwish x1: lowered"
 run 0 annotate untaken.onnxtxt --python untaken.py
+
+# An untaken branch may also be wrong about a constant.
+model listed.onnxtxt 18 'g () => (int64[1] y) <bool no = {0}, int64[5] size = {1, 2, 3, 4, 5}> {
+    y = If(no) <then_branch = t () => (a) { a, b, c, d = Split<num_outputs = 4>(size) },
+                else_branch = e () => (p) { p, q, r, s, u = Split<num_outputs = 5>(size) }>
+}'
+run 0 convert listed.onnxtxt --opset 21 -o listed.onnx
+run 0 convert listed.onnxtxt --opset 13 -o listed.onnx
+run_json 0 check listed.onnx
+holds '.models[0].opsets == {"ai.onnx": 13}'

@@ -2,7 +2,7 @@
 
     py scaling.py [--tool PATH]
 
-It times speed.py's workloads of 10,000 and 100,000 nodes with their sizes bound, each at the least of five runs.
+It times speed.py's workloads of 10,000 and 100,000 nodes with their sizes bound, each at the least of 15 runs.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import common
 import speed
 
 MAX_GROWTH = 15
-RUNS = 5
+RUNS = 15
 
 
 def main():
