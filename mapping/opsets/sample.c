@@ -31,7 +31,7 @@ static Value *tap_weight(Builder *b, Value *tap, Value *position, int taps) {
 }
 
 static Value *sum_taps(Builder *b, const Sampler *sampler, size_t axis, Value *offset) {
-    if (axis == sampler->rank)
+    if (axis == sampler->rank || axis == MAX_SAMPLED_AXES)
         return EMIT(b, "Gather", sampler->rows, offset);
     Value *sum = NULL;
     for (int i = 0; i < sampler->taps; i++) {
