@@ -21,7 +21,7 @@ static const char *weights_path(Arena *arena, const char *python) {
 static Program program_of(Job *job, Analysis *general, const char *python) {
     ModelMessage *original = job->document.message;
     bool *chosen = varying_functions(job->model);
-    if (chosen && expanded_node_count(job->model) <= MAX_EXPANDED_NODES) {
+    if (chosen && can_expand(job->model)) {
         specialize_functions(job->model, chosen);
         general = general_analysis(job, import_model(&job->arena, &job->document));
     }

@@ -84,7 +84,7 @@ static Dim count_node(Counter *counter, const Node *node, const char *module) {
 
 const Cost *count_cost(Analysis *analysis) {
     Arena *arena = analysis->arena;
-    bool expands = analysis->model->functions.count && expanded_node_count(analysis->model) <= MAX_EXPANDED_NODES;
+    bool expands = analysis->model->functions.count && can_expand(analysis->model);
     Counter counter = {expands ? with_own_functions(analysis) : analysis, expands, .operators = {arena},
                        .modules = {arena}};
     NodeList nodes = counter.analysis->model->graph->nodes;

@@ -13,8 +13,8 @@ enum {
     MAX_CALL_DEPTH = 64,
     // Nodes inferred again for another function call or Loop pass. Calls can multiply exponentially.
     MAX_REPEATED_VISITS = 2000000,
-    // Nodes after inlining or copying functions for their calls, which can multiply exponentially too.
-    MAX_EXPANDED_NODES = 1000000,
+    // Nodes added by inlining or copying functions for their calls, which multiply too. Each takes over a kilobyte.
+    MAX_EXPANDED_NODES = 250000,
     // Nodes that are tried for one node of the model, and how deep lowerings and steps may build on one another.
     MAX_LOWERED_NODES = 20000,
     MAX_LOWERING_DEPTH = 40,

@@ -66,13 +66,13 @@ static void renew_declarations(Pipeline *pipeline) {
 }
 
 static bool may_expand(Pipeline *pipeline) {
-    bool fits = expanded_node_count(pipeline->analysis->model) <= MAX_EXPANDED_NODES;
+    bool fits = can_expand(pipeline->analysis->model);
     if (!fits)
-        findings_add(
-            pipeline->findings,
-            (Finding){.rule = RULE_FILE_LIMIT,
-                      .message = text(pipeline->analysis->arena,
-                                      "the model's function calls expand to more than %d nodes", MAX_EXPANDED_NODES)});
+        findings_add(pipeline->findings,
+                     (Finding){.rule = RULE_FILE_LIMIT,
+                               .message = text(pipeline->analysis->arena,
+                                               "the model's function calls expand to more than %d further nodes",
+                                               MAX_EXPANDED_NODES)});
     return fits;
 }
 
@@ -120,7 +120,7 @@ static bool specialize_blocked(Pipeline *pipeline, Steps refused) {
     EACH (step, refused)
         if (step->node->graph->function)
             any = chosen[step->node->graph->function->id] = true;
-    if (!any || expanded_node_count(model) > MAX_EXPANDED_NODES)
+    if (!any || !can_expand(model))
         return false;
     specialize_functions(model, chosen);
     note(pipeline, "gave each call its own copy of the functions that could not be converted for all calls at once");

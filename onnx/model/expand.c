@@ -222,23 +222,24 @@ void specialize_functions(const Model *model, bool *chosen) {
     expand(&(Expander){model, .chosen = chosen, .has_copy = NEW_ARRAY(model->arena, bool, model->functions.count)});
 }
 
-// `counts` has one more than the nodes of each function that was counted.
-static size_t count_nodes(const Graph *graph, size_t *counts) {
+// Stops past the limit. `counts` has one more than the nodes of each function that was counted.
+static size_t count_nodes(const Graph *graph, size_t *counts, size_t limit) {
     size_t total = 0;
-    for (size_t i = 0; i < graph->nodes.count && total <= MAX_EXPANDED_NODES; i++) {
+    for (size_t i = 0; i < graph->nodes.count && total <= limit; i++) {
         const Node *node = graph->nodes.items[i];
         if (node->callee && !counts[node->callee->id])
-            counts[node->callee->id] = 1 + count_nodes(node->callee->body, counts);
+            counts[node->callee->id] = 1 + count_nodes(node->callee->body, counts, limit);
         total += node->callee ? counts[node->callee->id] : 1;
         if (node->regions)
             EACH (region, node->regions->graphs)
-                total += count_nodes(*region, counts);
+                total += count_nodes(*region, counts, limit);
     }
     return total;
 }
 
-size_t expanded_node_count(const Model *model) {
-    return count_nodes(model->graph, NEW_ARRAY(model->arena, size_t, model->functions.count));
+bool can_expand(const Model *model) {
+    size_t limit = (size_t)model->node_count + MAX_EXPANDED_NODES;
+    return count_nodes(model->graph, NEW_ARRAY(model->arena, size_t, model->functions.count), limit) <= limit;
 }
 
 bool *varying_functions(const Model *model) {

@@ -3,8 +3,8 @@
 
 #include "onnx/model/graph.h"
 
-// The nodes that the main graph would have with every call inlined. Stops counting past MAX_EXPANDED_NODES.
-size_t expanded_node_count(const Model *model);
+// Whether replacing every call adds at most MAX_EXPANDED_NODES nodes.
+bool can_expand(const Model *model);
 // Puts each function's nodes in place of its calls. `copy_op` is the operator that passes a value on.
 void inline_functions(const Model *model, const char *copy_op);
 // Gives each call of the chosen functions, and of those that call them, a function of its own with the call's

@@ -97,7 +97,7 @@ static bool repeated_visits(Arena *arena, int levels) {
 static bool expanded_nodes(Arena *arena, int levels) {
     Checked checked;
     check_text(&checked, chain_of_calls(arena, TWO_CALLS, levels, "b = Relu(a)"), (CheckOptions){0});
-    bool within = expanded_node_count(checked.model) <= MAX_EXPANDED_NODES;
+    bool within = can_expand(checked.model);
     if (!within) {
         convert_checked(&checked, (Goal){.inline_functions = true});
         assert_contains(findings_text(arena, &checked.findings), "file/limit");
@@ -276,7 +276,7 @@ static const Limit limits[] = {
     EXACTLY(call_attributes, MAX_FUNCTION_ATTRIBUTES),
     EXACTLY(call_depth, MAX_CALL_DEPTH),
     {"MAX_REPEATED_VISITS", repeated_visits, 14, 22},
-    {"MAX_EXPANDED_NODES", expanded_nodes, 19, 20},
+    {"MAX_EXPANDED_NODES", expanded_nodes, 17, 18},
     EXACTLY(lowered_nodes, MAX_LOWERED_NODES),
     EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
