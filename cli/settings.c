@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { USUAL_PATH = 512 };
+
 typedef struct {
     Names select, ignore, targets, ops;
 } Lists;
@@ -164,17 +166,25 @@ static void load_operators(Registry *registry, Names paths) {
     }
 }
 
+// Whether a part is empty, "." or "..".
+static bool has_roundabout_part(const char *path) {
+    while ((path = strchr(path, '/'))) {
+        path++;
+        const char *past_dots = path + (path[0] == '.') + (path[0] == '.' && path[1] == '.');
+        if (*past_dots == '/' || !*past_dots)
+            return true;
+    }
+    return false;
+}
+
 static const char *absolute_path(SettingsCache *cache, const char *path) {
     Arena *arena = cache->arena;
     if (!cache->working_folder)
         cache->working_folder = resolved_path(arena, ".");
     const char *whole =
         *path == '/' || !cache->working_folder ? path : text(arena, "%s/%s", cache->working_folder, path);
-    // Resolving costs a system call for each part, so it is spent only where a part may be dots.
-    const char *resolved = strstr(whole, "/./") || strstr(whole, "/../") || ends_with(whole, ".") ||
-                                   strstr(whole, "//") || ends_with(whole, "/")
-                               ? resolved_path(arena, whole)
-                               : NULL;
+    // Resolving costs a system call for each part, so it is spent only where it is needed.
+    const char *resolved = has_roundabout_part(whole) ? resolved_path(arena, whole) : NULL;
     return resolved ? resolved : whole;
 }
 
@@ -212,24 +222,42 @@ static Settings *plain_settings(SettingsCache *cache) {
     return cache->plain ? cache->plain : (cache->plain = load_settings(cache, cache->options->config));
 }
 
-static Settings *settings_in(SettingsCache *cache, const char *folder) {
-    Settings *settings = table_get(&cache->by_folder, folder);
+// From the working folder, if it lies within.
+static const char *shortened(const SettingsCache *cache, const char *path) {
+    size_t length = cache->working_folder ? strlen(cache->working_folder) : 0;
+    return length && starts_with(path, cache->working_folder) && path[length] == '/' ? path + length + 1 : path;
+}
+
+// The root comes out empty.
+static Bytes up_to_last_slash(Bytes path) {
+    while (path.length && path.data[--path.length] != '/')
+        continue;
+    return path;
+}
+
+// `folder` is the start of a longer path, which must last as long as the cache.
+static Settings *settings_in(SettingsCache *cache, Bytes folder) {
+    Settings *settings = table_find(&cache->by_folder, folder.data, folder.length);
     if (settings)
         return settings;
-    const char *config = text(cache->arena, "%s/" CONFIG_NAME, folder), *parent = folder_of(cache->arena, folder);
+    Arena scratch = ARENA_ON_STACK(USUAL_PATH);
+    Buffer config = {.arena = &scratch};
+    append_bytes(&config, folder.data, folder.length);
+    append_string(&config, "/" CONFIG_NAME);
     struct stat status;
-    if (stat(config, &status) == 0 && S_ISREG(status.st_mode)) {
-        const char *own = cache->working_folder ? text(cache->arena, "%s/", cache->working_folder) : "/";
-        settings = load_settings(cache, config + (starts_with(config, own) && strlen(own) > 1 ? strlen(own) : 0));
-    } else
-        settings = same_text(parent, folder) ? plain_settings(cache) : settings_in(cache, parent);
-    return *table_slot(cache->arena, &cache->by_folder, folder) = settings;
+    if (stat(config.data, &status) == 0 && S_ISREG(status.st_mode))
+        settings = load_settings(cache, shortened(cache, text_copy(cache->arena, config.data, config.length)));
+    else
+        settings = folder.length ? settings_in(cache, up_to_last_slash(folder)) : plain_settings(cache);
+    arena_free(&scratch);
+    return table_entry(cache->arena, &cache->by_folder, folder.data, folder.length)->value = settings;
 }
 
 Settings *settings_for(SettingsCache *cache, const char *path) {
     if (cache->options->config || cache->options->no_config)
         return plain_settings(cache);
-    return settings_in(cache, folder_of(cache->arena, absolute_path(cache, path ? path : CONFIG_NAME)));
+    const char *whole = absolute_path(cache, path ? path : CONFIG_NAME);
+    return settings_in(cache, up_to_last_slash((Bytes){strlen(whole), whole}));
 }
 
 // The forms of .gitignore. Here * fits a slash too, so **/ need only fit no folder at all.

@@ -2,7 +2,7 @@
 #include "cli/report/sink.h"
 
 // A cell past this width pushes its own row out, and leaves the others alone.
-enum { LINE_WIDTH = 100, WIDEST_COLUMN = 56 };
+enum { LINE_WIDTH = 100, WIDEST_COLUMN = 56, USUAL_PIECE = 256 };
 
 void put(Sink *sink, const char *string) {
     if (sink->file)
@@ -15,10 +15,13 @@ __attribute__((format(printf, 3, 0))) static void put_styled(Sink *sink, Style s
                                                              va_list arguments) {
     static const char *const codes[] = {"",           "\033[1m",    "\033[2m",   "\033[1;31m",
                                         "\033[1;33m", "\033[1;36m", "\033[1;32m"};
-    Arena scratch = {0};
-    put(sink, sink->color ? codes[style] : "");
+    Arena scratch = ARENA_ON_STACK(USUAL_PIECE);
+    bool colored = sink->color && style;
+    if (colored)
+        put(sink, codes[style]);
     put(sink, printable(&scratch, text_from_list(&scratch, format, arguments)));
-    put(sink, sink->color && style ? "\033[0m" : "");
+    if (colored)
+        put(sink, "\033[0m");
     arena_free(&scratch);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -15,6 +16,10 @@ typedef struct {
     Block *chunks;
     Block *large;
 } Arena;
+
+// An arena for the enclosing block, whose first bytes need no call to the heap.
+#define ARENA_ON_STACK(bytes)                                                                                          \
+    { .next = (char *)(uint64_t[(bytes) / sizeof(uint64_t)]){0}, .left = (bytes) }
 
 // Allocation never fails: it calls this handler, which must not return. The default aborts.
 void on_out_of_memory(void (*handler)(void));

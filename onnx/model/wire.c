@@ -165,6 +165,15 @@ static bool cut_off(Scan *scan, uint64_t missing) {
                        size_text(arena, scan->document->file.length), size_text(arena, missing)));
 }
 
+// Fields are sorted and their numbers have few gaps, so each is at the place of its number or shortly before.
+static inline const ProtobufCFieldDescriptor *field_numbered(const ProtobufCMessageDescriptor *parent,
+                                                             uint64_t number) {
+    size_t place = number < parent->n_fields ? number : parent->n_fields;
+    while (place && parent->fields[place - 1].id > number)
+        place--;
+    return place && parent->fields[place - 1].id == number ? &parent->fields[place - 1] : NULL;
+}
+
 static bool read_field(Scan *scan, const ProtobufCMessageDescriptor *parent, size_t end, int depth, Field *field) {
     *field = (Field){.start = scan->at};
     uint64_t missing = 1;
@@ -173,9 +182,7 @@ static bool read_field(Scan *scan, const ProtobufCMessageDescriptor *parent, siz
         unsigned wire = field->tag & 7;
         if (!number || number >= NOTE_FIELD || (wire > WIRE_LENGTH && wire != WIRE_32_BITS))
             return malformed(scan, parent, field, "is no legal field");
-        bool in_order = number <= parent->n_fields && parent->fields[number - 1].id == number;
-        const ProtobufCFieldDescriptor *known = field->known =
-            in_order ? &parent->fields[number - 1] : protobuf_c_message_descriptor_get_field(parent, (unsigned)number);
+        const ProtobufCFieldDescriptor *known = field->known = field_numbered(parent, number);
         if (known && wire != wire_type_of(known->type) &&
             !(wire == WIRE_LENGTH && known->label == PROTOBUF_C_LABEL_REPEATED))
             return malformed(scan, parent, field, "has the wrong encoding");

@@ -74,16 +74,31 @@ static void inherit(OpVersion *version, const OpDef *later) {
 #undef TAKE
 }
 
-static void apply_rows(const Registry *registry, Operator *op) {
+typedef struct IndexedRow {
+    const OpDef *row;
+    const char *domain;
+    struct IndexedRow *next;
+} IndexedRow;
+
+// Chains the rows of each name, in the order in which they are written.
+static void index_rows(Registry *registry) {
     EACH (family, registry->families)
         EACH (row, (*family)->rows) {
-            if (*row->name != *op->name || !same_text(row->name, op->name) ||
-                !same_text(row->domain ? row->domain : (*family)->domain, op->domain))
-                continue;
-            EACH (version, op->versions)
-                if (version->signature->since >= row->since)
-                    inherit(version, row);
+            IndexedRow **link = (IndexedRow **)table_slot(&registry->arena, &registry->rows, row->name);
+            while (*link)
+                link = &(*link)->next;
+            *link = NEW(&registry->arena, IndexedRow);
+            **link = (IndexedRow){row, row->domain ? row->domain : (*family)->domain};
         }
+}
+
+static void apply_rows(Registry *registry, Operator *op) {
+    if (!registry->rows.count)
+        index_rows(registry);
+    for (const IndexedRow *it = table_get(&registry->rows, op->name); it; it = it->next)
+        EACH (version, op->versions)
+            if (version->signature->since >= it->row->since && same_text(it->domain, op->domain))
+                inherit(version, it->row);
 }
 
 static Operator *assemble(Registry *registry, const char *domain, const char *name) {

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Families families;
     Arena arena;
+    Table rows;      // Those of the families, by operator name.
     Table domains;   // Of tables of operators.
     Operators added; // By users' files.
     Table origins;   // Where those set each column.

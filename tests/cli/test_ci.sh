@@ -37,6 +37,12 @@ run 0 check models --target onnxruntime-1.26
 run 0 check models/encoder.onnx --no-config
 printf '{"config_version": 1, "ignore": ["shape", "type", "operator"]}' >models/old/onnxvet.json
 run 0 check models/old/broken.onnx
+# It is found however the path is spelt, and a folder that the path only passes through has no say.
+for path in ./models/old/broken.onnx models//old/./broken.onnx models/old/../old/broken.onnx "$PWD/models/old/broken.onnx"; do
+    run 0 check "$path"
+done
+run 1 check models/old/../.hidden/broken.onnx
+holds 'any(.models[].findings[]; .rule == "shape/mismatch")'
 run 0 check "$EXAMPLES/broken.onnx" --config models/old/onnxvet.json
 printf '{"config_version": 1, "stirct": true}' >models/onnxvet.json
 run 2 check models
