@@ -235,7 +235,6 @@ static Bytes up_to_last_slash(Bytes path) {
     return path;
 }
 
-// `folder` is the start of a longer path, which must last as long as the cache.
 static Settings *settings_in(SettingsCache *cache, Bytes folder) {
     Settings *settings = table_find(&cache->by_folder, folder.data, folder.length);
     if (settings)
@@ -250,7 +249,7 @@ static Settings *settings_in(SettingsCache *cache, Bytes folder) {
     else
         settings = folder.length ? settings_in(cache, up_to_last_slash(folder)) : plain_settings(cache);
     arena_free(&scratch);
-    return table_entry(cache->arena, &cache->by_folder, folder.data, folder.length)->value = settings;
+    return table_entry_copying(cache->arena, &cache->by_folder, folder.data, folder.length)->value = settings;
 }
 
 Settings *settings_for(SettingsCache *cache, const char *path) {

@@ -166,6 +166,7 @@ static bool cut_off(Scan *scan, uint64_t missing) {
 }
 
 // Fields are sorted and their numbers have few gaps, so each is at the place of its number or shortly before.
+// That beats the search in protobuf-c, and this runs for every field of a file.
 static inline const ProtobufCFieldDescriptor *field_numbered(const ProtobufCMessageDescriptor *parent,
                                                              uint64_t number) {
     size_t place = number < parent->n_fields ? number : parent->n_fields;
