@@ -1,5 +1,6 @@
 #include "cli/run.h"
 #include "onnx/annotate/module.h"
+#include "onnx/base/path.h"
 #include "onnx/model/expand.h"
 #include "onnx/model/external.h"
 

@@ -1,7 +1,7 @@
 #include "cli/settings.h"
 
 #include "mapping/mapping.h"
-#include "onnx/base/output.h"
+#include "onnx/base/path.h"
 #include "onnx/config/files.h"
 
 #include <fnmatch.h>
@@ -224,8 +224,8 @@ static Settings *plain_settings(SettingsCache *cache) {
 
 // From the working folder, if it lies within.
 static const char *shortened(const SettingsCache *cache, const char *path) {
-    size_t length = cache->working_folder ? strlen(cache->working_folder) : 0;
-    return length && starts_with(path, cache->working_folder) && path[length] == '/' ? path + length + 1 : path;
+    const char *relative = path_below(path, cache->working_folder);
+    return relative ? relative : path;
 }
 
 // The root comes out empty.
@@ -269,11 +269,9 @@ static bool fits(const char *pattern, const char *relative) {
 
 bool is_excluded(SettingsCache *cache, const char *path) {
     const Settings *settings = settings_for(cache, path);
-    const char *whole = settings->excluded.count ? absolute_path(cache, path) : NULL;
-    if (!whole || !starts_with(whole, settings->folder))
+    const char *relative = settings->excluded.count ? path_below(absolute_path(cache, path), settings->folder) : NULL;
+    if (!relative)
         return false;
-    const char *relative = whole + strlen(settings->folder);
-    relative += *relative == '/';
     EACH (pattern, settings->excluded)
         if (fits(*pattern, relative))
             return true;

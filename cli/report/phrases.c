@@ -1,5 +1,6 @@
 // The wording that several formats share.
 #include "cli/report/report.h"
+#include "onnx/base/path.h"
 
 const char *place_text(Arena *arena, const Location *at) {
     bool nested = at->graph && *at->graph;

@@ -1,6 +1,7 @@
 #include "cli/report/report.h"
 
 #include "cli/process.h"
+#include "onnx/base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>

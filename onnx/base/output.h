@@ -31,10 +31,3 @@ void output_discard(Output *output);
 void discard_all_outputs(void);
 // Has `observer` told of the bytes written to a file so far, every few megabytes, and with `done` at its end.
 void on_output_progress(void (*observer)(const char *path, uint64_t bytes, bool done));
-
-// The folder part of a path: "." if it has none.
-const char *folder_of(Arena *arena, const char *path);
-const char *file_name_of(const char *path);
-// The path without links and dots, or NULL with errno set.
-const char *resolved_path(Arena *arena, const char *path);
-bool same_file(const char *a, const char *b);

@@ -1,6 +1,6 @@
 #include "onnx/config/files.h"
 
-#include "onnx/base/output.h"
+#include "onnx/base/path.h"
 
 ElementSet json_elements(Json array) {
     Arena *arena = array.file->arena;

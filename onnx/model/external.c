@@ -1,6 +1,6 @@
 #include "onnx/model/external.h"
 
-#include "onnx/base/output.h"
+#include "onnx/base/path.h"
 #include "onnx/model/message.h"
 
 #include <errno.h>
@@ -15,10 +15,6 @@ typedef struct {
     uint64_t size;
     TensorFault fault;
 } DataFile;
-
-static bool lies_under(const char *path, const char *folder) {
-    return folder && starts_with(path, folder) && (path[strlen(folder)] == '/' || same_text(folder, "/"));
-}
 
 static DataFile unusable(Arena *arena, const char *location, const char *why, const char *help) {
     return (DataFile){
@@ -40,7 +36,7 @@ static DataFile examine(Arena *arena, const char *model, const char *location) {
     if (!path || stat(path, &status) != 0)
         return unusable(arena, location, text(arena, "which cannot be found: %s", strerror(errno)),
                         "copy or download that file along with the model, into the same folder");
-    if (!lies_under(path, folder) && !lies_under(path, real_folder))
+    if (!path_below(path, folder) && !path_below(path, real_folder))
         return unusable(arena, location, "which lies outside the model's folder", beside);
     if (!S_ISREG(status.st_mode))
         return unusable(arena, location, "which is not a plain file", beside);

@@ -1,6 +1,7 @@
 // From a document to files: the model, and its external data.
 #include "onnx/base/limits.h"
 #include "onnx/base/output.h"
+#include "onnx/base/path.h"
 #include "onnx/model/external.h"
 #include "onnx/model/message.h"
 #include "onnx/model/pack.h"
@@ -47,7 +48,7 @@ static bool stays_in_reach(Saver *saver, const Tensor *tensor) {
     const char *folder = folder_of(saver->arena, saver->path);
     const char *real_model = resolved_path(saver->arena, saver->document->path);
     const char *real_folder = resolved_path(saver->arena, folder);
-    bool inside = real_folder && starts_with(range.path, text(saver->arena, "%s/", real_folder));
+    bool inside = path_below(range.path, real_folder);
     return (inside || (real_model && same_file(saver->path, real_model))) &&
            same_file(range.path, text(saver->arena, "%s/%s", folder, range.location));
 }

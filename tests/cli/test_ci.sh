@@ -52,7 +52,12 @@ for pattern in ./old /old '**/old' 'old\\broken.onnx'; do
     printf '{"config_version": 1, "exclude": ["%s"]}' "$pattern" >models/onnxvet.json
     run 0 check models
 done
-rm models/onnxvet.json
+# A neighbour whose name starts like the configuration's folder lies outside it.
+mkdir models2
+cp "$EXAMPLES/broken.onnx" models2
+printf '{"config_version": 1, "exclude": ["2/*"]}' >models/onnxvet.json
+run 1 check models2 --config models/onnxvet.json
+rm -r models/onnxvet.json models2
 
 run 1 check models --format github
 says "::warning file=models/encoder.onnx,title=onnxvet model/ir-too-old::"
