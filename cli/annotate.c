@@ -1,7 +1,7 @@
 #include "cli/run.h"
 #include "onnx/annotate/module.h"
 #include "onnx/base/path.h"
-#include "onnx/model/expand.h"
+#include "onnx/proto/expand.h"
 
 // What is stored must hold at every size, since the model's inputs stay symbolic.
 static Analysis *general_analysis(Job *job, Model *model) {

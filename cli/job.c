@@ -2,7 +2,7 @@
 #include "cli/run.h"
 #include "onnx/base/path.h"
 #include "onnx/check/misstated.h"
-#include "onnx/model/external.h"
+#include "onnx/proto/external.h"
 
 static void fail_access(Job *job, const char *message) {
     job->unusable = true;

@@ -2,7 +2,7 @@
 
 #include "onnx/annotate/module.h"
 #include "onnx/base/path.h"
-#include "onnx/model/external.h"
+#include "onnx/proto/external.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "onnx/model/document.h"
+#include "onnx/proto/document.h"
 
 typedef struct LedgerEntry LedgerEntry;
 

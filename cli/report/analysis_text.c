@@ -1,7 +1,7 @@
 // What `inspect` prints of cost, memory and fusion.
 #include "cli/report/report.h"
 
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 enum { LISTED = 5 };
 

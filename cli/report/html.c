@@ -2,7 +2,7 @@
 #include "cli/report/report.h"
 
 #include "onnx/annotate/call.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 // The files in page/, which end where the data starts.
 static const char page[] = {

@@ -2,7 +2,7 @@
 #include "cli/report/report.h"
 
 #include "onnx/analyze/loops.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 static cJSON *dim_json(Arena *arena, Dim dim) {
     return dim_is_constant(dim) ? json_integer(dim.value)

@@ -1,7 +1,7 @@
 // What `inspect` prints for people.
 #include "cli/report/report.h"
 
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 // Without --values, a list stops here.
 enum { LISTED = 24 };

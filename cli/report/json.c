@@ -1,7 +1,7 @@
 // The JSON report, as schemas/report.schema.json describes it.
 #include "cli/report/report.h"
 
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 enum { REPORT_VERSION = 1, LISTED_NODES = 1000 };
 

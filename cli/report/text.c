@@ -2,7 +2,7 @@
 #include "cli/report/report.h"
 
 #include "cli/report/fold.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 static const Style severity_styles[SEVERITY_COUNT] = {RED, YELLOW, CYAN};
 

@@ -1,6 +1,6 @@
 #include "mapping/ops/movement.h"
 
-#include "onnx/model/expr.h"
+#include "onnx/dim/expr.h"
 
 // Up to here a double holds every integer.
 static const double exact_integers = 0x1p53;

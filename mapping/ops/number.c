@@ -1,7 +1,7 @@
 #include "mapping/ops/number.h"
 
 #include "onnx/check/infer.h"
-#include "onnx/model/expr.h"
+#include "onnx/dim/expr.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Steps and small groups of nodes that the adapters of several families share.
 #pragma once
 
-#include "onnx/convert/builder.h"
+#include "onnx/rewrite/builder.h"
 
 // The step up to opset 6, for the operators that lose only that attribute there.
 Value *without_consumed_inputs(Builder *b, Site *s);

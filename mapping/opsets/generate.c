@@ -1,6 +1,6 @@
 // Constants, ranges and random numbers between opsets.
 #include "mapping/opsets/indexing.h"
-#include "onnx/model/export.h"
+#include "onnx/proto/export.h"
 
 enum {
     // A longer range is better computed than stored.

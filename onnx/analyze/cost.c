@@ -1,7 +1,7 @@
 #include "onnx/analyze/inspection.h"
 #include "onnx/analyze/loops.h"
-#include "onnx/model/expand.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/expand.h"
+#include "onnx/proto/metadata.h"
 
 typedef struct {
     Analysis *analysis;

@@ -1,7 +1,7 @@
 #include "onnx/annotate/annotate.h"
 
 #include "onnx/annotate/call.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 enum { NODES_PER_SCRATCH = 64 };
 

@@ -1,8 +1,8 @@
 #include "onnx/annotate/module.h"
 
 #include "onnx/annotate/identifiers.h"
-#include "onnx/model/export.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/export.h"
+#include "onnx/proto/metadata.h"
 
 // Python's own limit is 20 nested loops.
 enum { DEEPEST_BLOCK = 20, INDENT = 4, SHOWN_TYPE = 100 };

@@ -1,6 +1,6 @@
 // The safetensors format: the length of a JSON header, the header, and the tensors' bytes one after another.
 #include "onnx/annotate/module.h"
-#include "onnx/model/payload.h"
+#include "onnx/proto/payload.h"
 
 #include <cJSON.h>
 #include <inttypes.h>

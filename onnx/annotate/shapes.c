@@ -1,5 +1,5 @@
 #include "onnx/annotate/annotate.h"
-#include "onnx/model/declare.h"
+#include "onnx/proto/declare.h"
 
 static Type inferred_type(const Value *value, void *analysis) {
     return fact_of(analysis, value)->type;

@@ -1,7 +1,7 @@
 // Checking a model, and what is known of it afterwards.
 #pragma once
 
-#include "onnx/model/condition.h"
+#include "onnx/dim/condition.h"
 #include "onnx/registry/registry.h"
 
 // The elements of a small tensor in their stored order, or the items of a sequence.

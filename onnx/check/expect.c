@@ -1,7 +1,7 @@
 // The demands that shape rules share.
 #include "onnx/check/checker.h"
-#include "onnx/model/expr.h"
-#include "onnx/model/metadata.h"
+#include "onnx/dim/expr.h"
+#include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

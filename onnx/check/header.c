@@ -1,6 +1,6 @@
 // The model's own statements: IR version, opset imports, and the types of its inputs and outputs.
 #include "onnx/check/checker.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
 

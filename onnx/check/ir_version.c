@@ -1,6 +1,6 @@
 // Which IR version a model's features call for.
 #include "onnx/check/check.h"
-#include "onnx/model/features.h"
+#include "onnx/proto/features.h"
 
 #include <inttypes.h>
 

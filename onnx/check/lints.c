@@ -1,7 +1,7 @@
 // What is legal but wasteful, misleading or leaky. Each is told once a model, with a count.
 #include "onnx/check/checker.h"
-#include "onnx/model/features.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/features.h"
+#include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // From faults to findings.
 #include "onnx/check/checker.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 enum { SUGGESTED_FINDINGS = 50 };
 

@@ -1,6 +1,6 @@
 // Collecting what nodes demand of the symbols.
 #include "onnx/check/bounds.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 // Comparing all pairs of requirements is quadratic. Real models have a few dozen.
 enum { MAX_COMPARED = 300 };

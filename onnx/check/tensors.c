@@ -1,6 +1,6 @@
 // Stored tensors: payloads against dimensions, and external data against its files.
 #include "onnx/check/checker.h"
-#include "onnx/model/external.h"
+#include "onnx/proto/external.h"
 
 static void warn_of_link(Checker *checker, const Tensor *tensor) {
     const char *link = data_link(checker->model->document, tensor);

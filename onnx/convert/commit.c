@@ -1,7 +1,7 @@
 // Writing a plan into the stored model, and saying what it changed.
 #include "onnx/convert/converter.h"
-#include "onnx/model/edit.h"
-#include "onnx/model/export.h"
+#include "onnx/proto/edit.h"
+#include "onnx/proto/export.h"
 
 enum { NAMED_OPERATORS = 8 };
 

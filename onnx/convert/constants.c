@@ -1,7 +1,7 @@
 // The constants that adapters make.
 #include "onnx/convert/converter.h"
-#include "onnx/model/export.h"
-#include "onnx/model/widen.h"
+#include "onnx/proto/export.h"
+#include "onnx/proto/widen.h"
 
 static Document *document_of(const Builder *b) {
     return b->converter->analysis->model->document;

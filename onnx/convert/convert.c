@@ -1,10 +1,10 @@
 // The stages of a conversion. Each changes the stored model, which is then imported and checked again.
 #include "onnx/annotate/annotate.h"
 #include "onnx/convert/converter.h"
-#include "onnx/model/declare.h"
-#include "onnx/model/edit.h"
-#include "onnx/model/expand.h"
-#include "onnx/model/features.h"
+#include "onnx/proto/declare.h"
+#include "onnx/proto/edit.h"
+#include "onnx/proto/expand.h"
+#include "onnx/proto/features.h"
 
 #include <inttypes.h>
 

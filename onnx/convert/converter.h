@@ -2,8 +2,8 @@
 // stored until it is committed.
 #pragma once
 
-#include "onnx/convert/builder.h"
 #include "onnx/convert/convert.h"
+#include "onnx/rewrite/builder.h"
 
 // One node of the output.
 typedef struct {

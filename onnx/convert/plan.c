@@ -1,6 +1,6 @@
 // Planning a whole model: splicing each node's replacement in, and sweeping away what that leaves unused.
 #include "onnx/convert/converter.h"
-#include "onnx/model/edit.h"
+#include "onnx/proto/edit.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // Telling why a model cannot be converted, and how far it can.
 #include "onnx/analyze/inspection.h"
 #include "onnx/convert/converter.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

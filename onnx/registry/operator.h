@@ -1,7 +1,7 @@
 // An operator: its versions, each a signature with the row of all else that is known of it.
 #pragma once
 
-#include "onnx/model/graph.h"
+#include "onnx/ir/graph.h"
 #include "onnx/registry/signature.h"
 
 typedef struct Site Site;
@@ -58,7 +58,7 @@ typedef enum {
     WIDEN_ALL,      // It only moves, picks or compares elements. The default for views.
 } Widening;
 
-// See onnx/convert/builder.h.
+// See onnx/rewrite/builder.h.
 typedef Value *(*Adapter)(Builder *, Site *);
 
 // A row holds from its version until the next row of that operator, which states only the columns that change.

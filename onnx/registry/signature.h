@@ -1,7 +1,7 @@
 // What one version of an operator takes and gives. The built-in ones are derived data, in schemas/signatures.
 #pragma once
 
-#include "onnx/model/attribute.h"
+#include "onnx/ir/attribute.h"
 
 // The ways in which signatures wrap an element type.
 typedef enum {

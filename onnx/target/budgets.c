@@ -1,6 +1,6 @@
 // Holding a model to a target's budgets.
 #include "onnx/analyze/inspection.h"
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 #include "onnx/target/target.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Holding a whole model to a target.
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 #include "onnx/target/target.h"
 
 #include <inttypes.h>

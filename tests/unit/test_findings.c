@@ -1,5 +1,5 @@
 // When lints are told, and what a finding tells besides its fault: its module, and the part that --dim plays.
-#include "onnx/model/metadata.h"
+#include "onnx/proto/metadata.h"
 #include "tests/unit/support.h"
 
 typedef struct {

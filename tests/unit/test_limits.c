@@ -2,8 +2,8 @@
 #include "onnx/analyze/packing.h"
 #include "onnx/annotate/call.h"
 #include "onnx/config/files.h"
-#include "onnx/convert/builder.h"
-#include "onnx/model/expand.h"
+#include "onnx/proto/expand.h"
+#include "onnx/rewrite/builder.h"
 #include "tests/unit/conversion.h"
 #include "tests/unit/files.h"
 

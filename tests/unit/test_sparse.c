@@ -1,5 +1,5 @@
 // The text syntax has no sparse tensors, so each is put together from two initializers.
-#include "onnx/model/message.h"
+#include "onnx/proto/message.h"
 #include "tests/unit/conversion.h"
 
 typedef struct {

@@ -1,0 +1,67 @@
+#include "onnx/ir/graph.h"
+
+#include "onnx/proto/features.h"
+
+const Opset *find_opset(Opsets opsets, const char *domain) {
+    // Of several imports of a domain, the specification has the highest hold.
+    const Opset *found = NULL;
+    EACH (opset, opsets)
+        if (same_text(opset->domain, domain) && (!found || opset->version > found->version))
+            found = opset;
+    return found;
+}
+
+Opsets opsets_of(const Model *model, const Graph *graph) {
+    return graph->function ? graph->function->opsets : model->opsets;
+}
+
+Opsets unused_imports(const Model *model) {
+    Table used = {0};
+    const char *last = ONNX_DOMAIN;
+    table_mark(model->arena, &used, last, strlen(last));
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes)
+            if ((*node)->domain != last) {
+                last = (*node)->domain;
+                table_mark(model->arena, &used, last, strlen(last));
+            }
+    EACH (function, model->functions)
+        table_mark(model->arena, &used, (*function)->domain, strlen((*function)->domain));
+    Opsets unused = {0};
+    EACH (opset, model->opsets)
+        if (!has_training_info(model) && table_mark(model->arena, &used, opset->domain, strlen(opset->domain)))
+            PUSH(model->arena, unused, *opset);
+    return unused;
+}
+
+const char *qualified_name(Arena *arena, const char *domain, const char *name) {
+    return same_text(domain, ONNX_DOMAIN) ? name : text(arena, "%s.%s", domain, name);
+}
+
+const char *function_name(Arena *arena, const Function *function) {
+    const char *name = qualified_name(arena, function->domain, function->name);
+    return *function->overload ? text(arena, "%s:%s", name, function->overload) : name;
+}
+
+const char *graph_path(Arena *arena, const Graph *graph) {
+    const Node *owner = graph->owner;
+    if (!owner)
+        return graph->function ? text(arena, "%s()", function_name(arena, graph->function)) : "";
+    const char *outer = graph_path(arena, owner->graph);
+    return text(arena, "%.1000s%s%.100s#%u.%.100s", outer, *outer ? "/" : "", owner->op_type, owner->index,
+                graph->role);
+}
+
+const char *node_label(Arena *arena, const Node *node) {
+    return *node->name ? text(arena, "%s '%s'", node->op_type, node->name)
+                       : text(arena, "%s (node %u)", node->op_type, node->index);
+}
+
+size_t dependency_count(const Node *node) {
+    return node->inputs.count + (node->regions ? node->regions->captures.count : 0);
+}
+
+Value *dependency_at(const Node *node, size_t index) {
+    return index < node->inputs.count ? node->inputs.items[index]
+                                      : node->regions->captures.items[index - node->inputs.count];
+}

@@ -1,0 +1,146 @@
+// The model as a graph: names resolved to values. A broken model has one too, so that every fault can be told.
+#pragma once
+
+#include "onnx/ir/attribute.h"
+
+typedef struct Node Node;
+typedef struct Function Function;
+typedef struct OpVersion OpVersion;
+
+#define ONNX_DOMAIN "ai.onnx"
+
+// How many nodes ahead a pass asks for what it will read of their messages.
+enum { PREFETCH_DISTANCE = 8 };
+
+typedef enum {
+    FROM_NODE,
+    FROM_INPUT, // It may have an initializer too, as its default.
+    FROM_INITIALIZER,
+    FROM_NOWHERE, // Read, but never defined.
+} Origin;
+
+// One thing that the model states of a value's type.
+typedef struct Declaration {
+    Type type;
+    struct Declaration *next;
+} Declaration;
+
+typedef struct {
+    const char *name;
+    Node *producer;
+    Graph *graph;
+    Declaration *declarations; // An input's own comes first.
+    union {
+        const Tensor *tensor;
+        const SparseTensor *sparse;
+    };
+    uint32_t id;   // Dense over the model.
+    uint32_t uses; // By nodes, and as a graph's output.
+    Origin origin;
+    bool is_sparse;
+    bool repeats_name; // An earlier value of its graph has the name, and gets the readers.
+    bool name_is_repeated;
+    bool shadows; // An enclosing graph has defined the name by then.
+} Value;
+
+// An operand that is left out is NULL.
+typedef SPAN(Value *) Values;
+typedef LIST(Value *) ValueList;
+typedef LIST(Node *) NodeList;
+typedef LIST(Graph *) GraphList;
+
+typedef struct {
+    GraphList graphs;
+    ValueList captures; // The values of the node's own graph that they read, at any depth.
+} Regions;
+
+struct Node {
+    const char *op_type, *name;
+    const char *domain; // ONNX_DOMAIN, never "".
+    Values inputs, outputs;
+    Attributes attributes;
+    Regions *regions; // NULL if it has no subgraph.
+    Graph *graph;
+    Function *callee;    // If it calls a local function.
+    const OpVersion *op; // Set by the checker; NULL if the registry has nothing for it.
+    struct Onnx__NodeProto *message;
+    uint32_t id;    // Dense over the model.
+    uint32_t index; // In its graph.
+};
+
+struct Graph {
+    const char *name;
+    NodeList nodes;
+    ValueList inputs, outputs;
+    ValueList initializers; // Those that are inputs too are in both lists.
+    Node *owner;            // The node that holds it, as its attribute `role`; NULL at the top.
+    const char *role;
+    Function *function; // The function that it is, or is part of.
+    bool reads_ahead;   // Some node reads what a later one, or it itself, writes.
+    uint32_t id;
+    struct Onnx__GraphProto *message; // NULL for a function's body.
+};
+
+typedef struct {
+    const char *domain;
+    int64_t version;
+} Opset;
+
+typedef LIST(Opset) Opsets;
+
+struct Function {
+    const char *domain, *name, *overload;
+    Opsets opsets;
+    Attributes parameters; // One without a default has ATTRIBUTE_UNDEFINED.
+    Graph *body;
+    bool repeats_name;
+    uint32_t id;
+    struct Onnx__FunctionProto *message;
+};
+
+typedef struct {
+    Arena *arena;
+    Document *document;
+    int64_t ir_version;
+    const char *producer, *producer_version;
+    Opsets opsets;
+    Graph *graph;
+    GraphList graphs; // Every graph and function body; a subgraph comes after the graph that holds it.
+    LIST(Function *) functions;
+    DimPool *dims;
+    uint32_t node_count, value_count;
+    bool has_node_metadata;
+    size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
+} Model;
+
+// Builds the graph of a loaded document, in `arena`.
+Model *import_model(Arena *arena, Document *document);
+
+// NULL if the domain is not imported.
+const Opset *find_opset(Opsets opsets, const char *domain);
+// The imports that hold for a graph: its function's, or the model's.
+Opsets opsets_of(const Model *model, const Graph *graph);
+// The model's imports that no node or function needs. ONNX's own domain is never among them.
+Opsets unused_imports(const Model *model);
+// "" for the main graph, "If#3.then_branch" or "local.Block()/Loop#0.body" for others.
+const char *graph_path(Arena *arena, const Graph *graph);
+const char *function_name(Arena *arena, const Function *function);
+// The operator's name, with its domain unless that is ONNX's.
+const char *qualified_name(Arena *arena, const char *domain, const char *name);
+// "Add 'name'", or "Add (node 3)" if it has no name.
+const char *node_label(Arena *arena, const Node *node);
+
+static inline Value *value_at(Values values, size_t index) {
+    return index < values.count ? values.items[index] : NULL;
+}
+
+// The count without the operands that are left out at the end.
+static inline size_t given_count(Values values) {
+    while (values.count && !values.items[values.count - 1])
+        values.count--;
+    return values.count;
+}
+
+// The values that a node depends on, counted from 0: its inputs, then what its subgraphs read from its graph.
+size_t dependency_count(const Node *node);
+Value *dependency_at(const Node *node, size_t index);

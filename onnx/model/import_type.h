@@ -1,9 +1,0 @@
-// From stored types to ours.
-#pragma once
-
-#include "onnx/model/graph.h"
-#include "onnx/model/message.h"
-
-// With the name of one of the main graph's inputs, dimensions become symbols. With NULL, only those symbols are
-// recognized: any other name is an exporter's invention, and unknown.
-Type import_type(Model *model, const TypeProto *message, const char *input);

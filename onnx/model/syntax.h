@@ -1,8 +1,0 @@
-// ONNX's text syntax, as in .onnxtxt files.
-#pragma once
-
-#include "onnx/model/document.h"
-
-bool is_text_syntax(const char *path, Bytes file);
-// NULL, with a finding that gives line and column, if the text has a mistake.
-ModelMessage *parse_text_syntax(Arena *arena, Bytes source, Findings *findings);

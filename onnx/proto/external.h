@@ -1,0 +1,30 @@
+// Weights that lie in files beside the model.
+#pragma once
+
+#include "onnx/ir/tensor.h"
+
+// A written model's own data file has its name, and this.
+#define DATA_SUFFIX ".data"
+
+struct Onnx__NodeProto;
+
+typedef struct {
+    const char *location; // As the model gives it.
+    const char *path;     // Resolved, and known to be a plain file in the model's folder.
+    uint64_t offset, length;
+} ExternalRange;
+
+// Finds an external tensor's bytes without reading them.
+TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range);
+bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);
+// "a symbolic link" or the like, if a sound external tensor's file is a link that onnx.load refuses; or NULL.
+const char *data_link(Document *document, const Tensor *tensor);
+// Whether a file holds weights of the model as it was loaded and checked.
+bool is_data_file(const Document *document, const char *path);
+bool may_hold_tensors(const struct Onnx__NodeProto *node);
+// Every tensor that the document stores, wherever it stands.
+void walk_tensors(Document *document, void (*visit)(Tensor *, void *), void *context);
+// The files that its tensors name now, each once.
+Names data_locations(Arena *arena, Document *document);
+// Where a location is sought: beside the model, and beside the file that a link to the model leads to.
+Names data_file_places(Arena *arena, const char *model, const char *location);

@@ -1,0 +1,349 @@
+// From stored messages to the graph, resolving every name once.
+#include "onnx/proto/import_type.h"
+
+enum { PREFETCHED_BYTES = 512, CACHE_LINE = 64 };
+
+typedef struct Scope {
+    Graph *graph;
+    Table names;
+    Node *current; // The node whose operands and subgraphs are being resolved.
+    struct Scope *outer;
+} Scope;
+
+typedef struct {
+    Model *model;
+    Arena *arena;
+    Arena scratch;
+    Table functions;
+    Table captured;
+    Table shared_names;
+} Importer;
+
+static const char *domain_of(const char *stored) {
+    return stored && *stored ? stored : ONNX_DOMAIN;
+}
+
+// Later passes then read one string for each operator or attribute name, and not one in each message.
+static const char *shared_name(Importer *importer, const char *name) {
+    return table_entry(&importer->scratch, &importer->shared_names, name, strlen(name))->key;
+}
+
+static bool is_defined_by_now(const Value *value, const Scope *scope) {
+    return value->origin != FROM_NOWHERE &&
+           (!value->producer || !scope->current || value->producer->index < scope->current->index);
+}
+
+static Value *define(Importer *importer, Scope *scope, const char *name, Origin origin) {
+    Value *value = NEW(importer->arena, Value);
+    *value = (Value){.name = name, .graph = scope->graph, .origin = origin, .id = importer->model->value_count++};
+    Value **slot = (Value **)table_slot(&importer->scratch, &scope->names, name);
+    if (*slot)
+        value->repeats_name = (*slot)->name_is_repeated = true;
+    else
+        *slot = value;
+    for (const Scope *outer = scope->outer; outer && !value->shadows; outer = outer->outer) {
+        const Value *other = table_get(&outer->names, name);
+        value->shadows = other && is_defined_by_now(other, outer);
+    }
+    return value;
+}
+
+static void capture(Importer *importer, Node *holder, Value *value) {
+    uint32_t pair[] = {holder->id, value->id};
+    if (table_mark(&importer->scratch, &importer->captured, pair, sizeof pair))
+        PUSH(importer->arena, holder->regions->captures, value);
+}
+
+static Value *use(Importer *importer, Scope *scope, const char *name) {
+    for (Scope *holder = scope; holder; holder = holder->outer) {
+        Value *value = table_get(&holder->names, name);
+        if (!value)
+            continue;
+        value->uses++;
+        if (value->producer && !is_defined_by_now(value, holder))
+            holder->graph->reads_ahead = true;
+        if (holder != scope)
+            capture(importer, holder->current, value);
+        return value;
+    }
+    return define(importer, scope, name, FROM_NOWHERE);
+}
+
+static void declare(Importer *importer, Value *value, const TypeProto *message, const char *input) {
+    Declaration *declaration = NEW(importer->arena, Declaration);
+    declaration->type = import_type(importer->model, message, input);
+    Declaration **link = value->declarations ? &value->declarations->next : &value->declarations;
+    declaration->next = *link;
+    *link = declaration;
+}
+
+static void import_value_infos(Importer *importer, Scope *scope, ValueInfoProto *const *infos, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Value *value = table_get(&scope->names, or_empty(infos[i]->name));
+        if (value)
+            declare(importer, value, infos[i]->type, NULL);
+    }
+}
+
+static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer, const char *role);
+
+static Graph *import_region(Importer *importer, Scope *scope, GraphProto *message, const char *role) {
+    Node *node = scope->current;
+    if (!node->regions)
+        node->regions = NEW(importer->arena, Regions);
+    Graph *graph = import_graph(importer, message, scope, role);
+    PUSH(importer->arena, node->regions->graphs, graph);
+    return graph;
+}
+
+static bool is_malformed(const AttributeProto *message, AttributeType type) {
+    const bool stored[ATTRIBUTE_TYPE_COUNT] = {
+        false,
+        message->has_f,
+        message->has_i,
+        message->has_s,
+        message->t,
+        message->g,
+        message->n_floats,
+        message->n_ints,
+        message->n_strings,
+        message->n_tensors,
+        message->n_graphs,
+        message->sparse_tensor,
+        message->n_sparse_tensors,
+        message->tp,
+        message->n_type_protos,
+    };
+    for (AttributeType other = ATTRIBUTE_FLOAT; other < ATTRIBUTE_TYPE_COUNT; other++)
+        if (stored[other] && other != type)
+            return true;
+    // Some writers leave out a number that is 0, or an empty string. A message cannot be left out.
+    bool is_message = type == ATTRIBUTE_TENSOR || type == ATTRIBUTE_GRAPH || type == ATTRIBUTE_SPARSE_TENSOR ||
+                      type == ATTRIBUTE_TYPE_PROTO;
+    return !type || (is_message && !stored[type]);
+}
+
+static void import_attribute_value(Importer *importer, Scope *scope, const AttributeProto *message, Attribute *into) {
+    switch (into->type) {
+    case ATTRIBUTE_FLOAT:
+        into->f = message->f;
+        break;
+    case ATTRIBUTE_INT:
+        into->i = message->i;
+        break;
+    case ATTRIBUTE_STRING:
+        into->s = (Bytes){message->s.len, text_copy(importer->arena, (const char *)message->s.data, message->s.len)};
+        break;
+    case ATTRIBUTE_TENSOR:
+        into->tensor = message->t;
+        break;
+    case ATTRIBUTE_SPARSE_TENSOR:
+        into->sparse = message->sparse_tensor;
+        break;
+    case ATTRIBUTE_FLOATS:
+        into->floats = (Floats){message->floats, message->n_floats};
+        break;
+    case ATTRIBUTE_INTS:
+        into->ints = (Ints){message->ints, message->n_ints};
+        break;
+    case ATTRIBUTE_STRINGS:
+        into->strings = (Strings){(const Bytes *)message->strings, message->n_strings};
+        break;
+    case ATTRIBUTE_TENSORS:
+        into->tensors.items = message->tensors;
+        into->tensors.count = message->n_tensors;
+        break;
+    case ATTRIBUTE_TYPE_PROTO:
+        into->type_value =
+            container_type(importer->arena, TYPE_OPTIONAL, import_type(importer->model, message->tp, NULL)).inner;
+        break;
+    case ATTRIBUTE_GRAPH:
+        into->graph = scope ? import_region(importer, scope, message->g, into->name) : NULL;
+        break;
+    case ATTRIBUTE_GRAPHS:
+        for (size_t i = 0; scope && i < message->n_graphs; i++)
+            import_region(importer, scope, message->graphs[i], text(importer->arena, "%s[%zu]", into->name, i));
+        break;
+    default:
+        break;
+    }
+}
+
+// `scope` is NULL for the default of a function's parameter.
+static Attribute import_attribute(Importer *importer, Scope *scope, AttributeProto *message) {
+    Attribute attribute = {.name = shared_name(importer, or_empty(message->name)), .message = message};
+    uint32_t code = (uint32_t)message->type;
+    attribute.type = code < ATTRIBUTE_TYPE_COUNT ? (AttributeType)code : ATTRIBUTE_UNDEFINED;
+    if (*or_empty(message->ref_attr_name))
+        attribute.reference = message->ref_attr_name;
+    else if (!(attribute.malformed = is_malformed(message, attribute.type)))
+        import_attribute_value(importer, scope, message, &attribute);
+    return attribute;
+}
+
+static Function **function_slot(Importer *importer, const char *domain, const char *name, const char *overload) {
+    const char *key = text(&importer->scratch, "%zu %zu %s%s%s", strlen(domain), strlen(name), domain, name, overload);
+    return (Function **)table_slot(&importer->scratch, &importer->functions, key);
+}
+
+static void define_outputs(Importer *importer, Scope *scope, Node *node, NodeProto *message) {
+    Value **outputs = NEW_ARRAY(importer->arena, Value *, message->n_output);
+    for (size_t i = 0; i < message->n_output; i++)
+        if (*message->output[i]) {
+            outputs[i] = define(importer, scope, message->output[i], FROM_NODE);
+            outputs[i]->producer = node;
+        }
+    node->outputs = (Values){outputs, message->n_output};
+}
+
+static void resolve_node(Importer *importer, Scope *scope, Node *node) {
+    const NodeProto *message = node->message;
+    scope->current = node;
+    Value **inputs = NEW_ARRAY(importer->arena, Value *, message->n_input);
+    for (size_t i = 0; i < message->n_input; i++)
+        inputs[i] = *message->input[i] ? use(importer, scope, message->input[i]) : NULL;
+    node->inputs = (Values){inputs, message->n_input};
+    Attribute *attributes = NEW_ARRAY(importer->arena, Attribute, message->n_attribute);
+    for (size_t i = 0; i < message->n_attribute; i++)
+        attributes[i] = import_attribute(importer, scope, message->attribute[i]);
+    node->attributes = (Attributes){attributes, message->n_attribute};
+    if (importer->functions.count)
+        node->callee = *function_slot(importer, node->domain, node->op_type, or_empty(message->overload));
+}
+
+// A large graph's messages are far from the cache. Their names and lists lie right behind them.
+static void prefetch_message(NodeProto *const *messages, size_t index, size_t count) {
+    for (size_t offset = 0; index < count && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)messages[index] + offset);
+}
+
+// All outputs are defined first, so that reading ahead is told from reading what does not exist.
+static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *messages, size_t count) {
+    Node *nodes = NEW_ARRAY(importer->arena, Node, count);
+    scope->graph->nodes = (NodeList){NEW_ARRAY(importer->arena, Node *, count), count, count};
+    for (size_t i = 0; i < count; i++) {
+        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
+        if (i + 2 < count && messages[i + 2]->n_output)
+            table_prefetch(&scope->names, messages[i + 2]->output[0]);
+        nodes[i] = (Node){.op_type = shared_name(importer, or_empty(messages[i]->op_type)),
+                          .name = or_empty(messages[i]->name),
+                          .domain = domain_of(messages[i]->domain),
+                          .graph = scope->graph,
+                          .message = messages[i],
+                          .id = importer->model->node_count++,
+                          .index = (uint32_t)i};
+        scope->graph->nodes.items[i] = &nodes[i];
+        importer->model->has_node_metadata |= messages[i]->n_metadata_props > 0;
+        define_outputs(importer, scope, &nodes[i], messages[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
+        resolve_node(importer, scope, &nodes[i]);
+    }
+    scope->current = NULL;
+}
+
+static Value *define_initializer(Importer *importer, Scope *scope, const char *name) {
+    Value *value = table_get(&scope->names, name);
+    if (!value || value->origin != FROM_INPUT || value->tensor)
+        value = define(importer, scope, name, FROM_INITIALIZER);
+    PUSH(importer->arena, scope->graph->initializers, value);
+    return value;
+}
+
+static Graph *new_graph(Importer *importer, Graph contents) {
+    contents.id = (uint32_t)importer->model->graphs.count;
+    Graph *graph = COPY_ARRAY(importer->arena, Graph, &contents, 1);
+    PUSH(importer->arena, importer->model->graphs, graph);
+    return graph;
+}
+
+static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer, const char *role) {
+    Graph *graph = new_graph(importer, (Graph){.name = or_empty(message->name),
+                                               .owner = outer ? outer->current : NULL,
+                                               .role = role,
+                                               .function = outer ? outer->graph->function : NULL,
+                                               .message = message});
+    Scope scope = {.graph = graph, .outer = outer};
+    table_reserve(&importer->scratch, &scope.names, message->n_node + message->n_initializer + message->n_input);
+    for (size_t i = 0; i < message->n_input; i++) {
+        Value *input = define(importer, &scope, or_empty(message->input[i]->name), FROM_INPUT);
+        declare(importer, input, message->input[i]->type, outer ? NULL : input->name);
+        PUSH(importer->arena, graph->inputs, input);
+    }
+    for (size_t i = 0; i < message->n_initializer; i++)
+        define_initializer(importer, &scope, tensor_name(message->initializer[i]))->tensor = message->initializer[i];
+    for (size_t i = 0; i < message->n_sparse_initializer; i++) {
+        const SparseTensor *sparse = message->sparse_initializer[i];
+        Value *value = define_initializer(importer, &scope, sparse->values ? tensor_name(sparse->values) : "");
+        value->sparse = sparse;
+        value->is_sparse = true;
+    }
+    import_nodes(importer, &scope, message->node, message->n_node);
+    for (size_t i = 0; i < message->n_output; i++)
+        PUSH(importer->arena, graph->outputs, use(importer, &scope, or_empty(message->output[i]->name)));
+    import_value_infos(importer, &scope, message->output, message->n_output);
+    import_value_infos(importer, &scope, message->value_info, message->n_value_info);
+    return graph;
+}
+
+static Opsets import_opsets(Arena *arena, OpsetProto *const *messages, size_t count) {
+    Opsets opsets = {0};
+    for (size_t i = 0; i < count; i++)
+        PUSH(arena, opsets, (Opset){domain_of(messages[i]->domain), messages[i]->version});
+    return opsets;
+}
+
+static void declare_function(Importer *importer, FunctionProto *message) {
+    Function *function = NEW(importer->arena, Function);
+    *function = (Function){.domain = domain_of(message->domain),
+                           .name = or_empty(message->name),
+                           .overload = or_empty(message->overload),
+                           .opsets = import_opsets(importer->arena, message->opset_import, message->n_opset_import),
+                           .id = (uint32_t)importer->model->functions.count,
+                           .message = message};
+    Function **slot = function_slot(importer, function->domain, function->name, function->overload);
+    function->repeats_name = *slot != NULL;
+    *slot = *slot ? *slot : function;
+    PUSH(importer->arena, importer->model->functions, function);
+}
+
+static void import_function(Importer *importer, Function *function) {
+    const FunctionProto *message = function->message;
+    LIST(Attribute) parameters = {0};
+    for (size_t i = 0; i < message->n_attribute; i++)
+        PUSH(importer->arena, parameters, (Attribute){.name = message->attribute[i]});
+    for (size_t i = 0; i < message->n_attribute_proto; i++)
+        PUSH(importer->arena, parameters, import_attribute(importer, NULL, message->attribute_proto[i]));
+    function->parameters = (Attributes){parameters.items, parameters.count};
+    Graph *body = function->body = new_graph(importer, (Graph){.name = function->name, .function = function});
+    Scope scope = {.graph = body};
+    for (size_t i = 0; i < message->n_input; i++)
+        PUSH(importer->arena, body->inputs, define(importer, &scope, message->input[i], FROM_INPUT));
+    import_nodes(importer, &scope, message->node, message->n_node);
+    for (size_t i = 0; i < message->n_output; i++)
+        PUSH(importer->arena, body->outputs, use(importer, &scope, message->output[i]));
+    import_value_infos(importer, &scope, message->value_info, message->n_value_info);
+}
+
+Model *import_model(Arena *arena, Document *document) {
+    const ModelProto *message = document->message;
+    Model *model = NEW(arena, Model);
+    *model = (Model){.arena = arena,
+                     .document = document,
+                     .ir_version = message->ir_version,
+                     .producer = or_empty(message->producer_name),
+                     .producer_version = or_empty(message->producer_version),
+                     .opsets = import_opsets(arena, message->opset_import, message->n_opset_import),
+                     .dims = NEW(arena, DimPool)};
+    model->dims->arena = arena;
+    arena_expect(arena, message->graph->n_node * (sizeof(Value) + sizeof(Attribute)));
+    Importer importer = {.model = model, .arena = arena};
+    for (size_t i = 0; i < message->n_functions; i++)
+        declare_function(&importer, message->functions[i]);
+    model->graph = import_graph(&importer, message->graph, NULL, NULL);
+    EACH (function, model->functions)
+        import_function(&importer, *function);
+    arena_free(&importer.scratch);
+    return model;
+}

@@ -1,0 +1,14 @@
+// Reading protobuf's binary form without copying weights.
+#pragma once
+
+#include "onnx/proto/document.h"
+
+typedef struct {
+    RuleId rule;
+    const char *message;
+    bool recognized;  // Whether the bytes began as a model does.
+    size_t joined_at; // Where a second model begins, if the file has one. Protobuf reads the two as one.
+} WireFault;
+
+// Unpacks the document's file; large payloads point into it. Returns NULL, and fills `fault`, if it cannot.
+ModelMessage *unpack_model(Document *document, WireFault *fault);

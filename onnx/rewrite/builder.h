@@ -1,0 +1,96 @@
+// What adapters are written with. An adapter says what a node equals, or why it cannot be converted.
+//
+// It writes new nodes in their newest form, and the driver converts each onward as it is emitted. After a refusal,
+// from here or from there, these calls do nothing and give NULL, so an adapter needs no error paths.
+//
+// It returns the value that stands for the node's first output, and names any others with `give`.
+// A step (a row's `up` or `down`) may instead edit the draft of the node at the neighbouring version, and return NULL.
+#pragma once
+
+#include "onnx/check/site.h"
+
+struct Builder {
+    Arena *arena;
+    struct Converter *converter;
+    Site *site;
+    const char *refusal;
+    Value **results;
+    // For a step.
+    const OpVersion *next;
+    ValueList inputs;
+    LIST(Attribute) attributes;
+    bool edited, stepped;
+};
+
+// The reason follows "Gelu cannot go to opset 11: ". Always gives NULL.
+PRINTF_LIKE(2) Value *refuse(Builder *b, const char *format, ...);
+void give(Builder *b, size_t index, Value *value);
+// The opset of ai.onnx that the model goes to, and whether that has an operator.
+int64_t target_opset(const Builder *b);
+bool target_has(const Builder *b, const char *op_type);
+
+// NULL if it is left out, by the node or by its function's caller.
+Value *input_value(const Site *s, size_t index);
+// What is known of any value, old or new.
+const Fact *value_fact(const Builder *b, const Value *value);
+Shape value_shape(const Builder *b, const Value *value);
+Element value_element(const Builder *b, const Value *value);
+
+typedef struct {
+    const char *op_type;
+    Values inputs; // NULL leaves one out.
+    Attributes attributes;
+    size_t output_count; // 0 for one.
+    const char *domain;  // NULL for ai.onnx.
+} NodeSpec;
+
+// Gives `output_count` values. A result of integers that is known already comes as a constant.
+Values emit(Builder *b, NodeSpec spec);
+
+#define VALUES(...) ((Values){(Value *const[]){__VA_ARGS__}, COUNT(((Value *const[]){__VA_ARGS__}))})
+#define ATTRS(...) ((Attributes){(const Attribute[]){__VA_ARGS__}, COUNT(((const Attribute[]){__VA_ARGS__}))})
+#define INT_LIST(...) ((Ints){(const int64_t[]){__VA_ARGS__}, COUNT(((const int64_t[]){__VA_ARGS__}))})
+#define EMIT(b, op_type, ...) (emit(b, (NodeSpec){op_type, VALUES(__VA_ARGS__)}).items[0])
+#define EMIT_WITH(b, op_type, attributes, ...) (emit(b, (NodeSpec){op_type, VALUES(__VA_ARGS__), attributes}).items[0])
+
+// Emitting a node, or setting one of these in the draft, copies its list.
+#define INT_ATTR(name, value) ((Attribute){name, .type = ATTRIBUTE_INT, .i = (value)})
+#define FLOAT_ATTR(name, value) ((Attribute){name, .type = ATTRIBUTE_FLOAT, .f = (value)})
+#define STRING_ATTR(name, value) ((Attribute){name, .type = ATTRIBUTE_STRING, .s = bytes_of(value)})
+#define INTS_ATTR(name, list) ((Attribute){name, .type = ATTRIBUTE_INTS, .ints = (list)})
+#define FLOATS_ATTR(name, list) ((Attribute){name, .type = ATTRIBUTE_FLOATS, .floats = (list)})
+#define STRINGS_ATTR(name, list) ((Attribute){name, .type = ATTRIBUTE_STRINGS, .strings = (list)})
+#define TENSOR_ATTR(name, value) ((Attribute){name, .type = ATTRIBUTE_TENSOR, .tensor = (value)})
+#define GRAPH_ATTR(name, value) ((Attribute){name, .type = ATTRIBUTE_GRAPH, .graph = (value)})
+
+// Constants are shared within a graph, and stored only if they are read in the end.
+Value *const_ints(Builder *b, Ints list);    // int64[n]
+Value *const_int(Builder *b, int64_t value); // An int64 scalar.
+#define INTS(b, ...) const_ints(b, INT_LIST(__VA_ARGS__))
+// Of bool, an integer of 8 bits or more, float16, bfloat16, float or double. Any other type refuses.
+Value *const_scalar(Builder *b, Element element, double value);
+Value *const_reals(Builder *b, Element element, Ints dims, const double *values);
+Value *const_integers(Builder *b, Element element, Ints dims, const int64_t *values);
+// Of a stored tensor, or one from onnx/proto/export.h. Its elements are not read.
+Value *const_tensor(Builder *b, const Tensor *tensor);
+// A constant whose elements have at most 8 bits, with the same numbers in a wider type; NULL if `value` is anything
+// else. A large one is widened only as the model is written, so its contents are not known.
+Value *widened_constant(Builder *b, const Value *value, Element element);
+// `value` in that type: itself, a widened constant or a cast.
+Value *cast_to(Builder *b, Value *value, Element element);
+
+// The draft starts with the node's inputs and stated attributes. What the adapter leaves is carried over by the two
+// signatures: an attribute and an input of one name turn into each other, a default that changes is stated, and an
+// attribute that the next version lacks is dropped if it has its default, and refuses if not.
+// Inputs keep their positions, so an adapter sets them where they move.
+void set_input(Builder *b, size_t index, Value *value);
+void set_attr(Builder *b, Attribute attribute);
+void drop_attr(Builder *b, const char *name);
+// Emits the draft now, to build on its outputs. They stand for the node's own unless others are given.
+Values emit_step(Builder *b);
+
+// A new subgraph: the nodes that are emitted between these two calls. It may read any value around it.
+Values open_region(Builder *b, const Type *input_types, size_t count);
+Graph *close_region(Builder *b, Values outputs);
+// Moves the nodes of one of the old node's subgraphs into the open region, and gives its outputs.
+Values splice_region(Builder *b, const Graph *region, Values arguments);
