@@ -48,18 +48,6 @@ Tallies sorted_tallies(const Tallier *tallier) {
     return tallies;
 }
 
-Names unbound_symbols(const Analysis *analysis) {
-    Names unbound = {0};
-    EACH (symbol, analysis->model->dims->symbols) {
-        bool bound = false;
-        EACH (binding, analysis->options.bindings)
-            bound |= same_text(binding->symbol, *symbol);
-        if (!bound)
-            PUSH(analysis->arena, unbound, *symbol);
-    }
-    return unbound;
-}
-
 int64_t value_bytes(const Analysis *analysis, const Value *value) {
     const Type *type = &fact_of(analysis, value)->type;
     Dim bits = dim_times(shape_elements(type->shape), element_info(type->element)->bits);

@@ -1,5 +1,8 @@
 // A node's attributes, by themselves and against its signature.
-#include "onnx/check/checker.h"
+#include "onnx/check/infer.h"
+#include "onnx/check/report.h"
+#include "onnx/check/signature.h"
+#include "onnx/check/steps.h"
 
 // Comparing all pairs is quickest for the few attributes that real nodes have.
 enum { PAIRWISE_ATTRIBUTES = 32 };

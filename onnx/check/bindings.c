@@ -1,4 +1,5 @@
 #include "onnx/check/bindings.h"
+#include "onnx/check/formula.h"
 
 #include "onnx/check/checker.h"
 #include "onnx/check/formula.h"
@@ -43,4 +44,16 @@ Type bind_type(const Analysis *analysis, Type type) {
     if (type.inner)
         type.inner = container_type(analysis->arena, type.kind, bind_type(analysis, *type.inner)).inner;
     return type;
+}
+
+Names unbound_symbols(const Analysis *analysis) {
+    Names unbound = {0};
+    EACH (symbol, analysis->model->dims->symbols) {
+        bool bound = false;
+        EACH (binding, analysis->options.bindings)
+            bound |= same_text(binding->symbol, *symbol);
+        if (!bound)
+            PUSH(analysis->arena, unbound, *symbol);
+    }
+    return unbound;
 }

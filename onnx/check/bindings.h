@@ -5,3 +5,7 @@
 
 // Binds the symbols whose names are formulas over bound ones, as "past + sequence" is.
 void bind_formulas(Analysis *analysis);
+// A type with the sizes of bound symbols put in.
+Type bind_type(const Analysis *analysis, Type type);
+// The model's symbols that were given no size.
+Names unbound_symbols(const Analysis *analysis);

@@ -34,5 +34,3 @@ struct Bounds {
 Implied implied_bounds(Arena *arena, const Condition *condition);
 // Notes that the node fails below these bounds, unless that follows from an assumption.
 void raise_bounds(Site *s, Implied implied);
-// Makes requirements of the model's bounds, which a pass that uses them need not find again.
-void require_bounds(Checker *checker);

@@ -1,5 +1,6 @@
-// Inference through local functions: once for each distinct call.
+#include "onnx/check/calls.h"
 #include "onnx/check/checker.h"
+#include "onnx/check/walk.h"
 
 static void append_type_key(Buffer *key, const Type *type) {
     int head[] = {(int)type->kind, (int)type->element, type->shape.ranked, type->shape.rank};

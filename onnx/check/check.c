@@ -1,4 +1,8 @@
 #include "onnx/check/checker.h"
+#include "onnx/check/lints.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/require.h"
+#include "onnx/check/walk.h"
 
 Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Findings *findings) {
     Arena *arena = model->arena;

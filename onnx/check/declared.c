@@ -1,5 +1,8 @@
 // What the model declares of its values, against what follows from its nodes.
-#include "onnx/check/checker.h"
+#include "onnx/check/bindings.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/report.h"
+#include "onnx/check/steps.h"
 
 // Exporters name declared sizes loosely, so only two numbers can clash.
 static bool shapes_clash(Shape declared, Shape inferred) {

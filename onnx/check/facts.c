@@ -1,5 +1,6 @@
 // Making, setting and joining facts.
-#include "onnx/check/checker.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/infer.h"
 
 const Fact *fact_of(const Analysis *analysis, const Value *value) {
     static const Fact nothing;

@@ -1,5 +1,6 @@
 // Seeing a faulty node as a valid one, by knowing less of its inputs.
-#include "onnx/check/checker.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/infer.h"
 
 bool is_faulty(const Site *s) {
     return s->node->message && s->analysis->flaws[s->node->id];

@@ -1,5 +1,7 @@
 // The definitions of local functions, and the graph of their calls.
 #include "onnx/check/checker.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 
 typedef struct {
     Checker *checker;

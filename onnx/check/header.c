@@ -1,5 +1,7 @@
 // The model's own statements: IR version, opset imports, and the types of its inputs and outputs.
 #include "onnx/check/checker.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 #include "onnx/proto/metadata.h"
 
 #include <inttypes.h>

@@ -1,5 +1,7 @@
 // What is legal but wasteful, misleading or leaky. Each is told once a model, with a count.
+#include "onnx/check/lints.h"
 #include "onnx/check/checker.h"
+#include "onnx/check/report.h"
 #include "onnx/proto/features.h"
 #include "onnx/proto/metadata.h"
 

@@ -1,5 +1,8 @@
 // Names: each is defined once, and in scope where it is read.
 #include "onnx/check/checker.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 
 typedef struct {
     Checker *checker;

@@ -1,7 +1,7 @@
 // How many inputs and outputs a node has, against its signature and its segments.
-#include "onnx/check/checker.h"
-
-#include <inttypes.h>
+#include "onnx/check/infer.h"
+#include "onnx/check/report.h"
+#include "onnx/check/signature.h"
 
 typedef struct {
     const char *noun;
@@ -11,13 +11,6 @@ typedef struct {
     const char *segments;
     bool is_input;
 } Side;
-
-const char *version_phrase(Site *s) {
-    const Opset *opset = find_opset(opsets_of(s->analysis->model, s->node->graph), s->node->domain);
-    if (!s->checker)
-        return text(s->arena, " in its form of opset %d", s->version);
-    return opset && s->op->operator_->versions.count > 1 ? text(s->arena, " at opset %" PRId64, opset->version) : "";
-}
 
 static const char *count_help(Site *s, const Side *side, size_t count) {
     for (const OpVersion *later = next_version(s->op); later && count > side->formals.count;

@@ -1,5 +1,8 @@
 // The order of nodes. Tarjan's search gives both the cycles and an order in which the rest can be inferred.
 #include "onnx/check/checker.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 
 typedef struct {
     uint32_t number, low; // 0 until it is reached.

@@ -1,5 +1,7 @@
 // Nodes that repeat or undo the work of others.
 #include "onnx/check/checker.h"
+#include "onnx/check/lints.h"
+#include "onnx/check/report.h"
 
 // Whether a node applies to its first input what that input's own node has just applied.
 static bool repeats_producer(const Node *node) {

@@ -1,6 +1,9 @@
 // From faults to findings.
+#include "onnx/check/report.h"
 #include "onnx/check/checker.h"
 #include "onnx/proto/metadata.h"
+
+#include <inttypes.h>
 
 enum { SUGGESTED_FINDINGS = 50 };
 
@@ -89,4 +92,11 @@ void report_value(Site *s, const Value *value, RuleId rule, const char *help, co
     va_start(arguments, format);
     tell(s, rule, value, help, format, arguments);
     va_end(arguments);
+}
+
+const char *version_phrase(Site *s) {
+    const Opset *opset = find_opset(opsets_of(s->analysis->model, s->node->graph), s->node->domain);
+    if (!s->checker)
+        return text(s->arena, " in its form of opset %d", s->version);
+    return opset && s->op->operator_->versions.count > 1 ? text(s->arena, " at opset %" PRId64, opset->version) : "";
 }

@@ -1,4 +1,4 @@
-// Collecting what nodes demand of the symbols.
+#include "onnx/check/require.h"
 #include "onnx/check/bounds.h"
 #include "onnx/proto/metadata.h"
 

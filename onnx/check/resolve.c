@@ -1,5 +1,7 @@
 // Finding each node's operator at the opset that its graph imports.
 #include "onnx/check/checker.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,5 @@
 #include "onnx/check/site.h"
+#include "onnx/check/facts.h"
 
 #include "onnx/check/checker.h"
 

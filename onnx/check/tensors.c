@@ -1,5 +1,8 @@
 // Stored tensors: payloads against dimensions, and external data against its files.
 #include "onnx/check/checker.h"
+#include "onnx/check/facts.h"
+#include "onnx/check/passes.h"
+#include "onnx/check/report.h"
 #include "onnx/proto/external.h"
 
 static void warn_of_link(Checker *checker, const Tensor *tensor) {

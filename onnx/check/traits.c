@@ -1,5 +1,6 @@
 // One verifier for each trait that constrains a node.
-#include "onnx/check/checker.h"
+#include "onnx/check/infer.h"
+#include "onnx/check/steps.h"
 
 #include <inttypes.h>
 

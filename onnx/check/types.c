@@ -1,5 +1,8 @@
 // A node against its signature: operand types, type variables, and the types of its outputs.
-#include "onnx/check/checker.h"
+#include "onnx/check/infer.h"
+#include "onnx/check/report.h"
+#include "onnx/check/signature.h"
+#include "onnx/check/steps.h"
 
 enum { LISTED_TYPES = 16 };
 

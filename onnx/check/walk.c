@@ -1,7 +1,12 @@
-// Inference: one pass over each graph, node by node.
+#include "onnx/check/walk.h"
 #include "onnx/check/bindings.h"
 #include "onnx/check/bounds.h"
+#include "onnx/check/calls.h"
+#include "onnx/check/facts.h"
 #include "onnx/check/repeated.h"
+#include "onnx/check/report.h"
+#include "onnx/check/require.h"
+#include "onnx/check/steps.h"
 
 // One pass to learn bounds, one to use them, and one to spare.
 enum { MAX_EXACT_PASSES = 3 };
@@ -30,29 +35,6 @@ static void bind_attributes(Site *s, const Site *call) {
 static void forget_outputs(Site *s, bool disputed) {
     for (size_t i = 0; i < output_count(s); i++)
         set_output_fact(s, i, (Fact){.disputed = disputed});
-}
-
-static void carry_contents(Site *s) {
-    Dim count = shape_elements(output_shape(s, 0));
-    if (has_trait(s->op, VIEW) && has_output(s, 0) && input_element(s, 0) == output_element(s, 0)) {
-        Fact *result = fact_slot(s->analysis, s->node->outputs.items[0]);
-        result->contents = input_fact(s, 0)->contents;
-        result->tensor = input_fact(s, 0)->tensor;
-    } else if (s->op->row.fold && dim_is_constant(count) && count.value >= 0 && count.value <= MAX_CARRIED_ELEMENTS)
-        s->op->row.fold(s);
-}
-
-static void apply_operator(Site *s) {
-    check_signature(s);
-    if (s->failed || s->has_open_attribute)
-        return;
-    check_traits(s);
-    if (!s->failed && s->op->row.infer)
-        s->op->row.infer(s);
-    if (!s->failed)
-        check_output_types(s);
-    if (!s->failed)
-        carry_contents(s);
 }
 
 static void settle_outputs(Site *s) {
@@ -116,30 +98,6 @@ static void infer_node(Checker *checker, const Node *node) {
             salvage_outputs(s);
     }
     state->visited |= !checker->quiet;
-}
-
-const char *infer_new_node(Analysis *analysis, const Node *node) {
-    Site site = site_of(analysis, node);
-    if (!node->regions)
-        apply_operator(&site);
-    return site.failure;
-}
-
-const char *node_fault(Analysis *analysis, const Node *node, bool with_rule) {
-    Site site = site_of(analysis, node), *s = &site;
-    Fact few[4];
-    size_t count = output_count(s);
-    Fact *known = count <= COUNT(few) ? few : NEW_ARRAY(s->arena, Fact, count);
-    for (size_t i = 0; i < count; i++)
-        known[i] = *output_fact(s, i);
-    if (with_rule && !node->regions)
-        apply_operator(s);
-    else
-        check_signature(s);
-    for (size_t i = 0; i < count; i++)
-        set_output_fact(s, i, known[i]);
-    check_output_types(s);
-    return site.failure;
 }
 
 static Fact input_fact_of(Checker *checker, const Value *input) {
