@@ -1,6 +1,6 @@
 // What `inspect` prints of cost, memory and fusion.
 #include "cli/report/report.h"
-
+#include "onnx/analyze/values.h"
 #include "onnx/proto/metadata.h"
 
 enum { LISTED = 5 };

@@ -1,4 +1,6 @@
-#include "onnx/analyze/inspection.h"
+#include "onnx/analyze/cost.h"
+
+#include "onnx/analyze/count.h"
 #include "onnx/analyze/loops.h"
 #include "onnx/proto/expand.h"
 #include "onnx/proto/metadata.h"

@@ -1,6 +1,8 @@
 // Groups grow backwards from their last node: a node joins the group that holds all its readers.
-#include "onnx/analyze/inspection.h"
+#include "onnx/analyze/fusion.h"
+
 #include "onnx/analyze/loops.h"
+#include "onnx/analyze/values.h"
 
 typedef enum { NOT_FUSIBLE, POINTWISE, PRODUCT, REDUCTION } Part;
 

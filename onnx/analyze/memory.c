@@ -1,6 +1,8 @@
 // Lifetimes, views and in-place chains.
-#include "onnx/analyze/inspection.h"
+#include "onnx/analyze/memory.h"
+
 #include "onnx/analyze/packing.h"
+#include "onnx/analyze/values.h"
 
 enum { ALIGNMENT = 64 };
 // What lies past this is unplanned, so that no offset can overflow.

@@ -1,5 +1,5 @@
 // Telling why a model cannot be converted, and how far it can.
-#include "onnx/analyze/inspection.h"
+#include "onnx/check/bindings.h"
 #include "onnx/convert/converter.h"
 #include "onnx/proto/metadata.h"
 

@@ -1,5 +1,8 @@
 // Holding a model to a target's budgets.
-#include "onnx/analyze/inspection.h"
+#include "onnx/analyze/cost.h"
+#include "onnx/analyze/memory.h"
+#include "onnx/analyze/weights.h"
+#include "onnx/check/bindings.h"
 #include "onnx/proto/metadata.h"
 #include "onnx/target/target.h"
 

@@ -1,0 +1,22 @@
+#include "onnx/analyze/weights.h"
+
+#include "onnx/analyze/count.h"
+
+static void add_weight(Weights *weights, const Tensor *tensor) {
+    if (tensor)
+        *weights = (Weights){
+            saturated_sum(weights->elements, tensor_count(tensor)), saturated_sum(weights->bytes, tensor_bytes(tensor)),
+            saturated_sum(weights->external_bytes, tensor_is_external(tensor) ? tensor_bytes(tensor) : 0)};
+}
+
+Weights count_weights(const Model *model) {
+    Weights weights = {0};
+    EACH (graph, model->graphs) {
+        EACH (value, (*graph)->initializers)
+            add_weight(&weights, (*value)->is_sparse ? sparse_values((*value)->sparse) : (*value)->tensor);
+        EACH (node, (*graph)->nodes)
+            EACH (attribute, (*node)->attributes)
+                add_weight(&weights, attribute->type == ATTRIBUTE_TENSOR ? attribute->tensor : NULL);
+    }
+    return weights;
+}
