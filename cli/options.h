@@ -1,9 +1,7 @@
 // The command line, read into one struct.
 #pragma once
 
-#include "onnx/base/text.h"
-
-enum { EXIT_SOUND, EXIT_FAULTY, EXIT_UNUSABLE };
+#include "cli/usage.h"
 
 #define COLOR_CHOICES "auto always never"
 #define SHELLS "bash zsh fish"
@@ -57,11 +55,5 @@ extern const Flags flags;
 // Exits after --help, --version or a mistake.
 Options read_options(Arena *arena, int count, char **arguments);
 
-// Prints one line to standard error, and exits with EXIT_UNUSABLE.
-PRINTF_LIKE(1) _Noreturn void usage_error(const char *format, ...);
-// The position of a value among its choices. Anything else is a usage error that starts with `what`.
-size_t choose(Arena *arena, const char *what, const char *value, Names choices);
-// A whole decimal number that is not negative.
-bool parse_count(const char *digits, int64_t *count);
-// For NULL, of the whole program.
+// The help of a command, or of the whole program if `command` is NULL.
 void print_help(Arena *arena, const Command *command);

@@ -1,6 +1,6 @@
 #include "cli/process.h"
 
-#include "cli/options.h"
+#include "cli/usage.h"
 #include "onnx/base/output.h"
 
 #include <cJSON.h>

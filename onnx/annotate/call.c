@@ -1,16 +1,6 @@
 // Finding a node's call.
 #include "onnx/annotate/call.h"
 
-const char *no_call(Call *c, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (!c->refused)
-        c->note = text_from_list(c->arena, format, arguments);
-    va_end(arguments);
-    c->refused = true;
-    return NULL;
-}
-
 static const char *attribute_literal(Call *c, const char *name) {
     const Attribute *attribute = attr(c->site, name);
     switch (attribute ? attribute->type : ATTRIBUTE_UNDEFINED) {

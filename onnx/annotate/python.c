@@ -9,6 +9,16 @@
 // A longer list reads better as the input that holds it.
 enum { LONGEST_LITERAL = 32 };
 
+const char *no_call(Call *c, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!c->refused)
+        c->note = text_from_list(c->arena, format, arguments);
+    va_end(arguments);
+    c->refused = true;
+    return NULL;
+}
+
 const char *torch_dtype(Element element) {
     static const char *const names[ELEMENT_COUNT] = {
         [ELEMENT_FLOAT] = "float32",

@@ -95,7 +95,9 @@ void set_output_shape(Site *s, size_t index, Shape shape) {
 }
 
 void set_output_element(Site *s, size_t index, Element element) {
-    set_output_type(s, index, tensor_type(element, output_shape(s, index)));
+    Fact *slot = output_slot(s, index);
+    if (slot)
+        slot->type = tensor_type(element, slot->type.shape);
 }
 
 void set_output_contents(Site *s, size_t index, Contents contents) {
