@@ -1,10 +1,6 @@
 // Shell completions, made from the tables of commands and flags.
 #include "cli/run.h"
 
-static bool takes_a_path(const Flag *flag) {
-    return flag->argument && (strstr(flag->argument, "FILE") || same_text(flag->argument, "OUT"));
-}
-
 static const char *spaced(Arena *arena, Names names) {
     Buffer out = {.arena = arena};
     EACH (name, names)
@@ -19,21 +15,32 @@ static Names rule_names(Arena *arena) {
     return names;
 }
 
-// The words that a flag's value may be, or "".
-static const char *choices_of(Arena *arena, const Command *command, const Flag *flag) {
+static Names trait_names(Arena *arena) {
     Names names = {0};
-    if (same_text(flag->name, "target"))
-        names = builtin_target_names(arena);
-    else if (same_text(flag->name, "select") || same_text(flag->name, "ignore"))
-        names = rule_names(arena);
-    for (TraitIndex trait = 0; trait < TRAIT_COUNT && same_text(flag->name, "trait"); trait++)
+    for (TraitIndex trait = 0; trait < TRAIT_COUNT; trait++)
         PUSH(arena, names, trait_name(trait));
-    return same_text(flag->name, "format")  ? command->formats
-           : same_text(flag->name, "color") ? COLOR_CHOICES
-                                            : spaced(arena, names);
+    return names;
 }
 
-// NULL for files.
+static const char *choices_of(Arena *arena, const Command *command, const Flag *flag) {
+    switch (flag->words) {
+    case TARGET_NAMES:
+        return spaced(arena, builtin_target_names(arena));
+    case RULE_NAMES:
+        return spaced(arena, rule_names(arena));
+    case TRAIT_NAMES:
+        return spaced(arena, trait_names(arena));
+    case FORMAT_NAMES:
+        return command->formats;
+    case COLOR_NAMES:
+        return COLOR_CHOICES;
+    case NO_WORDS:
+        break;
+    }
+    return "";
+}
+
+// NULL if the operands are files.
 static const char *operand_choices(Arena *arena, const Command *command) {
     return command->bit == EXPLAIN       ? spaced(arena, rule_names(arena))
            : command->bit == COMPLETIONS ? SHELLS
@@ -74,9 +81,9 @@ static void print_zsh(Arena *arena) {
         printf("%s) _arguments \\\n", command->name);
         EACH (flag, flags) {
             const char *choices = choices_of(arena, command, flag);
-            const char *action = !takes_a_path(flag) ? text(arena, "(%s)", choices)
-                                 : *choices          ? text(arena, "{compadd %s; _files}", choices)
-                                                     : "_files";
+            const char *action = !flag->takes_path ? text(arena, "(%s)", choices)
+                                 : *choices        ? text(arena, "{compadd %s; _files}", choices)
+                                                   : "_files";
             if (flag->commands & command->bit)
                 printf("    \"%s--%s[%s]%s%s\" \\\n", flag->kind == MANY_VALUES ? "*" : "", flag->name, flag->help,
                        flag->argument ? ":value:" : "", flag->argument ? action : "");
@@ -96,7 +103,7 @@ static void print_fish(Arena *arena) {
         EACH (flag, flags)
             if (flag->commands & command->bit)
                 printf("%s -l %s%s -d \"%s\"\n", within, flag->name,
-                       flag->argument ? text(arena, " %s -a '%s'", takes_a_path(flag) ? "-r" : "-x",
+                       flag->argument ? text(arena, " %s -a '%s'", flag->takes_path ? "-r" : "-x",
                                              choices_of(arena, command, flag))
                                       : "",
                        flag->help);

@@ -9,7 +9,7 @@ static void print_flags(Arena *arena, const Command *command) {
         const char *form = text(arena, "%s--%s %s", flag->letter ? text(arena, "-%c, ", flag->letter) : "    ",
                                 flag->name, flag->argument ? flag->argument : "");
         printf("  %-30s %s", form, flag->help);
-        if (same_text(flag->name, "format"))
+        if (flag->words == FORMAT_NAMES)
             printf(": %s", joined(arena, words_of(arena, command->formats), " or "));
         puts(flag->kind == MANY_VALUES ? " (repeatable)" : "");
     }

@@ -40,6 +40,9 @@ typedef struct {
 
 typedef enum { SWITCH, ONE_VALUE, MANY_VALUES } FlagKind;
 
+// The words that a shell offers as a flag's value.
+typedef enum { NO_WORDS, TARGET_NAMES, RULE_NAMES, TRAIT_NAMES, FORMAT_NAMES, COLOR_NAMES } FlagWords;
+
 typedef struct {
     const char *name;
     unsigned commands;
@@ -47,6 +50,8 @@ typedef struct {
     size_t offset; // In Options.
     const char *argument, *help;
     char letter;
+    FlagWords words;
+    bool takes_path;
 } Flag;
 
 typedef SPAN(Flag) Flags;

@@ -81,9 +81,8 @@ static void choose_rules(Settings *settings, const Lists *lists) {
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
         size_t selected = best_fit(lists->select, rules[rule].name),
                ignored = best_fit(lists->ignore, rules[rule].name);
-        // A file that was not read must never pass.
-        settings->ignored[rule] = !starts_with(rules[rule].name, "file/") &&
-                                  (ignored ? ignored >= selected : lists->select.count && !selected);
+        settings->ignored[rule] =
+            !rules[rule].always_told && (ignored ? ignored >= selected : lists->select.count && !selected);
     }
 }
 

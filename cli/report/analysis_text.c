@@ -31,7 +31,8 @@ const char *cost_text(Arena *arena, const Cost *cost) {
     size_t missing = summed ? cost->unknown : cost->uncounted;
     if (!missing)
         return summed ? sum : text(arena, "at least %s", sum);
-    return text(arena, "%s; %s not counted", same_text(sum, "0") ? "not known" : text(arena, "at least %s", sum),
+    bool is_zero = summed ? dim_is(cost->known, 0) : !cost->total;
+    return text(arena, "%s; %s not counted", is_zero ? "not known" : text(arena, "at least %s", sum),
                 counted(arena, missing, "node"));
 }
 

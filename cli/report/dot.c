@@ -1,8 +1,6 @@
 // The main graph for Graphviz, with shapes on the edges, fusions boxed and faults marked.
 #include "cli/report/report.h"
 
-#include <stdlib.h>
-
 enum { LONGEST_LABEL = 60 };
 
 // Within a label's quotes, where a backslash starts an escape and & an entity.
@@ -14,16 +12,28 @@ static const char *label(Arena *arena, const char *string) {
     return buffer_text(&out);
 }
 
+// By the path of each subgraph: the node of the main graph that holds it, at any depth.
+static Table subgraph_holders(Job *job) {
+    Table holders = {0};
+    EACH (graph, job->model->graphs) {
+        const Node *holder = (*graph)->owner;
+        while (holder && holder->graph != job->model->graph)
+            holder = holder->graph->owner;
+        if (holder)
+            *table_slot(&job->arena, &holders, graph_path(&job->arena, *graph)) = (void *)holder;
+    }
+    return holders;
+}
+
 // By node index: its first error, or else its first warning. A fault in a subgraph marks the node that holds it.
 static const Finding **faults_by_node(Job *job) {
     NodeList nodes = job->model->graph->nodes;
     const Finding **faults = NEW_ARRAY(&job->arena, const Finding *, nodes.count);
+    Table holders = subgraph_holders(job);
     EACH (finding, job->findings.list) {
         const Location *at = &finding->location;
-        size_t index = at->op_type && !*at->graph ? at->node_index : SIZE_MAX;
-        const char *sign = at->graph ? strchr(at->graph, '#') : NULL;
-        if (sign && !strstr(at->graph, "()"))
-            index = strtoul(sign + 1, NULL, 10);
+        const Node *holder = at->graph ? table_get(&holders, at->graph) : NULL;
+        size_t index = holder ? holder->index : at->op_type && !*at->graph ? at->node_index : SIZE_MAX;
         if (index < nodes.count && finding_severity(finding) != SEVERITY_NOTE &&
             (!faults[index] || finding_severity(finding) < finding_severity(faults[index])))
             faults[index] = finding;

@@ -12,6 +12,7 @@
 typedef struct {
     const char *target;
     Names reasons;
+    Names short_reasons; // The same without the target's name, for a table that has a column for it.
 } Verdict;
 
 // One model, and what was done with it. NULL stands for what was not.

@@ -74,9 +74,7 @@ static void print_verdicts(Sink *sink, Job *job) {
         for (size_t i = 0; i < verdict->reasons.count; i++) {
             if (i)
                 ROW(&grid, "");
-            const char *reason = verdict->reasons.items[i];
-            reason += starts_with(reason, verdict->target) ? strlen(verdict->target) + 1 : 0;
-            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, reason);
+            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, verdict->short_reasons.items[i]);
         }
     }
     if (job->verdicts.count)

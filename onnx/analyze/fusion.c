@@ -83,9 +83,6 @@ static void join_group(const Analysis *analysis, const Node *node, Member *membe
 }
 
 static void add_to_fusion(const Analysis *analysis, Fusion *fusion, Node *node, const Member *members) {
-    const char *role = members[node->index].role;
-    bool repeats = fusion->kind && strstr(fusion->kind, role);
-    fusion->kind = !fusion->kind ? role : repeats ? fusion->kind : text(analysis->arena, "%s+%s", fusion->kind, role);
     PUSH(analysis->arena, fusion->nodes, node);
     EACH (output, node->outputs) {
         if (!*output || members[node->index].last == node)
@@ -94,6 +91,20 @@ static void add_to_fusion(const Analysis *analysis, Fusion *fusion, Node *node, 
         bool known = fusion->saved_bytes != UNKNOWN_COUNT && dim_proves(traffic, AT_LEAST, dim_of(0));
         fusion->saved_bytes = known ? saturated_sum(fusion->saved_bytes, traffic.value) : UNKNOWN_COUNT;
     }
+}
+
+// The roles of its nodes, each named once.
+static const char *kind_of(Arena *arena, NodeList nodes, const Member *members) {
+    Arena scratch = {0};
+    Table named = {0};
+    Buffer kind = {.arena = arena};
+    EACH (node, nodes) {
+        const char *role = members[(*node)->index].role;
+        if (table_mark(&scratch, &named, role, strlen(role)))
+            append(&kind, "%s%s", kind.length ? "+" : "", role);
+    }
+    arena_free(&scratch);
+    return buffer_text(&kind);
 }
 
 Fusions find_fusions(Analysis *analysis) {
@@ -120,5 +131,7 @@ Fusions find_fusions(Analysis *analysis) {
         }
         add_to_fusion(analysis, &fusions.items[group->fusion - 1], *node, members);
     }
+    EACH (fusion, fusions)
+        fusion->kind = kind_of(analysis->arena, fusion->nodes, members);
     return fusions;
 }

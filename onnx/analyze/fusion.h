@@ -6,7 +6,7 @@
 
 // Nodes that one kernel can compute. All but the last are read only within it.
 typedef struct {
-    const char *kind;
+    const char *kind; // Such as "conv+activation".
     NodeList nodes;
     int64_t saved_bytes; // Of writing and reading what stays inside; or UNKNOWN_COUNT.
 } Fusion;

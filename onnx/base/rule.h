@@ -15,7 +15,12 @@ typedef enum {
 typedef struct {
     const char *name;
     Severity severity;
-    bool folds; // Told once a model, with a count.
+    // It is told once for each model, with a count.
+    bool folds;
+    // Only a node that runs can break it, so it is softened in a subgraph that may not run.
+    bool depends_on_sizes;
+    // --select and --ignore do not apply, since a file that was not read must never pass.
+    bool always_told;
     const char *why;
     // Models in ONNX's text syntax; EXAMPLE_HEADER precedes those without a header of their own.
     const char *bad, *good;

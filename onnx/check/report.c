@@ -33,17 +33,16 @@ void report(Checker *checker, RuleId rule, Place place, const char *help, const 
 __attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, const Value *value, const char *help,
                                                        const char *format, va_list arguments) {
     Checker *checker = s->checker;
-    bool of_shapes = starts_with(rules[rule].name, "shape/");
+    bool of_sizes = rules[rule].depends_on_sizes;
     if (!checker) {
         if (!s->failure && rules[rule].severity == SEVERITY_ERROR)
             s->failure = text_from_list(s->arena, format, arguments);
         return;
     }
-    if (checker->quiet || s->silenced || (of_shapes && checker->reach == NEVER_RUNS))
+    if (checker->quiet || s->silenced || (of_sizes && checker->reach == NEVER_RUNS))
         return;
     NodeState *state = s->node ? &checker->nodes[s->node->id] : &(NodeState){0};
-    Finding finding = {
-        .rule = rule, .help = help, .unproven = state->unjudged || (of_shapes && checker->reach != RUNS)};
+    Finding finding = {.rule = rule, .help = help, .unproven = state->unjudged || (of_sizes && checker->reach != RUNS)};
     bool is_error = finding_severity(&finding) == SEVERITY_ERROR;
     if (!is_error && state->warned && state->visited)
         return;
@@ -56,7 +55,7 @@ __attribute__((format(printf, 5, 0))) static void tell(Site *s, RuleId rule, con
             text(s->arena, "%s, when called by %s", finding.message, node_label(s->arena, checker->call->node));
     if (finding.unproven && !state->unjudged && rules[rule].severity == SEVERITY_ERROR)
         finding.message = text(s->arena, "%s; the model fails if this subgraph runs", finding.message);
-    if (of_shapes && is_error && help && s->analysis->options.bindings.count)
+    if (of_sizes && is_error && help && s->analysis->options.bindings.count)
         finding.help = text(s->arena, "%s; if --dim is the cause, 'onnxvet inspect' lists the legal sizes", help);
     add(checker, finding, (Place){s->node, value ? value->graph : NULL, value ? value->name : NULL});
 }

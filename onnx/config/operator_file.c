@@ -79,18 +79,29 @@ static void set_ability(const Entry *entry, Json capabilities, const char *name,
     *can = json_bool(at, false) ? *can | ability : *can & ~ability;
 }
 
-static const char *kind_of(const cJSON *value) {
-    return cJSON_IsString(value)   ? "a string"
-           : cJSON_IsNumber(value) ? "a number"
-           : cJSON_IsBool(value)   ? "true or false"
-           : cJSON_IsArray(value)  ? "a list of strings"
-                                   : NULL;
+typedef enum { NO_COLUMN, STRING_COLUMN, NUMBER_COLUMN, BOOL_COLUMN, LIST_COLUMN } ColumnKind;
+
+typedef struct {
+    ColumnKind kind;
+    const char *place;
+} FirstValue;
+
+static ColumnKind kind_of(const cJSON *value) {
+    return cJSON_IsString(value)   ? STRING_COLUMN
+           : cJSON_IsNumber(value) ? NUMBER_COLUMN
+           : cJSON_IsBool(value)   ? BOOL_COLUMN
+           : cJSON_IsArray(value)  ? LIST_COLUMN
+                                   : NO_COLUMN;
 }
 
 // A column has one type over all operators: that of its first value.
 static void check_column_type(const Entry *entry, Json at, const char *name) {
+    static const char *const kind_names[] = {[STRING_COLUMN] = "a string",
+                                             [NUMBER_COLUMN] = "a number",
+                                             [BOOL_COLUMN] = "true or false",
+                                             [LIST_COLUMN] = "a list of strings"};
     Arena *arena = &entry->registry->arena;
-    const char *kind = kind_of(at.item);
+    ColumnKind kind = kind_of(at.item);
     if (cJSON_IsArray(at.item))
         json_texts(at);
     if (cJSON_IsNumber(at.item) && !isfinite(at.item->valuedouble))
@@ -99,10 +110,11 @@ static void check_column_type(const Entry *entry, Json at, const char *name) {
         json_mistake(at, "this must be a string, a number, true or false, or a list of strings");
         return;
     }
-    const char **first = (const char **)table_slot(arena, &entry->registry->origins, text(arena, "column %s", name));
-    *first = *first ? *first : text(arena, "%s, as at %s", kind, json_place(at));
-    if (!starts_with(*first, kind))
-        json_mistake(at, "this must be %s", *first);
+    FirstValue **first = (FirstValue **)table_slot(arena, &entry->registry->origins, text(arena, "column %s", name));
+    if (!*first)
+        *first = COPY_ARRAY(arena, FirstValue, (&(FirstValue){kind, text(arena, "%s", json_place(at))}), 1);
+    if ((*first)->kind != kind)
+        json_mistake(at, "this must be %s, as at %s", kind_names[(*first)->kind], (*first)->place);
 }
 
 static void set_column(const Entry *entry, Json at) {

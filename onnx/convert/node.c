@@ -1,6 +1,7 @@
 // Converting one node: version by version if that works, and else by its lowering.
 #include "onnx/check/infer.h"
 #include "onnx/convert/converter.h"
+#include "onnx/target/kernels.h"
 
 #include <inttypes.h>
 

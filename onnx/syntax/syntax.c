@@ -89,8 +89,14 @@ static void parse_item(Lexer *lexer, AttributeProto *attribute) {
     }
 }
 
-static AttributeType list_type_of(Arena *arena, AttributeType item) {
-    return attribute_type_named(text(arena, "%ss", attribute_type_name(item)));
+// ATTRIBUTE_UNDEFINED for a type that is a list already.
+static AttributeType list_type_of(AttributeType item) {
+    static const AttributeType lists[ATTRIBUTE_TYPE_COUNT] = {
+        [ATTRIBUTE_FLOAT] = ATTRIBUTE_FLOATS,          [ATTRIBUTE_INT] = ATTRIBUTE_INTS,
+        [ATTRIBUTE_STRING] = ATTRIBUTE_STRINGS,        [ATTRIBUTE_TENSOR] = ATTRIBUTE_TENSORS,
+        [ATTRIBUTE_GRAPH] = ATTRIBUTE_GRAPHS,          [ATTRIBUTE_SPARSE_TENSOR] = ATTRIBUTE_SPARSE_TENSORS,
+        [ATTRIBUTE_TYPE_PROTO] = ATTRIBUTE_TYPE_PROTOS};
+    return lists[item];
 }
 
 // A list of numbers is of floats if any of them is one.
@@ -100,7 +106,7 @@ static AttributeType apparent_list_type(const Lexer *lexer) {
         advance(&ahead);
         advance(&ahead);
     }
-    return list_type_of(lexer->arena, apparent_type(at_real(&ahead) ? &ahead : lexer));
+    return list_type_of(apparent_type(at_real(&ahead) ? &ahead : lexer));
 }
 
 static AttributeProto *parse_attribute(Lexer *lexer, char *name) {
@@ -120,9 +126,9 @@ static AttributeProto *parse_attribute(Lexer *lexer, char *name) {
     }
     bool is_list = at_sign(lexer, "[");
     // onnx.parser takes the type of a list's items for that of the list.
-    if (stated && is_list && !ends_with(attribute_type_name(stated), "s"))
-        set_attribute_type(attribute, list_type_of(lexer->arena, stated));
-    else if (stated && !is_list && ends_with(attribute_type_name(stated), "s"))
+    if (stated && is_list && list_type_of(stated))
+        set_attribute_type(attribute, list_type_of(stated));
+    else if (stated && !is_list && !list_type_of(stated))
         complain_expected(lexer, text(lexer->arena, "a value of type %s", attribute_type_name(stated)));
     accept(lexer, "[");
     if (!stated && is_list && at_sign(lexer, "]"))

@@ -1,10 +1,10 @@
-// Holding a model to a target's budgets.
+#include "onnx/target/budgets.h"
+
 #include "onnx/analyze/cost.h"
 #include "onnx/analyze/memory.h"
 #include "onnx/analyze/weights.h"
 #include "onnx/check/bindings.h"
 #include "onnx/proto/metadata.h"
-#include "onnx/target/target.h"
 
 typedef struct {
     const char *what;

@@ -1,5 +1,6 @@
 // Holding a whole model to a target.
 #include "onnx/proto/metadata.h"
+#include "onnx/target/budgets.h"
 #include "onnx/target/target.h"
 
 #include <inttypes.h>
@@ -177,4 +178,10 @@ void check_target(Target *target, Analysis *analysis, Findings *findings) {
     EACH (finding, audit.found)
         findings_add(findings, *finding);
     check_budgets(target, analysis, findings);
+}
+
+const char *without_target_name(const Target *target, const char *message) {
+    size_t subject = strlen(target->name) + strlen(" ");
+    // A message may have been cut short within a very long name.
+    return subject <= MAX_MESSAGE_BYTES ? message + subject : message;
 }

@@ -1,5 +1,4 @@
-// Matching a node with a runtime's kernels, as ONNX Runtime does.
-#include "onnx/target/target.h"
+#include "onnx/target/kernels.h"
 
 typedef LIST(const Kernel *) KernelList;
 

@@ -1,4 +1,5 @@
 // Whether a target has a node's operator for its types, and the way out if not.
+#include "onnx/target/kernels.h"
 #include "onnx/target/target.h"
 
 #include <inttypes.h>

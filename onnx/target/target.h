@@ -46,10 +46,10 @@ const char *builtin_target_advice(Arena *arena, const char *name);
 OpsetRange *opset_range(const Target *target, const char *domain);
 
 // Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
+// Every message is a sentence whose subject is the target's name.
 void check_target(Target *target, Analysis *analysis, Findings *findings);
-
-// Its last part.
-void check_budgets(const Target *target, Analysis *analysis, Findings *findings);
+// Such a message without its subject: "does not allow Gelu".
+const char *without_target_name(const Target *target, const char *message);
 
 // No fault if `message` is NULL.
 typedef struct {
@@ -60,16 +60,3 @@ typedef struct {
 // Whether the target has the node's operator for its types, at an opset of its domain.
 bool target_runs(Target *target, const Site *s, int64_t opset);
 TargetFault operator_fault(Target *target, const Site *s, int64_t opset);
-
-// The part of that which a release decides. `from` counts as `to`, unless it is ELEMENT_UNKNOWN.
-typedef struct {
-    const Release *release;
-    int64_t opset;
-    Element from, to;
-} KernelQuery;
-
-bool has_kernel(Target *target, const Site *s, KernelQuery query);
-// Whether the release has the operator for any types.
-bool has_any_kernel(Target *target, const Site *s, KernelQuery query);
-// What keeps the node from loading though it may have a kernel, or NULL.
-const Kernel *exception_for(Target *target, const Site *s, KernelQuery query);

@@ -11,7 +11,10 @@ static void test_rule(void **state) {
     const Rule *rule = *state;
     assert_non_null(rule->why);
     assert_true(rule->bad ? rule->good != NULL : rule->bad_case && rule->good_case);
-    // Those for another command are run by tests/cli/explain.sh.
+    // The manual describes these columns by the prefixes of rules.
+    assert_int_equal(rule->depends_on_sizes, starts_with(rule->name, "shape/"));
+    assert_int_equal(rule->always_told, starts_with(rule->name, "file/"));
+    // Those for another command are run by tests/cli/test_explain.sh.
     if (!rule->bad || !rule->good || rule->command)
         return;
     Checked checked;
