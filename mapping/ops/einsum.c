@@ -1,3 +1,4 @@
+// Einsum: parsing its equation, and binding the letters to sizes.
 #include "mapping/ops/einsum.h"
 
 #include "onnx/check/infer.h"
@@ -155,3 +156,16 @@ Shape term_shape(Arena *arena, const char *term, const EinsumSizes *sizes) {
             dims[rank++] = sizes->letters[(unsigned char)*term];
     return shape_of(arena, dims, rank);
 }
+
+static void infer_einsum(Site *s) {
+    Equation equation;
+    EinsumSizes sizes;
+    if (read_equation(s, &equation) && bind_equation(s, &equation, &sizes))
+        set_output_shape(s, 0, term_shape(s->arena, equation.output, &sizes));
+}
+
+static const OpDef rows[] = {
+    {"Einsum", PURE, .can = BROADCAST_INSIDE, .infer = infer_einsum, .torch = "torch.einsum"},
+};
+
+const Family einsum_ops = FAMILY(ONNX_DOMAIN, rows);

@@ -6,10 +6,6 @@
 #include "mapping/ops/fold_arithmetic.h"
 #include "onnx/check/infer.h"
 
-static void infer_bit_shift(Site *s) {
-    attr_choice(s, "direction", "LEFT RIGHT");
-}
-
 static void infer_clip(Site *s) {
     expect_scalar(s, 1);
     expect_scalar(s, 2);
@@ -58,32 +54,22 @@ static void infer_identity(Site *s) {
 static const OpDef rows[] = {
     {"Abs", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_abs, .torch = "torch.abs", .call = "torch.abs(x0)"},
     {"Acos", UNARY, IN_PLACE, .torch = "torch.acos", .call = "torch.acos(x0)"},
-    {"Acosh", UNARY, IN_PLACE, .torch = "torch.acosh", .call = "torch.acosh(x0)"},
     {"Add", OLD_BINARY, IN_PLACE, .infer = extremes_of_sum, .fold = fold_add, .torch = "torch.add"},
     {"Add", BINARY | COMMUTATIVE, .since = 7},
     {"And", OLD_BINARY, IN_PLACE, .fold = fold_and, .torch = "torch.logical_and"},
     {"And", BINARY | COMMUTATIVE, .since = 7},
     {"Asin", UNARY, IN_PLACE, .torch = "torch.asin", .call = "torch.asin(x0)"},
-    {"Asinh", UNARY, IN_PLACE, .torch = "torch.asinh", .call = "torch.asinh(x0)"},
     {"Atan", UNARY, IN_PLACE, .torch = "torch.atan", .call = "torch.atan(x0)"},
-    {"Atanh", UNARY, IN_PLACE, .torch = "torch.atanh", .call = "torch.atanh(x0)"},
-    {"BitShift", BINARY, IN_PLACE, .infer = infer_bit_shift, .torch = "torch.bitwise_left_shift"},
-    {"BitwiseAnd", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_and", .call = "x0 & x1"},
-    {"BitwiseNot", UNARY | INVOLUTION, IN_PLACE, .torch = "torch.bitwise_not"},
-    {"BitwiseOr", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_or", .call = "x0 | x1"},
-    {"BitwiseXor", BINARY | COMMUTATIVE, IN_PLACE, .torch = "torch.bitwise_xor", .call = "x0 ^ x1"},
     {"Ceil", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_ceil, .torch = "torch.ceil", .call = "torch.ceil(x0)"},
     {"Clip", PURE | ELEMENTWISE | FIRST_SHAPE | IDEMPOTENT, IN_PLACE, .infer = infer_clip, .fold = fold_clip,
      .torch = "torch.clamp"},
     {"Cos", UNARY, IN_PLACE, .torch = "torch.cos", .call = "torch.cos(x0)"},
-    {"Cosh", UNARY, IN_PLACE, .torch = "torch.cosh", .call = "torch.cosh(x0)"},
     {"Div", OLD_BINARY, IN_PLACE, .infer = infer_div, .fold = fold_div, .torch = "torch.div"},
     {"Div", BINARY, .since = 7},
     {"Dropout", ELEMENTWISE | SAME_SHAPE, IN_PLACE, .infer = infer_dropout, .torch = "torch.nn.Dropout"},
     {"Dropout", ELEMENTWISE | FIRST_SHAPE, .since = 12},
     {"Equal", OLD_BINARY, .fold = fold_equal, .torch = "torch.eq"},
     {"Equal", BINARY | COMMUTATIVE, .since = 7},
-    {"Erf", UNARY, IN_PLACE, .torch = "torch.erf"},
     {"Exp", UNARY, IN_PLACE, .torch = "torch.exp", .call = "torch.exp(x0)"},
     {"Floor", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_floor, .torch = "torch.floor", .call = "torch.floor(x0)"},
     {"Greater", OLD_BINARY, .fold = fold_greater, .torch = "torch.gt"},
@@ -118,7 +104,6 @@ static const OpDef rows[] = {
     {"Round", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_round, .torch = "torch.round", .call = "torch.round(x0)"},
     {"Sign", UNARY | IDEMPOTENT, IN_PLACE, .fold = fold_sign, .torch = "torch.sign"},
     {"Sin", UNARY, IN_PLACE, .torch = "torch.sin", .call = "torch.sin(x0)"},
-    {"Sinh", UNARY, IN_PLACE, .torch = "torch.sinh", .call = "torch.sinh(x0)"},
     {"Sqrt", UNARY, IN_PLACE, .fold = fold_sqrt, .torch = "torch.sqrt", .call = "torch.sqrt(x0)"},
     {"Sub", OLD_BINARY, IN_PLACE, .infer = extremes_of_difference, .fold = fold_sub, .torch = "torch.sub"},
     {"Sub", BINARY, .since = 7},

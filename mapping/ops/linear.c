@@ -1,7 +1,6 @@
 // Matrix products and determinants.
 #include "mapping/ops/linear.h"
 
-#include "mapping/ops/einsum.h"
 #include "mapping/ops/quantize.h"
 
 Factor factor_of(Site *s, size_t index) {
@@ -109,17 +108,9 @@ static void infer_det(Site *s) {
         set_output_shape(s, 0, batch_axes(x));
 }
 
-static void infer_einsum(Site *s) {
-    Equation equation;
-    EinsumSizes sizes;
-    if (read_equation(s, &equation) && bind_equation(s, &equation, &sizes))
-        set_output_shape(s, 0, term_shape(s->arena, equation.output, &sizes));
-}
-
 static const OpDef rows[] = {
     {"Det", PURE, .can = NEED_CONTIGUOUS, .infer = infer_det, .torch = "torch.linalg.det",
      .call = "torch.linalg.det(x0)"},
-    {"Einsum", PURE, .can = BROADCAST_INSIDE, .infer = infer_einsum, .torch = "torch.einsum"},
     {"Gemm", PURE, PRODUCT, .infer = infer_gemm, .torch = "torch.addmm"},
     {"MatMul", PURE, PRODUCT, .infer = infer_matmul, .torch = "torch.matmul", .call = "torch.matmul(x0, x1)"},
     {"MatMulInteger", PURE, PRODUCT, .infer = infer_matmul_integer,

@@ -6,7 +6,7 @@
 #include "mapping/ops/normalize.h"
 #include "mapping/ops/pool.h"
 #include "mapping/ops/quantize.h"
-#include "mapping/ops/resize.h"
+#include "mapping/ops/sample.h"
 
 static void infer_fused_conv(Site *s) {
     static const size_t parameters[] = {0, 0, 0, 0, 1, 2, 2};

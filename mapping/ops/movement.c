@@ -170,3 +170,8 @@ void carry_walked(Site *s, size_t output, const Walk *walks) {
     }
     carry_picked(s, output, source, positions);
 }
+
+void keep_rank_only(Site *s) {
+    Shape x = input_shape(s, 0);
+    set_output_shape(s, 0, x.ranked ? shape_of_rank(s->arena, (size_t)x.rank) : x);
+}

@@ -10,6 +10,8 @@ const Dim *list_for_each(Site *s, const char *name, size_t count, const char *th
 void expect_no_negative(Site *s, const char *name, Dims list);
 // The node's "axes", or else the first `count`. False if they are not known, or after a fault.
 bool chosen_axes(Site *s, int rank, size_t count, Ints *axes);
+// Gives the first output the rank of the first input, with unknown sizes.
+void keep_rank_only(Site *s);
 
 // Fails unless the input is small and of a static shape, and something is known of its elements.
 bool carried_input(Site *s, size_t index, Contents *contents);

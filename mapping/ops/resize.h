@@ -12,4 +12,3 @@ Ints resized_axes(Site *s, int rank);
 Truth is_given(const Site *s, size_t index);
 // One of the scales may be known though others are not.
 bool scale_at(Site *s, size_t index, size_t position, double *scale);
-void infer_grid_sample(Site *s);

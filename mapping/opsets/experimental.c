@@ -53,11 +53,6 @@ static Value *lower_crop(Builder *b, Site *s) {
     return EMIT(b, "Slice", input_value(s, 0), INTS(b, starts[0], starts[1]), INTS(b, ends[0], ends[1]), INTS(b, 2, 3));
 }
 
-static Value *lower_dynamic_slice(Builder *b, Site *s) {
-    Value *inputs[] = {input_value(s, 0), input_value(s, 1), input_value(s, 2), input_value(s, 3)};
-    return emit(b, (NodeSpec){"Slice", {inputs, inputs[3] ? 4 : 3}}).items[0];
-}
-
 static Value *lower_old_mean_variance_normalization(Builder *b, Site *s) {
     Value *x = working_input(b, 0);
     Ints axes = old_normalized_axes(b->arena, s, rank_of(b, x));
@@ -71,7 +66,6 @@ static Value *lower_old_mean_variance_normalization(Builder *b, Site *s) {
 static const OpDef rows[] = {
     {"Affine", .lower = lower_affine},
     {"Crop", .lower = lower_crop},
-    {"DynamicSlice", .lower = lower_dynamic_slice},
     {"ImageScaler", .lower = lower_image_scaler},
     {"MeanVarianceNormalization", .domain = MICROSOFT_DOMAIN, .lower = lower_old_mean_variance_normalization},
     {"ParametricSoftplus", .lower = lower_parametric_softplus},

@@ -176,10 +176,16 @@ static Value *lower_reverse_sequence(Builder *b, Site *s) {
     return gather_forward(b, merge_leading_axes(b, x, 2), positions, 0);
 }
 
+static Value *lower_dynamic_slice(Builder *b, Site *s) {
+    Value *inputs[] = {input_value(s, 0), input_value(s, 1), input_value(s, 2), input_value(s, 3)};
+    return emit(b, (NodeSpec){"Slice", {inputs, inputs[3] ? 4 : 3}}).items[0];
+}
+
 static const OpDef rows[] = {
     {"Concat", .widening = WIDEN_ALL},
     {"Concat", .since = 4, .up = concat_with_axis},
     {"Concat", .since = 11, .down = concat_with_positive_axis},
+    {"DynamicSlice", .lower = lower_dynamic_slice},
     {"ReverseSequence", .widening = WIDEN_ALL, .lower = lower_reverse_sequence},
     {"Slice", .since = 10, .down = slice_without_steps, .lower = lower_slice},
     {"Slice", .since = 11, .down = slice_with_positive_axes},

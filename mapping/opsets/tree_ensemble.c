@@ -105,7 +105,7 @@ static Unfolding new_unfolding(Builder *b, Site *s) {
     return u;
 }
 
-static Value *lower_tree_ensemble(Builder *b, Site *s) {
+Value *lower_tree_ensemble(Builder *b, Site *s) {
     if (input_element(s, 0) != ELEMENT_FLOAT && input_element(s, 0) != ELEMENT_FLOAT16)
         return refuse(b, "the older ensembles give only floats, but it has %s", input_label(s, 0));
     size_t aggregate = (size_t)attr_int(s, "aggregate_function"), transform = (size_t)attr_int(s, "post_transform");
@@ -128,9 +128,3 @@ static Value *lower_tree_ensemble(Builder *b, Site *s) {
     Value *x = cast_to(b, input_value(s, 0), ELEMENT_FLOAT);
     return cast_to(b, emit_ml(b, "TreeEnsembleRegressor", attributes, x), input_element(s, 0));
 }
-
-static const OpDef rows[] = {
-    {"TreeEnsemble", .lower = lower_tree_ensemble},
-};
-
-const Family tree_ensemble_opsets = FAMILY(ML_DOMAIN, rows);

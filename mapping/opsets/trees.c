@@ -349,6 +349,7 @@ static Value *classify_by_tree_ensemble(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
+    {"TreeEnsemble", .lower = lower_tree_ensemble},
     {"TreeEnsembleClassifier", .since = 3, .down = with_float_lists},
     {"TreeEnsembleClassifier", .since = 5, .up = classify_by_tree_ensemble},
     {"TreeEnsembleRegressor", .since = 3, .down = with_float_lists},

@@ -21,3 +21,5 @@ typedef LIST(double) RealList;
 static inline int64_t int_at(Ints list, size_t index) {
     return index < list.count ? list.items[index] : 0;
 }
+
+Value *lower_tree_ensemble(Builder *b, Site *s);

@@ -7,7 +7,8 @@
 // Python's compiler recurses along a chain of operators.
 enum { LONGEST_CHAIN = 16 };
 
-// Of two int64 that hold the bits of uint64: dividing half of `a` leaves the quotient at most 1 short.
+// Unsigned a / b, where both are int64 that hold the bits of uint64. Halving `a` clears its sign; twice that quotient
+// is at most 1 short, which the remainder shows.
 #define UINT64_QUOTIENT                                                                                                \
     "(lambda q: q + ((a - q * b ^ -2**63) >= (b ^ -2**63)))((a >> 1 & 2**63 - 1) // b * 2 * (b > 0))"
 
@@ -98,20 +99,6 @@ static const char *write_pow(Call *c, Site *s) {
     return base && power ? mixed : py(c, "x0 ** x1 if x0.dtype == x1.dtype else %s", mixed);
 }
 
-static const char *write_bit_shift(Call *c, Site *s) {
-    if (attr_is(s, "direction", "LEFT"))
-        return wrapping(c, s, "<<");
-    c->equivalent = "torch.bitwise_right_shift";
-    if (input_element(s, 0) == ELEMENT_UINT64)
-        return on_uint64(c, s, "torch.where(b == 0, a, (a >> 1 & 2**63 - 1) >> b - 1)");
-    return wrapping(c, s, ">>");
-}
-
-static const char *write_bitwise_not(Call *c, Site *s) {
-    (void)s;
-    return from_wrapping(c, py(c, "~%s", to_wrapping(c, "x0")));
-}
-
 static const char *write_abs(Call *c, Site *s) {
     (void)c;
     return needs_stand_in(input_element(s, 0)) ? "x0" : NULL;
@@ -124,11 +111,6 @@ static const char *write_sign(Call *c, Site *s) {
         return "torch.sign(x0)";
     c->note = "torch.sign alone turns NaN into 0.";
     return "torch.where(x0.isnan(), x0, torch.sign(x0))";
-}
-
-static const char *write_erf(Call *c, Site *s) {
-    (void)s;
-    return from_real(c, py(c, "torch.erf(%s)", first_as_real(c)));
 }
 
 static bool is_float8(Element element) {
@@ -232,13 +214,10 @@ static const OpDef rows[] = {
     {"Abs", .write_call = write_abs},
     {"Add", .write_call = write_add},
     {"And", .write_call = write_and},
-    {"BitShift", .write_call = write_bit_shift},
-    {"BitwiseNot", .write_call = write_bitwise_not},
     {"Clip", .write_call = write_clip},
     {"Div", .write_call = write_div},
     {"Dropout", .write_call = write_dropout},
     {"Equal", .write_call = write_equal},
-    {"Erf", .write_call = write_erf},
     {"Greater", .write_call = write_greater},
     {"GreaterOrEqual", .write_call = write_greater_or_equal},
     {"IsInf", .write_call = write_is_inf},

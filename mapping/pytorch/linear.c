@@ -1,7 +1,6 @@
 // The calls of matrix products and determinants.
 #include "mapping/pytorch/linear.h"
 
-#include "mapping/ops/einsum.h"
 #include "mapping/pytorch/cast.h"
 #include "mapping/pytorch/quantize.h"
 
@@ -42,28 +41,6 @@ const char *write_gemm(Call *c, Site *s) {
     if (!biased)
         return py_times_alpha(c, py(c, "torch.mm(%s, %s)", a, b));
     return py(c, "torch.addmm(x2, %s, %s%s)", a, b, py_template(c, "{, beta=$beta|1.0}{, alpha=$alpha|1.0}"));
-}
-
-static void append_term(Buffer *out, const char *term) {
-    for (; *term; term++)
-        append_bytes(out, *term == ELLIPSIS ? "..." : term, *term == ELLIPSIS ? 3 : 1);
-}
-
-static const char *write_einsum(Call *c, Site *s) {
-    Equation equation;
-    if (!read_equation(s, &equation))
-        return no_call(c, "Its equation cannot be read.");
-    // PyTorch sums narrower integers in int64, and lacks kernels for some.
-    bool widens = element_is_integer(input_element(s, 0)) && input_element(s, 0) != ELEMENT_INT64;
-    Buffer terms = {.arena = c->arena}, operands = {.arena = c->arena};
-    for (size_t i = 0; i < equation.inputs.count; i++) {
-        append_term(&terms, equation.inputs.items[i]);
-        append_string(&terms, i + 1 < equation.inputs.count ? "," : "->");
-        append(&operands, ", x%zu%s", i, widens ? ".long()" : "");
-    }
-    append_term(&terms, equation.output);
-    return py(c, "torch.einsum(%s%s)%s", py_string(c, (Bytes){.data = terms.data, .length = terms.length}),
-              buffer_text(&operands), widens || !input_element(s, 0) ? ".to(x0.dtype)" : "");
 }
 
 static const char *write_det(Call *c, Site *s) {
@@ -115,7 +92,6 @@ static const char *write_qlinear_matmul(Call *c, Site *s) {
 
 static const OpDef rows[] = {
     {"Det", .write_call = write_det},
-    {"Einsum", .write_call = write_einsum},
     {"Gemm", .write_call = write_gemm},
     {"MatMul", .write_call = write_matmul},
     {"MatMulInteger", .write_call = write_matmul_integer},

@@ -44,15 +44,30 @@ static const char *write_qgemm(Call *c, Site *s) {
     return has_input(s, Y_SCALE) ? requantized(c, y, Y_SCALE) : y;
 }
 
+static const char *write_matmul_integer_to_float(Call *c, Site *s) {
+    return py(c, "(%s * (x2.float() * x3.float())%s).to(x2.dtype)", py_integer_product(c, 0, 4, 1, 5),
+              has_input(s, 6) ? " + x6" : "");
+}
+
+static const char *write_dynamic_quantize_matmul(Call *c, Site *s) {
+    return py_dynamic_quantized(c, "x0",
+                                py(c, "torch.matmul(y.int() - zero, x1.int()%s) * (scale * x2)%s",
+                                   has_input(s, 3) ? " - x3" : "", has_input(s, 4) ? " + x4" : ""));
+}
+
 #define UNARY_SCALES .statistics = (1U << 1 | 1U << 3)
 #define BINARY_SCALES .statistics = (1U << 1 | 1U << 4 | 1U << 6)
 
 static const OpDef rows[] = {
+    {"DequantizeLinear", .write_call = write_dequantize},
+    {"DynamicQuantizeMatMul", .write_call = write_dynamic_quantize_matmul},
+    {"MatMulIntegerToFloat", .write_call = write_matmul_integer_to_float},
     {"QGemm", .statistics = 1U << 1 | 1U << 4 | 1U << 7, .write_call = write_qgemm},
     {"QLinearAdd", BINARY_SCALES, .write_call = write_add},
     {"QLinearLeakyRelu", UNARY_SCALES, .write_call = write_leaky_relu},
     {"QLinearMul", BINARY_SCALES, .write_call = write_mul},
     {"QLinearSigmoid", UNARY_SCALES, .write_call = write_sigmoid},
+    {"QuantizeLinear", .write_call = write_quantize},
 };
 
 const Family microsoft_quantized_calls = FAMILY(MICROSOFT_DOMAIN, rows);

@@ -31,12 +31,6 @@ static const CallCase cases[] = {
      "(float x) => (y) <uint64[4] a = {18446744073709551615, 9223372036854775808, 7, 18446744073709551614}, uint64[4] "
      "b = {3, 1, 9223372036854775809, 9223372036854775808}> { y = Max(a, b) }",
      "(torch.maximum(*) ^ -2**63).to(torch.uint64)"},
-    {"large uint64 shift in zeros",
-     "(float x) => (y) <uint64[4] a = {18446744073709551615, 9223372036854775808, 7, 18446744073709551614}, uint64[4] "
-     "b = {0, 1, 2, 63}> { y = BitShift<direction=\"RIGHT\">(a, b) }",
-     "*torch.where(b == 0, a, *", "torch.bitwise_right_shift"},
-    {"shifting left", "(uint8[n] a) => (y) <uint8 b = {3}> { y = BitShift<direction=\"LEFT\">(a, b) }", "x0 << x1"},
-    {"inverting uint16", "(uint16[n] a) => (y) { y = BitwiseNot(a) }", "(~x0.long()).to(torch.uint16)"},
     {"the divisor's sign", "(int32[n] a) => (y) <int32 b = {-3}> { y = Mod(a, b) }", "x0 % x1"},
     {"the dividend's sign", "(int32[n] a) => (y) <int32 b = {-3}> { y = Mod<fmod=1>(a, b) }", "torch.fmod(x0, x1)",
      "torch.fmod"},
@@ -49,7 +43,6 @@ static const CallCase cases[] = {
     {"unsigned integers are their own size", "(uint32[n] a) => (y) { y = Abs(a) }", "x0"},
     {"the sign of floats", "(float[n] a) => (y) { y = Sign(a) }", "torch.where(x0.isnan(), x0, torch.sign(x0))"},
     {"the sign of uint16", "(uint16[n] a) => (y) { y = Sign(a) }", "x0.bool().to(torch.uint16)"},
-    {"erf of integers", OPSET(9) "(int32[n] a) => (y) { y = Erf(a) }", "torch.erf(x0.double()).to(torch.int32)"},
     {"one infinity", "(float[n] a) => (y) { y = IsInf<detect_negative=0>(a) }", "torch.isposinf(x0)"},
     {"neither infinity", "(float[n] a) => (y) { y = IsInf<detect_negative=0, detect_positive=0>(a) }",
      "torch.zeros_like(x0, dtype=torch.bool)"},

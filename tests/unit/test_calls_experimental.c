@@ -12,10 +12,6 @@ static const CallCase cases[] = {
     {"Crop by borders", OPSET(8) "(float[n,2,7,9] a) => (y) { y = Crop<border=[1,2,3,0]>(a) }", "x0[:, :, 2:, 1:-3]"},
     {"Crop to a size", OPSET(8) "(float[n,2,7,9] a) => (y) { y = Crop<border=[1,2,0,0], scale=[3,4]>(a) }",
      "x0[:, :, 2:2 + 3, 1:1 + 4]"},
-    {"DynamicSlice",
-     OPSET(8) "(float[n,5] a) => (y) <int64[1] s = {1}, int64[1] e = {3}, int64[1] k = {1}> { y = DynamicSlice(a, s, "
-              "e, k) }",
-     "x0[:, 1:3]"},
     {"the old MeanVarianceNormalization", OPSET(8) "(float[n,2,3,4] a) => (y) { y = MeanVarianceNormalization(a) }",
      "(x0 - x0.mean(*"},
     {"only the mean, across channels",

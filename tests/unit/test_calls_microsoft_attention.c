@@ -25,14 +25,6 @@ static const CallCase cases[] = {
      RUNTIME "(float[n,t,8] x, float[8,20] w, float[20] b) => (y) { y = com.microsoft.Attention<num_heads=2, "
              "qkv_hidden_sizes=[8, 8, 4], unidirectional=1>(x, w, b) }",
      "*.split((8, 8, 4), 2)*"},
-    {"a rotation from an offset",
-     RUNTIME "(float[n,3,8] x, float[6,2] c, float[6,2] s) => (y) <int64[1] p = {2}> { y = "
-             "com.microsoft.RotaryEmbedding(x, p, c, s) }",
-     "*x1 + torch.arange(3, device=x0.device)*"},
-    {"a partial rotation",
-     RUNTIME "(float[1,2,2,8] x, float[6,2] c, float[6,2] s) => (y) <int64[1,2] p = {4, 1}> { y = "
-             "com.microsoft.RotaryEmbedding<interleaved=1, num_heads=2, rotary_embedding_dim=4>(x, p, c, s) }",
-     "*x[..., 4:]*"},
 };
 
 int main(void) {

@@ -70,6 +70,10 @@ static const CallCase cases[] = {
     {"batch first",
      "(float[2,4] x) => (y) <int64[2] l = {4,2}> { y = ReverseSequence<batch_axis=0, time_axis=1>(x, l) }",
      "(lambda t, n: *"},
+    {"DynamicSlice",
+     OPSET(8) "(float[n,5] a) => (y) <int64[1] s = {1}, int64[1] e = {3}, int64[1] k = {1}> { y = DynamicSlice(a, s, "
+              "e, k) }",
+     "x0[:, 1:3]"},
 };
 
 int main(void) {

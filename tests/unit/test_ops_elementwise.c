@@ -14,8 +14,6 @@ static const Case cases[] = {
      "float[2,3,4]"},
     {"no broadcast unless asked", OPSET(6) "(float[n,3] a, float[m,3] b) => (y) { y = Add(a, b) }",
      "float[n,3] if n == m"},
-    {"a shift's direction", "(uint8[2] a) => (y) { y = BitShift<direction=\"left\">(a, a) }", "attribute/value",
-     "did you mean LEFT?"},
     {"bounds are scalars", "(float[4] x, float[4] low) => (y) { y = Clip(x, low) }", "shape/rank"},
     {"floats need fmod", "(float[4] x) => (y) { y = Mod(x, x) }", "attribute/value"},
     {"a comparison gives booleans", "(float[n,1] a, float[3] b) => (y) { y = Less(a, b) }", "bool[n,3]"},

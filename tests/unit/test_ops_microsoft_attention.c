@@ -25,25 +25,10 @@ static const Case cases[] = {
     {"all in the query",
      RUNTIME "(float[n,t,2,3,4] q) => (y, k) { y, k = com.microsoft.MultiHeadAttention<num_heads=2>(q) }",
      "float[n,t,8], float[n,2,t,4]"},
-    {"a cache that is a buffer",
-     RUNTIME "(float[1,1,16] q, float[1,1,8] k, float[1,2,64,4] c, int32[1] l) => (y, a) <int32 t = {9}> { y, a, b = "
-             "com.microsoft.GroupQueryAttention<num_heads=4, kv_num_heads=2>(q, k, k, c, c, l, t) }",
-     "float[1,1,16], float[1,2,64,4]"},
-    {"packed groups",
-     RUNTIME "(float[n,s,32] q, int32[n] l, int32 t) => (y) { y, a, b = com.microsoft.GroupQueryAttention<num_heads=4, "
-             "kv_num_heads=2>(q, \"\", \"\", \"\", \"\", l, t) }",
-     "float[n,s,16]"},
-    {"caches that differ",
-     RUNTIME "(float[1,3,8] x, int64[1] p, float[9,4] c, float[9,2] s) => (y) { y = com.microsoft.RotaryEmbedding(x, "
-             "p, c, s) }",
-     "shape/mismatch"},
     {"a linear state",
      RUNTIME "(float[n,t,8] q, float[n,t,6] v) => (y, s) { y, s = com.microsoft.LinearAttention<q_num_heads=2, "
              "kv_num_heads=2, update_rule=\"linear\">(q, q, v) }",
      "float[n,t,6], float[n,2,4,3]"},
-    {"an expert too few",
-     RUNTIME "(float[5,8] x, float[5,4] r, float[3,8,8] w) => (y) { y = com.microsoft.MoE(x, r, w, \"\", w) }",
-     "shape/mismatch", "experts"},
 };
 
 int main(void) {

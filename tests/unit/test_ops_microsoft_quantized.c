@@ -39,22 +39,6 @@ static const Case cases[] = {
      "shape/mismatch", "the columns of B"},
     {"wide integers", RUNTIME "(int16[2,4] a, int16[4,3] b) => (y) { y = com.microsoft.MatMulInteger16(a, b) }",
      "int32[2,3]"},
-    {"packed weights",
-     RUNTIME "(float[n,32] a, uint8[3,2,8] b, float[6] s) => (y) { y = com.microsoft.MatMulNBits<K=32, N=3, bits=4, "
-             "block_size=16>(a, b, s) }",
-     "float[n,3]"},
-    {"too few scales",
-     RUNTIME "(float[n,32] a, uint8[3,2,8] b, float[3] s) => (y) { y = com.microsoft.MatMulNBits<K=32, N=3, bits=4, "
-             "block_size=16>(a, b, s) }",
-     "shape/mismatch", "6 elements"},
-    {"four-bit floats",
-     RUNTIME "(float[n,32] a, uint8[48] b, float[6] s) => (y) { y = com.microsoft.MatMulBnb4<K=32, N=3, quant_type=1, "
-             "block_size=16>(a, b, s) }",
-     "float[n,3]"},
-    {"packed rows",
-     RUNTIME "(uint8[9,16] d, int64[n] i, float[9,2] s) => (y) { y = "
-             "com.microsoft.GatherBlockQuantized<block_size=16>(d, i, s) }",
-     "float[n,32]"},
     {"transposed gates",
      RUNTIME "(float[t,n,3] x, uint8[1,3,8] w, uint8[1,2,8] r, float[1] s, uint8[1] z) => (y) { y = "
              "com.microsoft.DynamicQuantizeLSTM<hidden_size=2>(x, w, r, \"\", \"\", \"\", \"\", \"\", s, z, s, z) }",

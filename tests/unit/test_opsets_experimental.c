@@ -12,10 +12,6 @@ static const Rewrite rewrites[] = {
     {"Crop by borders", OPSET(8) "(float[n,2,7,9] a) => (y) { y = Crop<border=[1,2,3,0]>(a) }", 13, "Slice(a, *)"},
     {"Crop to a size", OPSET(8) "(float[n,2,7,9] a) => (y) { y = Crop<border=[1,2,0,0], scale=[3,4]>(a) }", 13,
      "Slice(a, *)"},
-    {"DynamicSlice",
-     OPSET(8) "(float[n,5] a) => (y) <int64[1] s = {1}, int64[1] e = {3}, int64[1] k = {1}> { y = DynamicSlice(a, s, "
-              "e, k) }",
-     13, "Slice(a, *)"},
     {"the old MeanVarianceNormalization", OPSET(8) "(float[n,2,3,4] a) => (y) { y = MeanVarianceNormalization(a) }", 13,
      "ReduceMean<*>(a) Sub(a, _)*Sqrt(_) Div(_, _)"},
     {"only the mean, across channels",

@@ -50,28 +50,6 @@ static const Rewrite rewrites[] = {
     {"an aligned affine grid of a volume",
      OPSET(20) "(float[2,3,4] t) => (y) <int64[5] s = {2,1,3,5,2}> { y = AffineGrid<align_corners=1>(t, s) }", 11,
      "*Add(_, _)"},
-    {"regions stay unshifted",
-     OPSET(10) "(float[2,3,h,w] x) => (y) <float[3,4] r = {1,1,2,1.5, 0,2,9,7, -3,1,4,4}, int64[3] i = {1,0,1}> { y = "
-               "RoiAlign<output_height=2, output_width=3, spatial_scale=0.5>(x, r, i) }",
-     16, "RoiAlign<*output_half_pixel*"},
-    {"unshifted regions go down",
-     OPSET(16) "(float[2,3,h,w] x) => (y) <float[3,4] r = {1,1,2,1.5, 0,2,9,7, -3,1,4,4}, int64[3] i = {1,0,1}> { y = "
-               "RoiAlign<output_height=2, output_width=3, spatial_scale=0.5, "
-               "coordinate_transformation_mode=\"output_half_pixel\">(x, r, i) }",
-     13, "RoiAlign<*"},
-    {"shifted regions, point by point",
-     OPSET(16) "(float[2,3,h,w] x) => (y) <float[3,4] r = {1,1,2,1.5, 0,2,9,7, -3,1,4,4}, int64[3] i = {1,0,1}> { y = "
-               "RoiAlign<output_height=2, output_width=3, spatial_scale=0.5, sampling_ratio=2>(x, r, i) }",
-     13, "*RoiAlign*ReduceMean*"},
-    {"the maxima of shifted regions",
-     OPSET(
-         16) "(float[2,3,h,w] x) => (y) <float[3,4] r = {1,1,2,1.5, 0,2,9,7, -3,1,4,4}, int64[3] i = {1,0,1}> { y = "
-             "RoiAlign<output_height=2, output_width=3, spatial_scale=0.5, sampling_ratio=3, mode=\"max\">(x, r, i) }",
-     11, "*RoiAlign*ReduceMax*"},
-    {"shifted regions with adaptive sampling",
-     OPSET(16) "(float[2,3,h,w] x) => (y) <float[3,4] r = {1,1,2,1.5, 0,2,9,7, -3,1,4,4}, int64[3] i = {1,0,1}> { y = "
-               "RoiAlign<output_height=2, output_width=3, spatial_scale=0.5>(x, r, i) }",
-     13, "refused: fixed sampling_ratio"},
 };
 
 int main(void) {

@@ -50,6 +50,10 @@ static const Rewrite rewrites[] = {
      "(float[3] a) => (y) <int64[1] s = {-1}, int64[1] e = {9223372036854775807}, int64[1] k = {0}> { y = Slice(a, s, "
      "e, k, s) }",
      9, "refused: the largest integer"},
+    {"DynamicSlice",
+     OPSET(8) "(float[n,5] a) => (y) <int64[1] s = {1}, int64[1] e = {3}, int64[1] k = {1}> { y = DynamicSlice(a, s, "
+              "e, k) }",
+     13, "Slice(a, *)"},
 };
 
 int main(void) {
