@@ -1,18 +1,13 @@
 #include "mapping/mapping.h"
 
-#define OPS(name) EACH_FAMILY(name##_ops)
-#define OPSETS(name) EACH_FAMILY(name##_opsets)
-#define CALLS(name) EACH_FAMILY(name##_calls)
-#define LOOPS(name) EACH_FAMILY(name##_loops)
-
-#define EACH_FAMILY(family) extern const Family family;
+#define FAMILY_FILE(folder, name, table) extern const Family table;
 #include "mapping/families.def"
-#undef EACH_FAMILY
+#undef FAMILY_FILE
 
 static Family *const families[] = {
-#define EACH_FAMILY(family) (Family *)&(family),
+#define FAMILY_FILE(folder, name, table) (Family *)&(table),
 #include "mapping/families.def" // NOLINT(readability-duplicate-include)
-#undef EACH_FAMILY
+#undef FAMILY_FILE
 };
 
 const Primitives builtin_primitives = {"Identity", "Cast", "to", "Constant", "value"};

@@ -12,7 +12,8 @@ static const char *write_bit_shift(Call *c, Site *s) {
     if (input_element(s, 0) != ELEMENT_UINT64)
         return shifted(c, ">>");
     // Shifting an int64 copies its sign, so the first step clears that bit.
-    return in_first_type(c, "(lambda a, b: torch.where(b == 0, a, (a >> 1 & 2**63 - 1) >> b - 1))(x0.long(), x1.long())");
+    return in_first_type(c,
+                         "(lambda a, b: torch.where(b == 0, a, (a >> 1 & 2**63 - 1) >> b - 1))(x0.long(), x1.long())");
 }
 
 static const char *write_bitwise_not(Call *c, Site *s) {

@@ -3,40 +3,6 @@
 #define ML "ai.onnx.ml"
 #define ENCODE(opset, type, attributes)                                                                                \
     ML_OPSET(opset) "(" type "[n] x) => (y) { y = " ML ".LabelEncoder<" attributes ">(x) }"
-// A tree with three leaves, and one that is a leaf.
-#define TREES                                                                                                          \
-    "nodes_treeids=[0,0,0,0,0,1], nodes_nodeids=[0,1,2,3,4,0], nodes_featureids=[0,0,1,0,0,0], "                       \
-    "nodes_modes=[\"BRANCH_LEQ\",\"LEAF\",\"BRANCH_GT\",\"LEAF\",\"LEAF\",\"LEAF\"], "                                 \
-    "nodes_truenodeids=[1,0,3,0,0,0], nodes_falsenodeids=[2,0,4,0,0,0], "
-#define SPLITS "nodes_values=[-0.5,0.0,0.25,0.0,0.0,0.0], "
-#define REGRESS(type, attributes)                                                                                      \
-    ML_OPSET(3)                                                                                                        \
-    "(" type " x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES "n_targets=2, "                                    \
-    "target_treeids=[0,0,0,0,1], target_nodeids=[1,1,3,4,0], target_ids=[0,1,1,0,1], "                                 \
-    "target_weights=[1.0,2.0,-3.0,4.0,0.5], " attributes ">(x) }"
-// Every leaf of the first tree votes for both targets.
-#define VOTED(type, attributes)                                                                                        \
-    ML_OPSET(3)                                                                                                        \
-    "(" type " x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES SPLITS "n_targets=2, base_values=[1.0,2.0], "      \
-    "target_treeids=[0,0,0,0,0,0,1], target_nodeids=[1,1,3,3,4,4,0], target_ids=[0,1,0,1,0,1,1], "                     \
-    "target_weights=[1.0,2.0,1.5,-3.0,4.0,0.25,0.5], " attributes ">(x) }"
-#define SINGLE(attributes)                                                                                             \
-    ML_OPSET(3)                                                                                                        \
-    "(float[n,2] x) => (y) { y = " ML ".TreeEnsembleRegressor<" TREES SPLITS "n_targets=1, "                           \
-    "target_treeids=[0,0,0,1], target_nodeids=[1,3,4,0], target_ids=[0,0,0,0], "                                       \
-    "target_weights=[1.0,-3.0,4.0,0.5], " attributes ">(x) }"
-#define CLASSIFY(attributes)                                                                                           \
-    ML_OPSET(1)                                                                                                        \
-    "(float[n,2] x) => (y, z) { y, z = " ML ".TreeEnsembleClassifier<" TREES SPLITS                                    \
-    "class_treeids=[0,0,0,1], class_nodeids=[1,3,4,0], " attributes ">(x) }"
-#define THREE_CLASSES "classlabels_strings=[\"a\",\"b\",\"c\"], class_ids=[0,1,2,1], class_weights=[1.0,2.0,0.25,0.5], "
-#define TWO_CLASSES "classlabels_int64s=[4,7], class_ids=[0,0,0,0], "
-#define ENSEMBLE(type)                                                                                                 \
-    ML_OPSET(5) "(int64[n,2] i) => (y) { x = Cast<to=" type ">(i) y = " ML ".TreeEnsemble<n_targets=2, "
-#define SETS(type)                                                                                                     \
-    "tree_roots=[0], nodes_modes=uint8[2] {6,0}, nodes_featureids=[0,1], nodes_splits=" type "[2] {0,0.5}, "           \
-    "membership_values=" type "[3] {5,1,nan}, nodes_truenodeids=[1,0], nodes_trueleafs=[0,1], "                        \
-    "nodes_falsenodeids=[2,1], nodes_falseleafs=[1,1], leaf_targetids=[0,1,0], leaf_weights=" type "[3] {1,2,3}>(x) }"
 
 static const Rewrite rewrites[] = {
     {"classes to positions", ENCODE(1, "string", "classes_strings=[\"b\",\"a\",\"b\"], default_int64=9"), 2,

@@ -1,8 +1,6 @@
 #include "tests/unit/conversion.h"
 
 #define ML "ai.onnx.ml"
-#define ENCODE(opset, type, attributes)                                                                                \
-    ML_OPSET(opset) "(" type "[n] x) => (y) { y = " ML ".LabelEncoder<" attributes ">(x) }"
 // A tree with three leaves, and one that is a leaf.
 #define TREES                                                                                                          \
     "nodes_treeids=[0,0,0,0,0,1], nodes_nodeids=[0,1,2,3,4,0], nodes_featureids=[0,0,1,0,0,0], "                       \
