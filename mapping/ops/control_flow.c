@@ -454,8 +454,7 @@ static void infer_sequence_map(Site *s) {
 static const OpDef rows[] = {
     {"If", NO_REGION_ARGUMENTS, .infer = infer_if, .torch = "torch.cond"},
     {"Loop", .infer = infer_loop, .torch = "torch.while_loop"},
-    {"Scan", .input_segments = "num_scan_inputs *", .infer = infer_scan, .torch = "torch.while_loop",
-     .note = "The loop takes the slices and stacks the results itself."},
+    {"Scan", .input_segments = "num_scan_inputs *", .infer = infer_scan, .torch = "torch.while_loop"},
     {"SequenceMap", .infer = infer_sequence_map, .note = "PyTorch code writes a list comprehension."},
 };
 

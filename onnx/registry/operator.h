@@ -61,37 +61,16 @@ typedef enum {
 // See onnx/rewrite/builder.h.
 typedef Value *(*Adapter)(Builder *, Site *);
 
+typedef enum { ONWARD, ONE_VERSION } ColumnSpan;
+
 // A row holds from its version until the next row of that operator, which states only the columns that change.
 typedef struct {
     const char *name;
-    Traits traits;
-    int since;
+#define COLUMN(type, name, span) __typeof__(type) name; // NOLINT(bugprone-macro-parentheses)
+#include "onnx/registry/columns.def"
+#undef COLUMN
+    int since;          // 0 for the operator's first version.
     const char *domain; // NULL for its family's.
-    unsigned can;       // Of Ability.
-    // The attribute that gives the first output's element type. Without it, that is the first input's.
-    const char *element_from;
-    // The attributes whose sizes add up to the count of operands: an int, a list of sizes, or a list of names.
-    // "*" stands for any more.
-    const char *input_segments, *output_segments;
-    void (*infer)(Site *); // Verifies the node beyond its signature and traits, and gives its outputs' shapes.
-    void (*fold)(Site *);  // Gives the contents of a small first output, once its shape is known.
-    const char *successor; // What replaces it, once it is deprecated or dropped.
-    const char *torch;     // The name that a PyTorch user knows.
-    const char *note;      // Why PyTorch has none, or how it differs.
-    // Its exact PyTorch call, as a template or from code. See onnx/annotate/call.h.
-    const char *call;
-    const char *(*write_call)(Call *, Site *);
-    void (*write_block)(Module *, Site *); // Python statements, for an operator with subgraphs.
-    unsigned statistics;                   // A bit for each input that training must not treat as a parameter.
-    // See onnx/analyze/loops.h.
-    void (*loops)(LoopNest *, Site *);
-    Dim (*macs)(Site *); // For an operator that is more than one nest.
-    // The steps from the version before `since` to this one, and back. They hold for that version alone.
-    // Without one, the signatures decide.
-    Adapter up, down;
-    Adapter lower; // To other operators, where no steps lead to the goal.
-    Widening widening;
-    const ShapeRule *shape_rule; // A user's, which `infer` then applies.
 } OpDef;
 
 typedef struct {

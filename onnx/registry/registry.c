@@ -47,31 +47,11 @@ static size_t first_signature(const char *domain, const char *name) {
 }
 
 static void inherit(OpVersion *version, const OpDef *later) {
-    OpDef *row = &version->row;
-#define TAKE(column) row->column = later->column ? later->column : row->column
-    TAKE(traits);
-    TAKE(can);
-    TAKE(element_from);
-    TAKE(input_segments);
-    TAKE(output_segments);
-    TAKE(infer);
-    TAKE(fold);
-    TAKE(successor);
-    TAKE(torch);
-    TAKE(note);
-    TAKE(call);
-    TAKE(write_call);
-    TAKE(write_block);
-    TAKE(statistics);
-    TAKE(loops);
-    TAKE(macs);
-    TAKE(lower);
-    TAKE(widening);
-    if (version->signature->since == later->since) {
-        TAKE(up);
-        TAKE(down);
-    }
-#undef TAKE
+#define COLUMN(type, name, span)                                                                                       \
+    if (later->name && ((span) == ONWARD || later->since == version->signature->since))                                \
+        version->row.name = later->name;
+#include "onnx/registry/columns.def"
+#undef COLUMN
 }
 
 typedef struct IndexedRow {
