@@ -5,17 +5,12 @@
 
 enum { LOWEST_TARGET_OPSET = 7 };
 
-// The operators of ai.onnx that the driver itself writes.
 typedef struct {
-    const char *copy, *cast, *cast_attribute, *constant, *constant_attribute;
-} Primitives;
-
-typedef struct {
-    const Primitives *primitives;
     Opsets opsets;   // Other domains stay as they are.
     Targets targets; // They choose the opsets that are not given, and the output must run on them.
     int ir_version;  // 0 for the lowest that does, or for no change if no opset is given.
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports;
+    bool simplify; // Applies the operators' patterns.
 } Goal;
 
 // What was done to some nodes of one operator, or to the model if that is NULL.
@@ -34,5 +29,5 @@ typedef struct {
 
 // Changes the document of a model that passed its check, with that check's sizes fixed. Whatever prevents it is an
 // error in `findings`, and the document must then not be saved.
-// The model's arena is emptied on the way, so the analysis is replaced by one of the output.
+// The model's arena is emptied at the end, so the analysis is replaced by one of the output.
 const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings *findings);

@@ -1,5 +1,6 @@
-// Choosing the opsets at which targets really load a model.
-#include "onnx/convert/converter.h"
+// The pass that chooses the opsets at which the targets really load a model.
+#include "onnx/convert/opset_change.h"
+#include "onnx/convert/pipeline.h"
 
 // How far a model goes from the first opset that works, only to have fewer nodes.
 enum { NEARBY_OPSETS = 2 };
@@ -27,20 +28,30 @@ typedef struct {
     size_t refusals, nodes, workarounds;
 } Cost;
 
-static Cost cost_of(Analysis *analysis, const Goal *goal) {
-    Converter trial = new_converter(analysis, goal);
+static size_t count_nodes(const Graph *graph) {
+    size_t count = 0;
+    for (const Node *node = graph->first; node; node = node->next) {
+        count++;
+        if (node->regions)
+            EACH (region, node->regions->graphs)
+                count += count_nodes(*region);
+    }
+    return count;
+}
+
+static Cost cost_of(Rewriter *r, const Goal *goal) {
     // A function that blocks is copied later, which most often frees it.
-    trial.functions_are_special = true;
-    plan_conversion(&trial);
-    Cost cost = {refused_steps(&trial).count, 0, trial.missing_kernels};
-    for (size_t id = 0; id < analysis->model->graphs.count; id++)
-        EACH (step, trial.plans[id].steps)
-            cost.nodes += step->node != NULL;
+    OpsetChange change = begin_opset_change(r, goal, true);
+    change_all_nodes(&change);
+    Cost cost = {change.refused.count, count_nodes(r->model->graph), change.replacer->missing_kernels};
+    EACH (function, r->model->functions)
+        cost.nodes += count_nodes((*function)->body);
+    undo_opset_change(&change);
     return cost;
 }
 
 // The highest opset is not always the best: a release may admit one and lack some of its kernels.
-static void choose_onnx_opset(Analysis *analysis, const Goal *goal, Opset *chosen) {
+static void choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
     OpsetRange range = common_range(goal, ONNX_DOMAIN);
     Opset first = *chosen, best = first;
     Cost least = {SIZE_MAX};
@@ -48,7 +59,7 @@ static void choose_onnx_opset(Analysis *analysis, const Goal *goal, Opset *chose
         chosen->version = first.version + (distance % 2 ? -(distance + 1) / 2 : distance / 2);
         if (chosen->version < range.lowest || chosen->version > range.highest)
             continue;
-        Cost cost = cost_of(analysis, goal);
+        Cost cost = cost_of(r, goal);
         if (cost.refusals < least.refusals ||
             (cost.refusals == least.refusals && !cost.refusals && cost.nodes < least.nodes)) {
             least = cost;
@@ -60,18 +71,21 @@ static void choose_onnx_opset(Analysis *analysis, const Goal *goal, Opset *chose
     *chosen = best;
 }
 
-Goal goal_for_targets(Analysis *analysis, const Goal *given) {
-    Model *model = analysis->model;
-    Arena *lasting = &model->document->arena;
-    Goal goal = *given;
-    goal.opsets = (Opsets){0};
-    EACH (opset, given->opsets)
-        PUSH(lasting, goal.opsets, *opset);
-    if (!find_opset(goal.opsets, ML_DOMAIN) && find_opset(model->opsets, ML_DOMAIN))
-        PUSH(lasting, goal.opsets, nearest_in_range(model, common_range(given, ML_DOMAIN)));
-    if (!find_opset(goal.opsets, ONNX_DOMAIN)) {
-        PUSH(lasting, goal.opsets, nearest_in_range(model, common_range(given, ONNX_DOMAIN)));
-        choose_onnx_opset(analysis, &goal, &goal.opsets.items[goal.opsets.count - 1]);
+bool wants_targets(const Pipeline *p) {
+    return p->goal.targets.count > 0;
+}
+
+void aim_at_targets(Pipeline *p) {
+    Goal *goal = &p->goal;
+    Opsets given = goal->opsets;
+    goal->drop_unused_imports = true;
+    goal->opsets = (Opsets){0};
+    EACH (opset, given)
+        PUSH(p->arena, goal->opsets, *opset);
+    if (!find_opset(given, ML_DOMAIN) && find_opset(p->model->opsets, ML_DOMAIN))
+        PUSH(p->arena, goal->opsets, nearest_in_range(p->model, common_range(goal, ML_DOMAIN)));
+    if (!find_opset(given, ONNX_DOMAIN)) {
+        PUSH(p->arena, goal->opsets, nearest_in_range(p->model, common_range(goal, ONNX_DOMAIN)));
+        choose_onnx_opset(p->r, goal, &goal->opsets.items[goal->opsets.count - 1]);
     }
-    return goal;
 }

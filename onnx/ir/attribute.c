@@ -29,6 +29,14 @@ const Attribute *find_attribute(Attributes attributes, const char *name) {
     return NULL;
 }
 
+GraphSpan attribute_graphs(const Attribute *attribute) {
+    if (attribute->reference || attribute->malformed)
+        return (GraphSpan){0};
+    if (attribute->type == ATTRIBUTE_GRAPH && attribute->graph)
+        return (GraphSpan){&attribute->graph, 1};
+    return attribute->type == ATTRIBUTE_GRAPHS ? attribute->graphs : (GraphSpan){0};
+}
+
 const char *float_text(Arena *arena, float value) {
     for (int digits = FLT_DIG;; digits++) {
         const char *decimal = text(arena, "%.*g", digits, (double)value);

@@ -5,6 +5,7 @@
 
 typedef struct Graph Graph;
 typedef struct Onnx__AttributeProto AttributeMessage;
+typedef SPAN(Graph *) GraphSpan;
 
 // Numbered as in ONNX.
 typedef enum {
@@ -43,6 +44,7 @@ typedef struct {
         const Type *type_value;
         Graph *graph;
         SPAN(Tensor *) tensors;
+        GraphSpan graphs;
     };
     AttributeMessage *message; // NULL for a default, or one that was just made.
 } Attribute;
@@ -53,6 +55,8 @@ typedef SPAN(Attribute) Attributes;
 const char *attribute_type_name(AttributeType type);
 AttributeType attribute_type_named(const char *name);
 const Attribute *find_attribute(Attributes attributes, const char *name);
+// The subgraphs that it holds itself, and not by a reference.
+GraphSpan attribute_graphs(const Attribute *attribute);
 // The value as the text syntax has it, or its type if that would be long.
 const char *attribute_text(Arena *arena, const Attribute *attribute);
 // The shortest decimal that reads back as the same float.

@@ -1,7 +1,5 @@
 #include "onnx/ir/graph.h"
 
-#include "onnx/proto/features.h"
-
 const Opset *find_opset(Opsets opsets, const char *domain) {
     // Of several imports of a domain, the specification has the highest hold.
     const Opset *found = NULL;
@@ -29,7 +27,7 @@ Opsets unused_imports(const Model *model) {
         table_mark(model->arena, &used, (*function)->domain, strlen((*function)->domain));
     Opsets unused = {0};
     EACH (opset, model->opsets)
-        if (!has_training_info(model) && table_mark(model->arena, &used, opset->domain, strlen(opset->domain)))
+        if (!model->has_training_info && table_mark(model->arena, &used, opset->domain, strlen(opset->domain)))
             PUSH(model->arena, unused, *opset);
     return unused;
 }
@@ -45,8 +43,9 @@ const char *function_name(Arena *arena, const Function *function) {
 
 const char *graph_path(Arena *arena, const Graph *graph) {
     const Node *owner = graph->owner;
+    const Function *function = graph->function;
     if (!owner)
-        return graph->function ? text(arena, "%s()", function_name(arena, graph->function)) : "";
+        return function ? text(arena, "%s()", function_name(arena, function->original ? function->original : function)) : "";
     const char *outer = graph_path(arena, owner->graph);
     return text(arena, "%.1000s%s%.100s#%u.%.100s", outer, *outer ? "/" : "", owner->op_type, owner->index,
                 graph->role);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "onnx/ir/attribute.h"
+#include "onnx/ir/declaration.h"
 
 typedef struct Node Node;
 typedef struct Function Function;
 typedef struct OpVersion OpVersion;
+typedef struct Document Document;
+typedef struct Onnx__NodeProto NodeMessage;
 
 #define ONNX_DOMAIN "ai.onnx"
 
@@ -19,29 +22,33 @@ typedef enum {
     FROM_NOWHERE, // Read, but never defined.
 } Origin;
 
-// One thing that the model states of a value's type.
-typedef struct Declaration {
-    Type type;
-    struct Declaration *next;
-} Declaration;
+// One input of one node, in the list of its value's readers.
+typedef struct Use {
+    Node *node;
+    struct Use *next;
+    struct Use **link; // What points to this one.
+} Use;
 
-typedef struct {
+struct Value {
     const char *name;
     Node *producer;
     Graph *graph;
     Declaration *declarations; // An input's own comes first.
+    Use *readers;              // In subgraphs too. Listed once a rewriter is open.
     union {
         const Tensor *tensor;
         const SparseTensor *sparse;
     };
-    uint32_t id;   // Dense over the model.
-    uint32_t uses; // By nodes, and as a graph's output.
+    uint32_t id;       // Below the model's value_count.
+    uint32_t uses;     // By nodes, and as a graph's output.
+    uint32_t position; // Among its producer's outputs.
     Origin origin;
     bool is_sparse;
     bool repeats_name; // An earlier value of its graph has the name, and gets the readers.
     bool name_is_repeated;
     bool shadows; // An enclosing graph has defined the name by then.
-} Value;
+    bool is_erased;
+};
 
 // An operand that is left out is NULL.
 typedef SPAN(Value *) Values;
@@ -63,22 +70,33 @@ struct Node {
     Graph *graph;
     Function *callee;    // If it calls a local function.
     const OpVersion *op; // Set by the checker; NULL if the registry has nothing for it.
-    struct Onnx__NodeProto *message;
-    uint32_t id;    // Dense over the model.
-    uint32_t index; // In its graph.
+    // The stored node that it is, copies or succeeds. Its doc string and unknown fields come from there.
+    NodeMessage *message;
+    const NodeMessage *inherits_from; // The stored node whose metadata it has in place of its own, or NULL.
+    uint32_t id;                      // Below the model's node_count.
+    uint32_t index;                   // In its graph's `nodes`.
+    Node *previous, *next;
+    Use *uses;       // One for each input, once a rewriter is open.
+    bool is_changed; // Its message, if it has one, no longer says all of it.
+    bool is_erased;
 };
 
 struct Graph {
     const char *name;
-    NodeList nodes;
+    NodeList nodes;     // During a rewrite, as they were when the rewriter last settled.
+    Node *first, *last; // Always current.
     ValueList inputs, outputs;
-    ValueList initializers; // Those that are inputs too are in both lists.
-    Node *owner;            // The node that holds it, as its attribute `role`; NULL at the top.
+    ValueList initializers;        // Those that are inputs too are in both lists.
+    Declarations declared_outputs; // One for each output; none in a function's body.
+    Declarations declared_values;  // Its value_info.
+    Node *owner;                   // The node that holds it, as its attribute `role`; NULL at the top.
     const char *role;
     Function *function; // The function that it is, or is part of.
     bool reads_ahead;   // Some node reads what a later one, or it itself, writes.
-    uint32_t id;
-    struct Onnx__GraphProto *message; // NULL for a function's body.
+    bool has_effects;   // See onnx/check/dead.h.
+    bool has_quantization_annotations;
+    uint32_t id;                      // Its place in the model's `graphs`.
+    struct Onnx__GraphProto *message; // NULL for a function's body, and for a new graph.
 };
 
 typedef struct {
@@ -93,10 +111,13 @@ struct Function {
     Opsets opsets;
     Attributes parameters; // One without a default has ATTRIBUTE_UNDEFINED.
     Graph *body;
+    const Function *original; // If it is a copy for one call: the function that the user knows.
     bool repeats_name;
-    uint32_t id;
+    uint32_t id; // Its place in the model's `functions`.
     struct Onnx__FunctionProto *message;
 };
+
+typedef LIST(Function *) FunctionList;
 
 typedef struct {
     Arena *arena;
@@ -106,15 +127,14 @@ typedef struct {
     Opsets opsets;
     Graph *graph;
     GraphList graphs; // Every graph and function body; a subgraph comes after the graph that holds it.
-    LIST(Function *) functions;
+    FunctionList functions;
     DimPool *dims;
-    uint32_t node_count, value_count;
-    bool has_node_metadata;
+    uint32_t node_count, value_count; // Erased ones still count.
+    bool has_node_metadata, has_training_info, has_device_configurations;
+    bool sheds_metadata; // It is to be exported without doc strings and metadata, other than the model's own.
+    bool lists_readers;  // A rewriter has been opened.
     size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
 } Model;
-
-// Builds the graph of a loaded document, in `arena`.
-Model *import_model(Arena *arena, Document *document);
 
 // NULL if the domain is not imported.
 const Opset *find_opset(Opsets opsets, const char *domain);
@@ -130,6 +150,15 @@ const char *qualified_name(Arena *arena, const char *domain, const char *name);
 // "Add 'name'", or "Add (node 3)" if it has no name.
 const char *node_label(Arena *arena, const Node *node);
 
+static inline bool is_function_body(const Graph *graph) {
+    return graph->function && graph->function->body == graph;
+}
+
+// The stored node that has its metadata, or NULL.
+static inline const NodeMessage *metadata_source(const Node *node) {
+    return node->inherits_from ? node->inherits_from : node->message;
+}
+
 static inline Value *value_at(Values values, size_t index) {
     return index < values.count ? values.items[index] : NULL;
 }
@@ -144,3 +173,10 @@ static inline size_t given_count(Values values) {
 // The values that a node depends on, counted from 0: its inputs, then what its subgraphs read from its graph.
 size_t dependency_count(const Node *node);
 Value *dependency_at(const Node *node, size_t index);
+
+#define EACH_READER(use, value) for (const Use *use = (value)->readers; use; (use) = (use)->next)
+
+// Which input of its node a use is.
+static inline size_t use_position(const Use *use) {
+    return (size_t)(use - use->node->uses);
+}

@@ -1,31 +1,6 @@
 #include "onnx/ir/tensor.h"
 
-#include "onnx/base/limits.h"
-#include "onnx/proto/external.h"
-#include "onnx/proto/message.h"
-#include "onnx/proto/widen.h"
-
-#include <inttypes.h>
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "payloads are read in place, and ONNX is little-endian");
-_Static_assert(sizeof(Bytes) == sizeof(ProtobufCBinaryData), "lists of strings are borrowed");
-
-static const char *const field_names[FIELD_COUNT] = {"float_data", "int32_data",  "string_data",
-                                                     "int64_data", "double_data", "uint64_data"};
-
-const char *tensor_name(const Tensor *tensor) {
-    return or_empty(tensor->name);
-}
-
-Element tensor_element(const Tensor *tensor) {
-    return element_of_code(tensor->data_type);
-}
-
-Ints tensor_dims(const Tensor *tensor) {
-    return (Ints){tensor->dims, tensor->n_dims};
-}
-
-static int64_t count_of(Ints dims) {
+int64_t element_count(Ints dims) {
     int64_t count = 1;
     bool overflows = false, empty = false;
     EACH (dim, dims) {
@@ -38,229 +13,26 @@ static int64_t count_of(Ints dims) {
 }
 
 int64_t tensor_count(const Tensor *tensor) {
-    return count_of(tensor_dims(tensor));
-}
-
-Type tensor_type_of(Arena *arena, const Tensor *tensor) {
-    return tensor_type(tensor_element(tensor),
-                       tensor_count(tensor) < 0 ? UNKNOWN_SHAPE : shape_of_ints(arena, tensor_dims(tensor)));
+    return element_count(tensor->dims);
 }
 
 int64_t tensor_bytes(const Tensor *tensor) {
     int64_t count = tensor_count(tensor), bits, bytes = 0;
-    if (count < 0 || __builtin_mul_overflow(count, element_info(tensor_element(tensor))->bits, &bits))
+    if (count < 0 || __builtin_mul_overflow(count, element_info(tensor->element)->bits, &bits))
         return -1;
-    for (size_t i = 0; i < tensor->n_string_data; i++)
-        bytes += (int64_t)tensor->string_data[i].len;
+    EACH (string, tensor->strings)
+        bytes += (int64_t)string->length;
     return bytes + bits / 8 + (bits % 8 != 0);
 }
 
-bool tensor_is_external(const Tensor *tensor) {
-    return tensor->data_location == ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
+static Type dense_type(Arena *arena, Element element, Ints dims) {
+    return tensor_type(element, element_count(dims) < 0 ? UNKNOWN_SHAPE : shape_of_ints(arena, dims));
 }
 
-const char *tensor_location(const Tensor *tensor) {
-    return find_entry(tensor->external_data, tensor->n_external_data, "location");
-}
-
-Strings tensor_strings(const Tensor *tensor) {
-    return (Strings){(const Bytes *)tensor->string_data, tensor->n_string_data};
-}
-
-typedef struct {
-    const void *items;
-    size_t count, width;
-} Listed;
-
-static Listed listed(const Tensor *tensor, DataField field) {
-    const Listed fields[FIELD_COUNT] = {
-        {tensor->float_data, tensor->n_float_data, 4},   {tensor->int32_data, tensor->n_int32_data, 4},
-        {tensor->string_data, tensor->n_string_data, 0}, {tensor->int64_data, tensor->n_int64_data, 8},
-        {tensor->double_data, tensor->n_double_data, 8}, {tensor->uint64_data, tensor->n_uint64_data, 8},
-    };
-    return fields[field];
-}
-
-// Complex numbers take two items of a list, and elements narrower than a byte share one.
-static uint64_t items_needed(const Tensor *tensor) {
-    const ElementInfo *info = element_info(tensor_element(tensor));
-    if (info->bits > 0 && info->bits < 8)
-        return (uint64_t)tensor_bytes(tensor);
-    return (uint64_t)tensor_count(tensor) * (info->class == CLASS_COMPLEX ? 2 : 1);
-}
-
-static TensorFault payload_fault(const char *message) {
-    return (TensorFault){RULE_TENSOR_PAYLOAD, message, "export it again, or make its data, dims and data_type agree"};
-}
-
-static TensorFault header_fault(Arena *arena, const Tensor *tensor) {
-    if (!tensor_element(tensor))
-        return payload_fault(text(arena, "has data_type %" PRId32 ", which is no element type", tensor->data_type));
-    if (tensor->n_dims > MAX_RANK)
-        return (TensorFault){RULE_FILE_LIMIT,
-                             text(arena, "has %zu dimensions; the limit is %d", tensor->n_dims, MAX_RANK), NULL};
-    if (tensor_bytes(tensor) < 0)
-        return payload_fault(text(arena, "has the impossible dimensions %s", ints_text(arena, tensor_dims(tensor))));
-    return (TensorFault){0};
-}
-
-static TensorFault size_fault(Arena *arena, const Tensor *tensor, uint64_t needed, uint64_t found, const char *unit,
-                              const char *field) {
-    if (needed == found)
-        return (TensorFault){0};
-    Type type = tensor_type_of(arena, tensor);
-    return payload_fault(text(arena, "is %s and needs %s, but its %s has %" PRIu64, type_text(arena, &type),
-                              counted(arena, needed, unit), field, found));
-}
-
-TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor) {
-    TensorFault fault = header_fault(arena, tensor);
-    if (fault.message)
-        return fault;
-    const ElementInfo *info = element_info(tensor_element(tensor));
-    bool has_lists = tensor->n_float_data || tensor->n_int32_data || tensor->n_string_data || tensor->n_int64_data ||
-                     tensor->n_double_data || tensor->n_uint64_data;
-    for (DataField field = 0; field < FIELD_COUNT && has_lists; field++)
-        if (field != info->field && listed(tensor, field).count)
-            return payload_fault(text(arena, "is %s, but keeps its elements in %s and not in %s", info->name,
-                                      field_names[field], field_names[info->field]));
-    size_t items = listed(tensor, info->field).count;
-    int places = (items > 0) + (tensor->raw_data.len > 0) + tensor_is_external(tensor);
-    if (places > 1)
-        return payload_fault(
-            text(arena, "has data in more than one of %s, raw_data and an external file", field_names[info->field]));
-    if (info->class == CLASS_STRING && places && !items)
-        return payload_fault("holds strings, which only string_data can store");
-    if (tensor_is_external(tensor))
-        return locate_external(arena, document, tensor, &(ExternalRange){0});
-    if (tensor->raw_data.len)
-        return size_fault(arena, tensor, (uint64_t)tensor_bytes(tensor), tensor->raw_data.len, "byte", "raw_data");
-    return size_fault(arena, tensor, items_needed(tensor), items, "item", field_names[info->field]);
-}
-
-bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw) {
-    const ElementInfo *info = element_info(tensor_element(tensor));
-    if (info->class == CLASS_STRING || tensor_fault(arena, document, tensor).message)
-        return false;
-    if (tensor_is_external(tensor))
-        return read_external(arena, document, tensor, raw);
-    Listed list = listed(tensor, info->field);
-    *raw = (Bytes){(size_t)tensor_bytes(tensor), list.count ? list.items : (const char *)tensor->raw_data.data};
-    size_t width = list.count ? raw->length / list.count : list.width;
-    if (width < list.width) {
-        char *narrowed = arena_alloc(arena, raw->length, 1);
-        for (size_t i = 0; i < list.count; i++)
-            memcpy(narrowed + i * width, (const char *)list.items + i * list.width, width);
-        raw->data = narrowed;
-    }
-    return true;
-}
-
-static uint64_t bits_at(Bytes raw, size_t width, size_t index) {
-    if (width < 8)
-        return ((unsigned char)raw.data[index * width / 8] >> (index * width % 8)) & ((1U << width) - 1);
-    uint64_t bits = 0;
-    memcpy(&bits, raw.data + index * (width / 8), width / 8);
-    return bits;
-}
-
-static int64_t integer_at(Bytes raw, const ElementInfo *info, size_t index) {
-    uint64_t bits = bits_at(raw, (size_t)info->bits, index), sign = UINT64_C(1) << (info->bits - 1);
-    return info->class == CLASS_BOOL ? bits != 0 : (int64_t)(info->class == CLASS_SIGNED ? (bits ^ sign) - sign : bits);
-}
-
-static bool small_payload(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Bytes *raw) {
-    return (uint64_t)tensor_count(tensor) <= limit && !widening_source(document, tensor->raw_data.data) &&
-           tensor_raw(arena, document, tensor, raw);
-}
-
-bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Ints *ints) {
-    Element element = tensor_element(tensor);
-    Bytes raw;
-    if ((!element_is_integer(element) && element != ELEMENT_BOOL) ||
-        !small_payload(arena, document, tensor, limit, &raw))
-        return false;
-    size_t count = (size_t)tensor_count(tensor);
-    int64_t *items = NEW_ARRAY(arena, int64_t, count);
-    for (size_t i = 0; i < count; i++) {
-        items[i] = integer_at(raw, element_info(element), i);
-        if (element == ELEMENT_UINT64 && items[i] < 0)
-            return false;
-    }
-    *ints = (Ints){items, count};
-    return true;
-}
-
-bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Reals *reals) {
-    Element element = tensor_element(tensor);
-    const ElementInfo *info = element_info(element);
-    Bytes raw;
-    if (info->class == CLASS_COMPLEX || !small_payload(arena, document, tensor, limit, &raw))
-        return false;
-    size_t count = (size_t)tensor_count(tensor);
-    double *items = NEW_ARRAY(arena, double, count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = bits_at(raw, (size_t)info->bits, i);
-        items[i] = info->class == CLASS_FLOAT      ? decode_float(element, bits)
-                   : info->class == CLASS_UNSIGNED ? (double)bits
-                                                   : (double)integer_at(raw, info, i);
-    }
-    *reals = (Reals){items, count};
-    return true;
-}
-
-const Tensor *sparse_values(const SparseTensor *sparse) {
-    return sparse->values;
-}
-
-const Tensor *sparse_indices(const SparseTensor *sparse) {
-    return sparse->indices;
+Type tensor_type_of(Arena *arena, const Tensor *tensor) {
+    return dense_type(arena, tensor->element, tensor->dims);
 }
 
 Type sparse_type_of(Arena *arena, const SparseTensor *sparse) {
-    Ints dims = {sparse->dims, sparse->n_dims};
-    return tensor_type(sparse->values ? tensor_element(sparse->values) : ELEMENT_UNKNOWN,
-                       count_of(dims) < 0 ? UNKNOWN_SHAPE : shape_of_ints(arena, dims));
-}
-
-// Indices are flat positions, or one row of coordinates for each value.
-static TensorFault sparse_index_fault(Arena *arena, Ints indices, Ints dims, bool flat) {
-    size_t width = flat ? 1 : dims.count;
-    int64_t previous = -1;
-    for (size_t start = 0; start < indices.count; start += width) {
-        int64_t position = 0;
-        for (size_t axis = 0; axis < width; axis++) {
-            int64_t index = indices.items[start + axis], size = flat ? count_of(dims) : dims.items[axis];
-            if (index < 0 || index >= size || !count_of(dims))
-                return payload_fault(
-                    text(arena, "has the index %" PRId64 ", outside %s", index, ints_text(arena, dims)));
-            position = position * size + index;
-        }
-        if (position <= previous)
-            return payload_fault("has indices that are not in rising order");
-        previous = position;
-    }
-    return (TensorFault){0};
-}
-
-TensorFault sparse_fault(Arena *arena, Document *document, const SparseTensor *sparse) {
-    const Tensor *values = sparse->values, *indices = sparse->indices;
-    Ints dims = {sparse->dims, sparse->n_dims};
-    if (!values || values->n_dims != 1)
-        return payload_fault("is sparse, and needs a one-dimensional tensor of values");
-    if (!dims.count || count_of(dims) < 0)
-        return payload_fault(text(arena, "is sparse, and has the impossible dimensions %s", ints_text(arena, dims)));
-    TensorFault fault = tensor_fault(arena, document, values);
-    if (fault.message || (!indices && !values->dims[0]))
-        return fault;
-    bool flat = indices && indices->n_dims == 1;
-    if (!indices || tensor_element(indices) != ELEMENT_INT64 ||
-        !(flat || (indices->n_dims == 2 && indices->dims[1] == (int64_t)dims.count)) ||
-        indices->dims[0] != values->dims[0])
-        return payload_fault(text(arena, "is sparse, and needs indices of int64[%" PRId64 "] or int64[%" PRId64 ",%zu]",
-                                  values->dims[0], values->dims[0], dims.count));
-    Ints positions;
-    if (!tensor_ints(arena, document, indices, MAX_READ_ELEMENTS, &positions))
-        return tensor_fault(arena, document, indices);
-    return sparse_index_fault(arena, positions, dims, flat);
+    return dense_type(arena, sparse->values ? sparse->values->element : ELEMENT_UNKNOWN, sparse->dims);
 }

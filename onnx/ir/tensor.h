@@ -1,42 +1,53 @@
-// Stored tensors. Their payloads are read only on request.
+// Tensors. Their elements stay where they are stored; onnx/proto/tensor_data.h reads them on request.
 #pragma once
 
 #include "onnx/ir/type.h"
-#include "onnx/proto/document.h"
 
-typedef struct Onnx__TensorProto Tensor;
-typedef struct Onnx__SparseTensorProto SparseTensor;
+typedef struct Onnx__TensorProto TensorMessage;
+typedef struct Onnx__SparseTensorProto SparseTensorMessage;
+typedef struct Recipe Recipe;
 
-// What is wrong with a tensor, as words that follow its name. There is no fault if `message` is NULL.
+// It has a message, which says where its elements are, or else it is lazy and has a recipe for them.
 typedef struct {
-    RuleId rule;
-    const char *message, *help;
-} TensorFault;
+    Ints dims;
+    Strings strings;
+    TensorMessage *message;
+    const Recipe *recipe;
+    Element element;
+    bool is_external; // It lies in a file beside the model; for a lazy one, its source does.
+} Tensor;
 
-const char *tensor_name(const Tensor *tensor);
-Element tensor_element(const Tensor *tensor);
-Ints tensor_dims(const Tensor *tensor);
-Type tensor_type_of(Arena *arena, const Tensor *tensor);
-// -1 if a dimension is negative or the product overflows; so for bytes.
+// How a lazy tensor follows from another, element by element. It is applied in pieces as the model is written, so a
+// changed weight is never held whole.
+struct Recipe {
+    Tensor source;
+    // Appends what `count` elements of the source become. They are laid out as `raw_data` has them.
+    void (*apply)(const Tensor *lazy, const char *elements, size_t count, Buffer *out);
+};
+
+typedef struct {
+    Ints dims;
+    const Tensor *values, *indices; // NULL if it has none.
+    SparseTensorMessage *message;
+} SparseTensor;
+
+static inline Element tensor_element(const Tensor *tensor) {
+    return tensor->element;
+}
+
+static inline Ints tensor_dims(const Tensor *tensor) {
+    return tensor->dims;
+}
+
+static inline Strings tensor_strings(const Tensor *tensor) {
+    return tensor->strings;
+}
+
+// These give -1 if a dimension is negative or the product overflows.
+int64_t element_count(Ints dims);
 int64_t tensor_count(const Tensor *tensor);
 int64_t tensor_bytes(const Tensor *tensor);
-bool tensor_is_external(const Tensor *tensor);
-// The file that it names, or NULL.
-const char *tensor_location(const Tensor *tensor);
 
-// Holds the payload against the dimensions and element type, and external data against its file.
-TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor);
-
-// These fail if the tensor is faulty or has more than `limit` elements. Integers include booleans; reals, any number.
-bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Ints *ints);
-bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Reals *reals);
-Strings tensor_strings(const Tensor *tensor);
-// The payload as `raw_data` would hold it, wherever it is stored. Fails for strings.
-bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);
-
-// NULL if it has none.
-const Tensor *sparse_values(const SparseTensor *sparse);
-const Tensor *sparse_indices(const SparseTensor *sparse);
+Type tensor_type_of(Arena *arena, const Tensor *tensor);
 // The type of the dense tensor that it stands for.
 Type sparse_type_of(Arena *arena, const SparseTensor *sparse);
-TensorFault sparse_fault(Arena *arena, Document *document, const SparseTensor *sparse);

@@ -8,7 +8,7 @@
 typedef struct Onnx__ModelProto ModelMessage;
 
 // Ready for loading when zeroed.
-typedef struct {
+typedef struct Document {
     Arena arena;
     const char *path; // "-" for standard input.
     ModelMessage *message;
@@ -16,7 +16,7 @@ typedef struct {
     bool mapped; // Then `descriptor` is open.
     int descriptor;
     Table data_files; // External data, by location.
-    Table widenings;  // See widen.h.
+    Table lazy_tensors; // By the address of the message that stands for each, and has no elements.
 } Document;
 
 // Returns an errno if the file cannot be read. If it is no model, `message` stays NULL and a finding says why.

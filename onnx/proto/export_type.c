@@ -1,26 +1,36 @@
 #include "onnx/proto/export_type.h"
 
-static DimProto *export_dim(Arena *arena, Dim dim) {
-    DimProto *message = NEW_MESSAGE(arena, tensor_shape_proto__dimension);
-    if (dim_is_constant(dim)) {
+#include "onnx/proto/import_type.h"
+
+// `stored` is the dimension that it replaces, whose denotation stays; or NULL.
+static DimProto *export_size(Arena *arena, StatedSize size, const DimProto *stored) {
+    DimProto *message = stored ? COPY_ARRAY(arena, DimProto, stored, 1) : NEW_MESSAGE(arena, tensor_shape_proto__dimension);
+    message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE__NOT_SET;
+    if (size.kind == SIZE_NUMBER) {
         message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE;
-        message->dim_value = dim.value;
-    } else if (dim_is_known(dim)) {
+        message->dim_value = size.number;
+    } else if (size.kind == SIZE_NAME) {
         message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM;
-        message->dim_param =
-            (char *)(dim_symbol_name(dim) ? text(arena, "%s", dim_symbol_name(dim)) : dim_text(arena, dim));
+        message->dim_param = kept_string(arena, size.name);
     }
     return message;
 }
 
-static ShapeProto *export_shape(Arena *arena, Shape shape) {
+static ShapeProto *export_stated_shape(Arena *arena, StatedShape shape, const ShapeProto *stored) {
     if (!shape.ranked)
         return NULL;
     ShapeProto *message = NEW_MESSAGE(arena, tensor_shape_proto);
-    message->n_dim = (size_t)shape.rank;
-    message->dim = NEW_ARRAY(arena, DimProto *, message->n_dim);
-    for (int axis = 0; axis < shape.rank; axis++)
-        message->dim[axis] = export_dim(arena, shape.dims[axis]);
+    message->n_dim = shape.rank;
+    message->dim = NEW_ARRAY(arena, DimProto *, shape.rank);
+    for (size_t axis = 0; axis < shape.rank; axis++)
+        message->dim[axis] = export_size(arena, shape.sizes[axis], stored && stored->n_dim == shape.rank ? stored->dim[axis] : NULL);
+    return message;
+}
+
+static ShapeProto *export_shape(Arena *arena, Shape shape) {
+    Arena scratch = ARENA_ON_STACK(512);
+    ShapeProto *message = export_stated_shape(arena, shape_as_stated(&scratch, shape), NULL);
+    arena_free(&scratch);
     return message;
 }
 
@@ -63,22 +73,40 @@ TypeProto *export_type(Arena *arena, const Type *type) {
     }
 }
 
-ValueInfoProto *new_value_info(Arena *arena, const char *name, const Type *type) {
-    ValueInfoProto *info = NEW_MESSAGE(arena, value_info_proto);
-    info->name = (char *)name;
-    info->type = type_is_complete(type) ? export_type(arena, type) : NULL;
-    return info;
+// Copies the messages that lead to a type's shape, so that the stored ones stay as they are.
+static void *copy_down_to_shape(Arena *arena, const ProtobufCMessage *message) {
+    if (message->descriptor == &onnx__tensor_shape_proto__descriptor)
+        return (void *)message;
+    ProtobufCMessage *copy = arena_copy(arena, message, 1, message->descriptor->sizeof_message);
+    for (unsigned i = 0; i < copy->descriptor->n_fields; i++) {
+        Messages inner = messages_in(copy, &copy->descriptor->fields[i]);
+        if (inner.count)
+            *(ProtobufCMessage **)inner.items = copy_down_to_shape(arena, inner.items[0]);
+    }
+    return copy;
 }
 
-ShapeProto **shape_slot(TypeProto *type) {
-    switch (type ? type->value_case : ONNX__TYPE_PROTO__VALUE__NOT_SET) {
-    case ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE:
-        return &type->tensor_type->shape;
-    case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
-        return shape_slot(type->sequence_type->elem_type);
-    case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
-        return shape_slot(type->optional_type->elem_type);
-    default:
-        return NULL;
-    }
+static TypeProto *declared_type(Arena *arena, const Declaration *declaration) {
+    TypeProto *stored = declaration->message ? declaration->message->type : NULL, *type = stored;
+    if (!declaration->message || declaration->is_retyped) {
+        type = type_is_complete(&declaration->type) ? export_type(arena, &declaration->type) : NULL;
+        if (type && stored)
+            type->denotation = stored->denotation;
+    } else if (stored && declaration->restated)
+        type = copy_down_to_shape(arena, &stored->base);
+    ShapeProto **shape = shape_slot(type), **earlier = shape_slot(stored);
+    if (shape && declaration->restated)
+        *shape = export_stated_shape(arena, *declaration->restated, earlier ? *earlier : NULL);
+    return type;
+}
+
+ValueInfoProto *export_declaration(Arena *arena, const Declaration *declaration) {
+    ValueInfoProto *stored = declaration->message;
+    bool is_renamed = !stored || !same_text(or_empty(stored->name), declaration->value->name);
+    if (!is_renamed && !declaration->restated && !declaration->is_retyped)
+        return stored;
+    ValueInfoProto *info = stored ? COPY_ARRAY(arena, ValueInfoProto, stored, 1) : NEW_MESSAGE(arena, value_info_proto);
+    info->name = is_renamed ? kept_string(arena, declaration->value->name) : info->name;
+    info->type = declared_type(arena, declaration);
+    return info;
 }

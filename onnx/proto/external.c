@@ -2,6 +2,7 @@
 
 #include "onnx/base/path.h"
 #include "onnx/proto/message.h"
+#include "onnx/proto/tensors.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,10 +93,18 @@ static TensorFault range_fault(const char *message) {
     return (TensorFault){RULE_TENSOR_EXTERNAL_RANGE, message, "the model and its data file must come from one export"};
 }
 
+static const char *external_entry(const Tensor *tensor, const char *key) {
+    return tensor->message ? find_entry(tensor->message->external_data, tensor->message->n_external_data, key) : NULL;
+}
+
+const char *tensor_location(const Tensor *tensor) {
+    return external_entry(tensor, "location");
+}
+
 TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range) {
     const char *location = tensor_location(tensor);
-    const char *offset = find_entry(tensor->external_data, tensor->n_external_data, "offset");
-    const char *length = find_entry(tensor->external_data, tensor->n_external_data, "length");
+    const char *offset = external_entry(tensor, "offset");
+    const char *length = external_entry(tensor, "length");
     if (!location || !*location)
         return range_fault("is marked as external, but names no location");
     const DataFile *file = data_file(document, location);
@@ -134,7 +143,7 @@ bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes
 
 const char *data_link(Document *document, const Tensor *tensor) {
     const char *location = tensor_location(tensor);
-    return tensor_is_external(tensor) && location ? data_file(document, location)->link : NULL;
+    return tensor->is_external && location ? data_file(document, location)->link : NULL;
 }
 
 bool is_data_file(const Document *document, const char *path) {
@@ -147,53 +156,21 @@ bool is_data_file(const Document *document, const char *path) {
 }
 
 typedef struct {
-    void (*visit)(Tensor *, void *);
-    void *context;
-} TensorVisitor;
-
-static void visit_if_tensor(ProtobufCMessage *message, void *context) {
-    const TensorVisitor *visitor = context;
-    if (message->descriptor == &onnx__tensor_proto__descriptor)
-        visitor->visit((Tensor *)message, visitor->context);
-}
-
-bool may_hold_tensors(const NodeProto *node) {
-    for (size_t i = 0; i < node->n_attribute; i++) {
-        const AttributeProto *held = node->attribute[i];
-        if (held->t || held->g || held->sparse_tensor || held->n_tensors || held->n_graphs || held->n_sparse_tensors)
-            return true;
-    }
-    return false;
-}
-
-// The main graph's nodes and declared types are most of a model, and few of them need a closer look.
-void walk_tensors(Document *document, void (*visit)(Tensor *, void *), void *context) {
-    TensorVisitor visitor = {visit, context};
-    ModelProto model = *document->message;
-    GraphProto graph = *model.graph;
-    for (size_t i = 0; i < graph.n_node; i++)
-        if (may_hold_tensors(graph.node[i]))
-            walk_messages(&graph.node[i]->base, visit_if_tensor, &visitor);
-    graph.n_node = graph.n_value_info = 0;
-    model.graph = &graph;
-    walk_messages(&model.base, visit_if_tensor, &visitor);
-}
-
-typedef struct {
     Arena *arena;
     Table seen;
     Names names;
 } Locations;
 
-static void collect_location(Tensor *tensor, void *context) {
+static void collect_location(TensorProto *message, void *context) {
     Locations *locations = context;
-    const char *location = tensor_is_external(tensor) ? tensor_location(tensor) : NULL;
+    Tensor tensor = stored_tensor(message);
+    const char *location = tensor.is_external ? tensor_location(&tensor) : NULL;
     if (location && table_mark(locations->arena, &locations->seen, location, strlen(location)))
         PUSH(locations->arena, locations->names, location);
 }
 
 Names data_locations(Arena *arena, Document *document) {
     Locations locations = {arena};
-    walk_tensors(document, collect_location, &locations);
+    walk_tensors(document->message, collect_location, &locations);
     return locations.names;
 }

@@ -2,11 +2,16 @@
 #pragma once
 
 #include "onnx/ir/tensor.h"
+#include "onnx/proto/document.h"
 
 // A written model's own data file has its name, and this.
 #define DATA_SUFFIX ".data"
 
-struct Onnx__NodeProto;
+// What is wrong with a tensor, as words that follow its name. There is no fault if `message` is NULL.
+typedef struct {
+    RuleId rule;
+    const char *message, *help;
+} TensorFault;
 
 typedef struct {
     const char *location; // As the model gives it.
@@ -14,6 +19,8 @@ typedef struct {
     uint64_t offset, length;
 } ExternalRange;
 
+// The file that a stored tensor names, or NULL.
+const char *tensor_location(const Tensor *tensor);
 // Finds an external tensor's bytes without reading them.
 TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range);
 bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);
@@ -21,9 +28,6 @@ bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes
 const char *data_link(Document *document, const Tensor *tensor);
 // Whether a file holds weights of the model as it was loaded and checked.
 bool is_data_file(const Document *document, const char *path);
-bool may_hold_tensors(const struct Onnx__NodeProto *node);
-// Every tensor that the document stores, wherever it stands.
-void walk_tensors(Document *document, void (*visit)(Tensor *, void *), void *context);
 // The files that its tensors name now, each once.
 Names data_locations(Arena *arena, Document *document);
 // Where a location is sought: beside the model, and beside the file that a link to the model leads to.

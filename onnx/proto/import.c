@@ -1,5 +1,7 @@
-// From stored messages to the graph, resolving every name once.
+#include "onnx/proto/import.h"
+
 #include "onnx/proto/import_type.h"
+#include "onnx/proto/tensors.h"
 
 enum { PREFETCHED_BYTES = 512, CACHE_LINE = 64 };
 
@@ -19,10 +21,6 @@ typedef struct {
     Table shared_names;
 } Importer;
 
-static const char *domain_of(const char *stored) {
-    return stored && *stored ? stored : ONNX_DOMAIN;
-}
-
 // Later passes then read one string for each operator or attribute name, and not one in each message.
 static const char *shared_name(Importer *importer, const char *name) {
     return table_entry(&importer->scratch, &importer->shared_names, name, strlen(name))->key;
@@ -33,9 +31,14 @@ static bool is_defined_by_now(const Value *value, const Scope *scope) {
            (!value->producer || !scope->current || value->producer->index < scope->current->index);
 }
 
-static Value *define(Importer *importer, Scope *scope, const char *name, Origin origin) {
+static Value *new_value(Importer *importer, Scope *scope, const char *name, Origin origin) {
     Value *value = NEW(importer->arena, Value);
     *value = (Value){.name = name, .graph = scope->graph, .origin = origin, .id = importer->model->value_count++};
+    return value;
+}
+
+static Value *define(Importer *importer, Scope *scope, const char *name, Origin origin) {
+    Value *value = new_value(importer, scope, name, origin);
     Value **slot = (Value **)table_slot(&importer->scratch, &scope->names, name);
     if (*slot)
         value->repeats_name = (*slot)->name_is_repeated = true;
@@ -69,20 +72,55 @@ static Value *use(Importer *importer, Scope *scope, const char *name) {
     return define(importer, scope, name, FROM_NOWHERE);
 }
 
-static void declare(Importer *importer, Value *value, const TypeProto *message, const char *input) {
-    Declaration *declaration = NEW(importer->arena, Declaration);
-    declaration->type = import_type(importer->model, message, input);
+static Declaration *new_declaration(Importer *importer, Value *value, ValueInfoProto *message) {
+    return COPY_ARRAY(importer->arena, Declaration, (&(Declaration){.value = value, .message = message}), 1);
+}
+
+static Declaration *declare(Importer *importer, Value *value, ValueInfoProto *message, const char *input) {
+    Declaration *declaration = new_declaration(importer, value, message);
+    declaration->type = import_type(importer->model, message->type, input);
     Declaration **link = value->declarations ? &value->declarations->next : &value->declarations;
     declaration->next = *link;
     *link = declaration;
+    return declaration;
 }
 
-static void import_value_infos(Importer *importer, Scope *scope, ValueInfoProto *const *infos, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        Value *value = table_get(&scope->names, or_empty(infos[i]->name));
-        if (value)
-            declare(importer, value, infos[i]->type, NULL);
+static Declarations list_of(Importer *importer, size_t count) {
+    return (Declarations){NEW_ARRAY(importer->arena, Declaration *, count), count, count};
+}
+
+static void declare_outputs(Importer *importer, Graph *graph, ValueInfoProto *const *infos) {
+    graph->declared_outputs = list_of(importer, graph->outputs.count);
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        Value *output = graph->outputs.items[i];
+        graph->declared_outputs.items[i] = output->graph == graph ? declare(importer, output, infos[i], NULL)
+                                                                  : new_declaration(importer, output, infos[i]);
     }
+}
+
+// An entry that names no value of the graph says nothing. It gets a value of its own, to be saved as it came.
+static void declare_values(Importer *importer, Scope *scope, ValueInfoProto *const *infos, size_t count) {
+    scope->graph->declared_values = list_of(importer, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = or_empty(infos[i]->name);
+        Value *value = table_get(&scope->names, name);
+        scope->graph->declared_values.items[i] =
+            value ? declare(importer, value, infos[i], NULL)
+                  : new_declaration(importer, new_value(importer, scope, name, FROM_NOWHERE), infos[i]);
+    }
+}
+
+static Tensor *import_tensor(Importer *importer, TensorProto *message) {
+    Tensor *tensor = message ? NEW(importer->arena, Tensor) : NULL;
+    if (tensor)
+        *tensor = tensor_of(importer->model->document, message);
+    return tensor;
+}
+
+static const SparseTensor *import_sparse(Importer *importer, SparseTensorProto *message) {
+    SparseTensor sparse = {{message->dims, message->n_dims}, import_tensor(importer, message->values),
+                           import_tensor(importer, message->indices), message};
+    return COPY_ARRAY(importer->arena, SparseTensor, &sparse, 1);
 }
 
 static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer, const char *role);
@@ -94,6 +132,31 @@ static Graph *import_region(Importer *importer, Scope *scope, GraphProto *messag
     Graph *graph = import_graph(importer, message, scope, role);
     PUSH(importer->arena, node->regions->graphs, graph);
     return graph;
+}
+
+// A parameter's default is no part of the model until a call is expanded, so it counts in a copy of the model.
+static Graph *import_default_graph(const Importer *importer, GraphProto *message) {
+    Model apart = *importer->model;
+    apart.graphs = (GraphList){0};
+    Importer own = {.model = &apart, .arena = importer->arena};
+    Graph *graph = import_graph(&own, message, NULL, NULL);
+    arena_free(&own.scratch);
+    return graph;
+}
+
+static void import_regions(Importer *importer, Scope *scope, const AttributeProto *message, Attribute *into) {
+    Graph **graphs = NEW_ARRAY(importer->arena, Graph *, message->n_graphs);
+    for (size_t i = 0; i < message->n_graphs; i++)
+        graphs[i] = import_region(importer, scope, message->graphs[i], text(importer->arena, "%s[%zu]", into->name, i));
+    into->graphs = (GraphSpan){graphs, message->n_graphs};
+}
+
+static void import_tensors(Importer *importer, const AttributeProto *message, Attribute *into) {
+    Tensor **tensors = NEW_ARRAY(importer->arena, Tensor *, message->n_tensors);
+    for (size_t i = 0; i < message->n_tensors; i++)
+        tensors[i] = import_tensor(importer, message->tensors[i]);
+    into->tensors.items = tensors;
+    into->tensors.count = message->n_tensors;
 }
 
 static bool is_malformed(const AttributeProto *message, AttributeType type) {
@@ -135,10 +198,10 @@ static void import_attribute_value(Importer *importer, Scope *scope, const Attri
         into->s = (Bytes){message->s.len, text_copy(importer->arena, (const char *)message->s.data, message->s.len)};
         break;
     case ATTRIBUTE_TENSOR:
-        into->tensor = message->t;
+        into->tensor = import_tensor(importer, message->t);
         break;
     case ATTRIBUTE_SPARSE_TENSOR:
-        into->sparse = message->sparse_tensor;
+        into->sparse = import_sparse(importer, message->sparse_tensor);
         break;
     case ATTRIBUTE_FLOATS:
         into->floats = (Floats){message->floats, message->n_floats};
@@ -150,19 +213,18 @@ static void import_attribute_value(Importer *importer, Scope *scope, const Attri
         into->strings = (Strings){(const Bytes *)message->strings, message->n_strings};
         break;
     case ATTRIBUTE_TENSORS:
-        into->tensors.items = message->tensors;
-        into->tensors.count = message->n_tensors;
+        import_tensors(importer, message, into);
         break;
     case ATTRIBUTE_TYPE_PROTO:
         into->type_value =
             container_type(importer->arena, TYPE_OPTIONAL, import_type(importer->model, message->tp, NULL)).inner;
         break;
     case ATTRIBUTE_GRAPH:
-        into->graph = scope ? import_region(importer, scope, message->g, into->name) : NULL;
+        into->graph = scope ? import_region(importer, scope, message->g, into->name) : import_default_graph(importer, message->g);
         break;
     case ATTRIBUTE_GRAPHS:
-        for (size_t i = 0; scope && i < message->n_graphs; i++)
-            import_region(importer, scope, message->graphs[i], text(importer->arena, "%s[%zu]", into->name, i));
+        if (scope)
+            import_regions(importer, scope, message, into);
         break;
     default:
         break;
@@ -192,6 +254,7 @@ static void define_outputs(Importer *importer, Scope *scope, Node *node, NodePro
         if (*message->output[i]) {
             outputs[i] = define(importer, scope, message->output[i], FROM_NODE);
             outputs[i]->producer = node;
+            outputs[i]->position = (uint32_t)i;
         }
     node->outputs = (Values){outputs, message->n_output};
 }
@@ -221,6 +284,8 @@ static void prefetch_message(NodeProto *const *messages, size_t index, size_t co
 static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *messages, size_t count) {
     Node *nodes = NEW_ARRAY(importer->arena, Node, count);
     scope->graph->nodes = (NodeList){NEW_ARRAY(importer->arena, Node *, count), count, count};
+    scope->graph->first = count ? nodes : NULL;
+    scope->graph->last = count ? nodes + count - 1 : NULL;
     for (size_t i = 0; i < count; i++) {
         prefetch_message(messages, i + PREFETCH_DISTANCE, count);
         if (i + 2 < count && messages[i + 2]->n_output)
@@ -231,7 +296,9 @@ static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *mes
                           .graph = scope->graph,
                           .message = messages[i],
                           .id = importer->model->node_count++,
-                          .index = (uint32_t)i};
+                          .index = (uint32_t)i,
+                          .previous = i ? &nodes[i - 1] : NULL,
+                          .next = i + 1 < count ? &nodes[i + 1] : NULL};
         scope->graph->nodes.items[i] = &nodes[i];
         importer->model->has_node_metadata |= messages[i]->n_metadata_props > 0;
         define_outputs(importer, scope, &nodes[i], messages[i]);
@@ -263,27 +330,29 @@ static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer
                                                .owner = outer ? outer->current : NULL,
                                                .role = role,
                                                .function = outer ? outer->graph->function : NULL,
+                                               .has_quantization_annotations = message->n_quantization_annotation > 0,
                                                .message = message});
     Scope scope = {.graph = graph, .outer = outer};
+    const GraphProto *main_graph = importer->model->document->message->graph;
     table_reserve(&importer->scratch, &scope.names, message->n_node + message->n_initializer + message->n_input);
     for (size_t i = 0; i < message->n_input; i++) {
         Value *input = define(importer, &scope, or_empty(message->input[i]->name), FROM_INPUT);
-        declare(importer, input, message->input[i]->type, outer ? NULL : input->name);
+        declare(importer, input, message->input[i], message == main_graph ? input->name : NULL);
         PUSH(importer->arena, graph->inputs, input);
     }
     for (size_t i = 0; i < message->n_initializer; i++)
-        define_initializer(importer, &scope, tensor_name(message->initializer[i]))->tensor = message->initializer[i];
+        define_initializer(importer, &scope, or_empty(message->initializer[i]->name))->tensor = import_tensor(importer, message->initializer[i]);
     for (size_t i = 0; i < message->n_sparse_initializer; i++) {
-        const SparseTensor *sparse = message->sparse_initializer[i];
-        Value *value = define_initializer(importer, &scope, sparse->values ? tensor_name(sparse->values) : "");
-        value->sparse = sparse;
+        SparseTensorProto *sparse = message->sparse_initializer[i];
+        Value *value = define_initializer(importer, &scope, sparse->values ? or_empty(sparse->values->name) : "");
+        value->sparse = import_sparse(importer, sparse);
         value->is_sparse = true;
     }
     import_nodes(importer, &scope, message->node, message->n_node);
     for (size_t i = 0; i < message->n_output; i++)
         PUSH(importer->arena, graph->outputs, use(importer, &scope, or_empty(message->output[i]->name)));
-    import_value_infos(importer, &scope, message->output, message->n_output);
-    import_value_infos(importer, &scope, message->value_info, message->n_value_info);
+    declare_outputs(importer, graph, message->output);
+    declare_values(importer, &scope, message->value_info, message->n_value_info);
     return graph;
 }
 
@@ -323,7 +392,7 @@ static void import_function(Importer *importer, Function *function) {
     import_nodes(importer, &scope, message->node, message->n_node);
     for (size_t i = 0; i < message->n_output; i++)
         PUSH(importer->arena, body->outputs, use(importer, &scope, message->output[i]));
-    import_value_infos(importer, &scope, message->value_info, message->n_value_info);
+    declare_values(importer, &scope, message->value_info, message->n_value_info);
 }
 
 Model *import_model(Arena *arena, Document *document) {
@@ -335,7 +404,9 @@ Model *import_model(Arena *arena, Document *document) {
                      .producer = or_empty(message->producer_name),
                      .producer_version = or_empty(message->producer_version),
                      .opsets = import_opsets(arena, message->opset_import, message->n_opset_import),
-                     .dims = NEW(arena, DimPool)};
+                     .dims = NEW(arena, DimPool),
+                     .has_training_info = message->n_training_info > 0,
+                     .has_device_configurations = message->n_configuration > 0};
     model->dims->arena = arena;
     arena_expect(arena, message->graph->n_node * (sizeof(Value) + sizeof(Attribute)));
     Importer importer = {.model = model, .arena = arena};

@@ -1,16 +1,14 @@
 #include "onnx/proto/import_type.h"
 
 #include "onnx/base/limits.h"
+#include "onnx/proto/import.h"
 
-static Dim import_dim(Model *model, const DimProto *dim, const char *input, size_t axis) {
-    if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE && dim->dim_value >= 0)
-        return dim_of(dim->dim_value);
-    bool has_name = dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM;
-    const char *name = has_name ? dim->dim_param : "";
-    // Converters write these for "any size", and do not mean that two such sizes are equal.
-    if (!*name || same_text(name, "?") || same_text(name, "None") || same_text(name, "-1"))
-        return input ? dim_symbol(model->dims, text(model->arena, "%s:%zu", input, axis)) : UNKNOWN_DIM;
-    return input ? dim_symbol(model->dims, name) : dim_find_symbol(model->dims, name);
+static StatedSize stored_size(const DimProto *dim) {
+    if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE)
+        return (StatedSize){SIZE_NUMBER, .number = dim->dim_value};
+    if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM)
+        return (StatedSize){SIZE_NAME, .name = dim->dim_param};
+    return (StatedSize){SIZE_UNSTATED};
 }
 
 static Type import_tensor(Model *model, TypeKind kind, int32_t element, const ShapeProto *shape, const char *input) {
@@ -21,7 +19,7 @@ static Type import_tensor(Model *model, TypeKind kind, int32_t element, const Sh
         return type;
     Dim *dims = NEW_ARRAY(model->arena, Dim, shape->n_dim);
     for (size_t axis = 0; axis < shape->n_dim; axis++)
-        dims[axis] = import_dim(model, shape->dim[axis], input, axis);
+        dims[axis] = stated_dim(model->dims, stored_size(shape->dim[axis]), input, axis);
     type.shape = (Shape){dims, (int)shape->n_dim, true};
     return type;
 }
@@ -47,4 +45,36 @@ Type import_type(Model *model, const TypeProto *message, const char *input) {
     default:
         return (Type){0};
     }
+}
+
+ShapeProto **shape_slot(TypeProto *type) {
+    switch (type ? type->value_case : ONNX__TYPE_PROTO__VALUE__NOT_SET) {
+    case ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE:
+        return &type->tensor_type->shape;
+    case ONNX__TYPE_PROTO__VALUE_SPARSE_TENSOR_TYPE:
+        return &type->sparse_tensor_type->shape;
+    case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
+        return shape_slot(type->sequence_type->elem_type);
+    case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
+        return shape_slot(type->optional_type->elem_type);
+    case ONNX__TYPE_PROTO__VALUE_MAP_TYPE:
+        return shape_slot(type->map_type->value_type);
+    default:
+        return NULL;
+    }
+}
+
+StatedShape stated_shape(Arena *arena, const Declaration *declaration) {
+    const StatedShape *restated = declaration->restated;
+    if (restated)
+        return (StatedShape){COPY_ARRAY(arena, StatedSize, restated->sizes, restated->rank), restated->rank, restated->ranked};
+    if (!declaration->message || declaration->is_retyped)
+        return shape_as_stated(arena, innermost_type(&declaration->type)->shape);
+    ShapeProto **stored = shape_slot(declaration->message->type);
+    if (!stored || !*stored)
+        return (StatedShape){0};
+    StatedShape shape = {NEW_ARRAY(arena, StatedSize, (*stored)->n_dim), (*stored)->n_dim, true};
+    for (size_t axis = 0; axis < shape.rank; axis++)
+        shape.sizes[axis] = stored_size((*stored)->dim[axis]);
+    return shape;
 }

@@ -1,6 +1,6 @@
 #include "onnx/proto/message.h"
 
-#include "onnx/base/text.h"
+_Static_assert(sizeof(Bytes) == sizeof(ProtobufCBinaryData), "lists of strings are borrowed");
 
 void *new_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor) {
     void *message = arena_alloc(arena, 1, descriptor->sizeof_message);
@@ -8,26 +8,70 @@ void *new_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor) {
     return message;
 }
 
+Messages messages_in(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+        return (Messages){0};
+    void *member = (char *)message + field->offset, *quantifier = (char *)message + field->quantifier_offset;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return (Messages){*(ProtobufCMessage ***)member, *(size_t *)quantifier};
+    bool chosen = !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) || *(uint32_t *)quantifier == field->id;
+    return (Messages){member, chosen && *(ProtobufCMessage **)member};
+}
+
 void walk_messages(ProtobufCMessage *message, void (*visit)(ProtobufCMessage *, void *), void *context) {
     visit(message, context);
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
-        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
-            continue;
-        void *member = (char *)message + field->offset, *quantifier = (char *)message + field->quantifier_offset;
-        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
-            for (size_t j = 0; j < *(size_t *)quantifier; j++)
-                walk_messages((*(ProtobufCMessage ***)member)[j], visit, context);
-            continue;
-        }
-        bool chosen = !(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) || *(uint32_t *)quantifier == field->id;
-        if (chosen && *(ProtobufCMessage **)member)
-            walk_messages(*(ProtobufCMessage **)member, visit, context);
+        Messages inner = messages_in(message, &message->descriptor->fields[i]);
+        EACH (each, inner)
+            walk_messages(*each, visit, context);
     }
 }
 
-void clear_string(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
-    *(char **)((char *)message + field->offset) = NULL;
+typedef struct {
+    void (*visit)(TensorProto *, void *);
+    void *context;
+} TensorVisitor;
+
+static void visit_if_tensor(ProtobufCMessage *message, void *context) {
+    const TensorVisitor *visitor = context;
+    if (message->descriptor == &onnx__tensor_proto__descriptor)
+        visitor->visit((TensorProto *)message, visitor->context);
+}
+
+bool may_hold_tensors(const NodeProto *node) {
+    for (size_t i = 0; i < node->n_attribute; i++) {
+        const AttributeProto *held = node->attribute[i];
+        if (held->t || held->g || held->sparse_tensor || held->n_tensors || held->n_graphs || held->n_sparse_tensors)
+            return true;
+    }
+    return false;
+}
+
+// The main graph's nodes and declared types are most of a model, and few of them need a closer look.
+void walk_tensors(const ModelProto *message, void (*visit)(TensorProto *, void *), void *context) {
+    TensorVisitor visitor = {visit, context};
+    ModelProto model = *message;
+    GraphProto graph = *model.graph;
+    for (size_t i = 0; i < graph.n_node; i++)
+        if (may_hold_tensors(graph.node[i]))
+            walk_messages(&graph.node[i]->base, visit_if_tensor, &visitor);
+    graph.n_node = graph.n_value_info = 0;
+    model.graph = &graph;
+    walk_messages(&model.base, visit_if_tensor, &visitor);
+}
+
+void clear_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    void *member = (char *)message + field->offset, *quantifier = (char *)message + field->quantifier_offset;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        *(size_t *)quantifier = 0;
+    else if (field->quantifier_offset)
+        *(protobuf_c_boolean *)quantifier = false;
+    else
+        *(void **)member = NULL;
+}
+
+void remove_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    clear_field(message, field);
     unsigned kept = 0;
     for (unsigned i = 0; i < message->n_unknown_fields; i++)
         if (message->unknown_fields[i].tag != field->id)
@@ -49,10 +93,9 @@ const char *find_entry(EntryProto *const *entries, size_t count, const char *key
     return NULL;
 }
 
-void inherit_metadata(Arena *arena, NodeProto *message, const NodeProto *origin) {
-    message->metadata_props = NEW_ARRAY(arena, EntryProto *, origin->n_metadata_props);
-    message->n_metadata_props = 0;
-    for (size_t i = 0; i < origin->n_metadata_props; i++)
-        if (!starts_with(or_empty(origin->metadata_props[i]->key), "pytorch."))
-            message->metadata_props[message->n_metadata_props++] = origin->metadata_props[i];
+ProtobufCBinaryData *kept_strings(Arena *arena, Strings strings) {
+    ProtobufCBinaryData *items = NEW_ARRAY(arena, ProtobufCBinaryData, strings.count);
+    for (size_t i = 0; i < strings.count; i++)
+        items[i] = kept_bytes(arena, strings.items[i]);
+    return items;
 }

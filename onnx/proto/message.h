@@ -1,8 +1,8 @@
-// Helpers over protobuf-c, for this folder alone.
+// Helpers over protobuf-c, for this folder and onnx/syntax alone.
 #pragma once
 
 #include "onnx.pb-c.h"
-#include "onnx/base/list.h"
+#include "onnx/ir/graph.h"
 
 typedef Onnx__AttributeProto AttributeProto;
 typedef Onnx__FunctionProto FunctionProto;
@@ -31,19 +31,39 @@ void *new_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor);
         (message)->field[(message)->n_##field++] = appended;                                                           \
     } while (0)
 
+typedef SPAN(ProtobufCMessage *) Messages;
+
+// Those that one field holds; none if it is of another type.
+Messages messages_in(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 // Calls `visit` with a message and each one inside it, outermost first.
 void walk_messages(ProtobufCMessage *message, void (*visit)(ProtobufCMessage *, void *), void *context);
+// The same for every tensor of a model, wherever it stands.
+void walk_tensors(const ModelProto *message, void (*visit)(TensorProto *, void *), void *context);
+bool may_hold_tensors(const NodeProto *node);
 
-// Removes a string field, even one that is kept among the unknown ones.
-void clear_string(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
+void clear_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
+// The same, even where the field is kept among the unknown ones.
+void remove_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 
 EntryProto *new_entry(Arena *arena, const char *key, const char *value);
 // The value of the last entry with that key, or NULL.
 const char *find_entry(EntryProto *const *entries, size_t count, const char *key);
 
-// Gives a node the metadata of another, without the PyTorch annotations, which would be false of it.
-void inherit_metadata(Arena *arena, NodeProto *message, const NodeProto *origin);
+// A copy for a message to hold.
+static inline char *kept_string(Arena *arena, const char *string) {
+    return (char *)text_copy(arena, string, strlen(string));
+}
+
+static inline ProtobufCBinaryData kept_bytes(Arena *arena, Bytes bytes) {
+    return (ProtobufCBinaryData){bytes.length, (uint8_t *)text_copy(arena, bytes.data, bytes.length)};
+}
+
+ProtobufCBinaryData *kept_strings(Arena *arena, Strings strings);
 
 static inline const char *or_empty(const char *string) {
     return string ? string : "";
+}
+
+static inline const char *domain_of(const char *stored) {
+    return stored && *stored ? stored : ONNX_DOMAIN;
 }

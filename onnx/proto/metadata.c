@@ -17,7 +17,12 @@ Names repeated_metadata_keys(Arena *arena, const Model *model) {
 }
 
 const char *node_metadata(const Node *node, const char *key) {
-    return node->message ? find_entry(node->message->metadata_props, node->message->n_metadata_props, key) : NULL;
+    const NodeProto *source = metadata_source(node);
+    return source ? find_entry(source->metadata_props, source->n_metadata_props, key) : NULL;
+}
+
+bool has_metadata(const Node *node) {
+    return metadata_source(node) && metadata_source(node)->n_metadata_props;
 }
 
 MetadataEntry *metadata_entry(Document *document, const char *key, const char *value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "onnx/ir/graph.h"
+#include "onnx/proto/document.h"
 
 // One key and value, which any number of nodes may share.
 typedef struct Onnx__StringStringEntryProto MetadataEntry;
@@ -10,6 +11,7 @@ typedef struct Onnx__StringStringEntryProto MetadataEntry;
 Names repeated_metadata_keys(Arena *arena, const Model *model);
 // NULL if the node has no such key.
 const char *node_metadata(const Node *node, const char *key);
+bool has_metadata(const Node *node);
 MetadataEntry *metadata_entry(Document *document, const char *key, const char *value);
 // Replaces the stored node's entries whose keys start with `prefix`.
 void replace_node_metadata(Document *document, const Node *node, const char *prefix, MetadataEntry *const *entries,

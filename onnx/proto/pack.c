@@ -1,12 +1,14 @@
+// Most messages go to protobuf-c whole. Two kinds are opened, and written field by field:
+// - those that hold a lazy tensor, whose elements protobuf-c cannot have;
+// - the model and its main graph, since protobuf-c measures a message again at every level above it.
 #include "onnx/proto/pack.h"
 
-#include "onnx/proto/external.h"
 #include "onnx/proto/message.h"
 #include "onnx/proto/payload.h"
+#include "onnx/proto/tensors.h"
 
 enum {
-    GRAPH_FIELD = 7,
-    NODE_FIELD = 1,
+    RAW_DATA_FIELD = 9,
     LENGTH_DELIMITED = 2,
     // Shorter than any payload that stays in the file.
     SHORT_PIECE = 1000,
@@ -18,6 +20,7 @@ typedef struct {
     ProtobufCBuffer base;
     Document *document;
     Output *output;
+    const uint64_t *next_size;
     size_t gathered;
     uint8_t pieces[GATHERED_BYTES];
 } Sink;
@@ -25,11 +28,6 @@ typedef struct {
 static void flush(Sink *sink) {
     output_write(sink->output, sink->pieces, sink->gathered);
     sink->gathered = 0;
-}
-
-// A widened weight has no bytes to copy, however short it is.
-static bool is_short(const Sink *sink, size_t length) {
-    return length <= SHORT_PIECE && !sink->document->widenings.count;
 }
 
 static uint8_t *room_for(Sink *sink, size_t length) {
@@ -41,88 +39,141 @@ static uint8_t *room_for(Sink *sink, size_t length) {
 
 static void append_piece(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes) {
     Sink *sink = (Sink *)buffer;
-    if (!is_short(sink, length)) {
+    if (length > SHORT_PIECE) {
         flush(sink);
         write_bytes(sink->document, sink->output, (Bytes){length, (const char *)bytes});
     } else if (length)
         memcpy(room_for(sink, length), bytes, length);
 }
 
-static void pack_node(Sink *sink, const NodeProto *node, size_t size) {
-    if (is_short(sink, size))
-        protobuf_c_message_pack(&node->base, room_for(sink, size));
-    else if (size <= GATHERED_BYTES || may_hold_tensors(node))
-        protobuf_c_message_pack_to_buffer(&node->base, &sink->base);
-    else {
-        // A forest has millions of numbers, too many to take one at a time.
-        uint8_t *packed = pages_alloc(size);
-        flush(sink);
-        output_write(sink->output, packed, protobuf_c_message_pack(&node->base, packed));
-        pages_free(packed, size);
-    }
-}
-
-// A field's tag, its length and its contents.
-static uint64_t field_size(uint64_t contents) {
-    uint64_t size = 2 + contents;
-    for (; contents > 0x7F; contents >>= 7)
+static size_t varint_size(uint64_t number) {
+    size_t size = 1;
+    for (; number > 0x7F; number >>= 7)
         size++;
     return size;
 }
 
-static void open_field(Sink *sink, unsigned number, uint64_t length) {
-    uint8_t *room = room_for(sink, (size_t)(field_size(length) - length));
-    *room++ = (uint8_t)(number << 3 | LENGTH_DELIMITED);
-    for (; length > 0x7F; length >>= 7)
-        *room++ = (uint8_t)(length | 0x80);
-    *room = (uint8_t)length;
+static void write_varint(Sink *sink, uint64_t number) {
+    uint8_t *room = room_for(sink, varint_size(number));
+    for (; number > 0x7F; number >>= 7)
+        *room++ = (uint8_t)(number | 0x80);
+    *room = (uint8_t)number;
 }
 
-// The parts of a model around its nodes, as messages whose descriptors list only some of their fields.
-typedef struct {
-    ProtobufCMessageDescriptor head_fields, tail_fields;
-    ModelProto head, tail;
-    GraphProto rest_of_graph;
-} Parts;
-
-static void split(const ModelProto *model, Parts *parts) {
-    const ProtobufCMessageDescriptor *all = model->base.descriptor;
-    unsigned before = (unsigned)(protobuf_c_message_descriptor_get_field(all, GRAPH_FIELD) - all->fields);
-    *parts = (Parts){*all, *all, *model, *model, *model->graph};
-    parts->head_fields.n_fields = before;
-    parts->head.base = (ProtobufCMessage){&parts->head_fields};
-    parts->tail_fields.fields += before + 1;
-    parts->tail_fields.n_fields -= before + 1;
-    parts->tail.base.descriptor = &parts->tail_fields;
-    parts->rest_of_graph.n_node = 0;
+// A field's tag, its length and its contents.
+static uint64_t field_size(uint64_t number, uint64_t length) {
+    return varint_size(number << 3) + varint_size(length) + length;
 }
 
-PackedSizes measure_model(Arena *arena, const ModelMessage *model) {
-    Parts parts;
-    split(model, &parts);
-    PackedSizes sizes = {NEW_ARRAY(arena, size_t, model->graph->n_node),
-                         protobuf_c_message_get_packed_size(&parts.rest_of_graph.base)};
-    for (size_t i = 0; i < model->graph->n_node; i++) {
-        sizes.nodes[i] = protobuf_c_message_get_packed_size(&model->graph->node[i]->base);
-        sizes.graph += field_size(sizes.nodes[i]);
+static void open_field(Sink *sink, uint64_t number, uint64_t length) {
+    write_varint(sink, number << 3 | LENGTH_DELIMITED);
+    write_varint(sink, length);
+}
+
+static Tensor tensor_in(const Document *document, const ProtobufCMessage *message) {
+    return message->descriptor == &onnx__tensor_proto__descriptor ? tensor_of(document, (TensorProto *)message) : (Tensor){0};
+}
+
+static bool holds_lazy_tensor(const Document *document, const ProtobufCMessage *message) {
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        Messages inner = messages_in(message, &message->descriptor->fields[i]);
+        EACH (each, inner)
+            if (holds_lazy_tensor(document, *each))
+                return true;
     }
-    sizes.model = protobuf_c_message_get_packed_size(&parts.head.base) + field_size(sizes.graph) +
-                  protobuf_c_message_get_packed_size(&parts.tail.base);
+    return tensor_in(document, message).recipe;
+}
+
+static bool is_opened(const Document *document, const ProtobufCMessage *message) {
+    return message == &document->message->base || message == &document->message->graph->base ||
+           (document->lazy_tensors.count && holds_lazy_tensor(document, message));
+}
+
+// A copy of a message with one field alone. Past the last field come the unknown ones.
+static const ProtobufCMessage *one_field_of(Arena *arena, const ProtobufCMessage *message, unsigned index) {
+    const ProtobufCMessageDescriptor *descriptor = message->descriptor;
+    ProtobufCMessage *copy = arena_copy(arena, message, 1, descriptor->sizeof_message);
+    for (unsigned i = 0; i < descriptor->n_fields; i++)
+        if (i != index)
+            clear_field(copy, &descriptor->fields[i]);
+    copy->n_unknown_fields = index == descriptor->n_fields ? message->n_unknown_fields : 0;
+    return copy;
+}
+
+static Messages messages_at(const ProtobufCMessage *message, unsigned index) {
+    return index < message->descriptor->n_fields ? messages_in(message, &message->descriptor->fields[index]) : (Messages){0};
+}
+
+static uint64_t measure(Document *document, const ProtobufCMessage *message, PackedSizes *sizes);
+
+static uint64_t measure_fields(Document *document, const ProtobufCMessage *message, PackedSizes *sizes) {
+    Arena scratch = {0};
+    Tensor tensor = tensor_in(document, message);
+    uint64_t size = tensor.recipe ? field_size(RAW_DATA_FIELD, (uint64_t)tensor_bytes(&tensor)) : 0;
+    for (unsigned i = 0; i <= message->descriptor->n_fields; i++) {
+        Messages inner = messages_at(message, i);
+        if (!inner.count)
+            size += protobuf_c_message_get_packed_size(one_field_of(&scratch, message, i));
+        EACH (each, inner)
+            size += field_size(message->descriptor->fields[i].id, measure(document, *each, sizes));
+    }
+    arena_free(&scratch);
+    return size;
+}
+
+static uint64_t measure(Document *document, const ProtobufCMessage *message, PackedSizes *sizes) {
+    size_t place = sizes->count;
+    PUSH(&document->arena, *sizes, 0);
+    uint64_t size = is_opened(document, message) ? measure_fields(document, message, sizes) : protobuf_c_message_get_packed_size(message);
+    return sizes->items[place] = size;
+}
+
+PackedSizes measure_model(Document *document) {
+    PackedSizes sizes = {0};
+    measure(document, &document->message->base, &sizes);
     return sizes;
 }
 
-void pack_model(Document *document, PackedSizes sizes, Output *output) {
-    const GraphProto *graph = document->message->graph;
-    Sink sink = {{append_piece}, document, output};
-    Parts parts;
-    split(document->message, &parts);
-    protobuf_c_message_pack_to_buffer(&parts.head.base, &sink.base);
-    open_field(&sink, GRAPH_FIELD, sizes.graph);
-    for (size_t i = 0; i < graph->n_node; i++) {
-        open_field(&sink, NODE_FIELD, sizes.nodes[i]);
-        pack_node(&sink, graph->node[i], sizes.nodes[i]);
+static void pack(Sink *sink, const ProtobufCMessage *message);
+
+static void pack_fields(Sink *sink, const ProtobufCMessage *message) {
+    Arena scratch = {0};
+    for (unsigned i = 0; i <= message->descriptor->n_fields; i++) {
+        Messages inner = messages_at(message, i);
+        if (!inner.count)
+            protobuf_c_message_pack_to_buffer(one_field_of(&scratch, message, i), &sink->base);
+        EACH (each, inner) {
+            open_field(sink, message->descriptor->fields[i].id, *sink->next_size);
+            pack(sink, *each);
+        }
     }
-    protobuf_c_message_pack_to_buffer(&parts.rest_of_graph.base, &sink.base);
-    protobuf_c_message_pack_to_buffer(&parts.tail.base, &sink.base);
+    arena_free(&scratch);
+    Tensor tensor = tensor_in(sink->document, message);
+    if (tensor.recipe) {
+        open_field(sink, RAW_DATA_FIELD, (uint64_t)tensor_bytes(&tensor));
+        flush(sink);
+        write_payload(sink->document, sink->output, &tensor);
+    }
+}
+
+static void pack(Sink *sink, const ProtobufCMessage *message) {
+    size_t size = (size_t)*sink->next_size++;
+    if (is_opened(sink->document, message))
+        pack_fields(sink, message);
+    else if (size <= SHORT_PIECE)
+        protobuf_c_message_pack(message, room_for(sink, size));
+    else if (size > GATHERED_BYTES && message->descriptor == &onnx__node_proto__descriptor && !may_hold_tensors((const NodeProto *)message)) {
+        // A forest has millions of numbers, too many to take one at a time.
+        uint8_t *packed = pages_alloc(size);
+        flush(sink);
+        output_write(sink->output, packed, protobuf_c_message_pack(message, packed));
+        pages_free(packed, size);
+    } else
+        protobuf_c_message_pack_to_buffer(message, &sink->base);
+}
+
+void pack_model(Document *document, PackedSizes sizes, Output *output) {
+    Sink sink = {{append_piece}, document, output, sizes.items};
+    pack(&sink, &document->message->base);
     flush(&sink);
 }

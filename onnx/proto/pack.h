@@ -4,12 +4,8 @@
 #include "onnx/base/output.h"
 #include "onnx/proto/document.h"
 
-// protobuf-c measures a message again at every level above it. The main graph's nodes are most of a model, so they
-// are measured once, here.
-typedef struct {
-    size_t *nodes;
-    uint64_t graph, model;
-} PackedSizes;
+// The sizes of messages, in the order in which they are written. The first is that of the whole model.
+typedef LIST(uint64_t) PackedSizes;
 
-PackedSizes measure_model(Arena *arena, const ModelMessage *model);
+PackedSizes measure_model(Document *document);
 void pack_model(Document *document, PackedSizes sizes, Output *output);

@@ -6,7 +6,7 @@
 #include "onnx/proto/message.h"
 #include "onnx/proto/pack.h"
 #include "onnx/proto/payload.h"
-#include "onnx/proto/widen.h"
+#include "onnx/proto/tensors.h"
 
 #include <inttypes.h>
 
@@ -19,23 +19,29 @@ enum {
     PLAIN_ALIGNMENT = 64,
 };
 
+// A tensor, and the message that says where it is.
+typedef struct {
+    Tensor tensor;
+    TensorProto *message;
+} Weight;
+
 typedef struct {
     Document *document;
     Arena *arena;
     const char *path, *data_path;
     SaveOptions options;
     Findings *findings;
-    LIST(TensorProto *) tensors;
+    LIST(Weight) weights; // Those that lie in a data file, or are to.
     Table reach; // By location: whether tensors may stay there.
     Output *data;
 } Saver;
 
-static void collect_tensor(Tensor *tensor, void *context) {
+static void collect_weight(TensorProto *message, void *context) {
     Saver *saver = context;
-    bool movable = tensor_element(tensor) != ELEMENT_STRING && tensor_bytes(tensor) >= SMALLEST_MOVED;
-    const Tensor *narrow = widening_source(saver->document, tensor->raw_data.data);
-    if (tensor_is_external(narrow ? narrow : tensor) || (saver->options.external_data && movable))
-        PUSH(saver->arena, saver->tensors, tensor);
+    Tensor tensor = tensor_of(saver->document, message);
+    bool movable = tensor.element != ELEMENT_STRING && tensor_bytes(&tensor) >= SMALLEST_MOVED;
+    if (tensor.is_external || (saver->options.external_data && movable))
+        PUSH(saver->arena, saver->weights, (Weight){tensor, message});
 }
 
 static bool rewrites_in_place(Saver *saver) {
@@ -47,7 +53,7 @@ static bool rewrites_in_place(Saver *saver) {
 // Whether a model at the new path would find this tensor's data file where it is.
 static bool stays_in_reach(Saver *saver, const Tensor *tensor) {
     ExternalRange range = {0};
-    if (!tensor_is_external(tensor) || locate_external(saver->arena, saver->document, tensor, &range).message)
+    if (!tensor->is_external || locate_external(saver->arena, saver->document, tensor, &range).message)
         return false;
     const char *folder = folder_of(saver->arena, saver->path);
     return rewrites_in_place(saver) || (path_below(range.path, resolved_path(saver->arena, folder)) &&
@@ -55,7 +61,7 @@ static bool stays_in_reach(Saver *saver, const Tensor *tensor) {
 }
 
 static bool may_stay(Saver *saver, const Tensor *tensor) {
-    const char *location = tensor_is_external(tensor) ? tensor_location(tensor) : NULL;
+    const char *location = tensor->is_external ? tensor_location(tensor) : NULL;
     if (!location)
         return false;
     bool **known = (bool **)table_slot(saver->arena, &saver->reach, location);
@@ -71,8 +77,8 @@ static bool is_in_own_file(Saver *saver, const Tensor *tensor) {
 }
 
 static bool needs_data_file(Saver *saver) {
-    EACH (tensor, saver->tensors)
-        if (!(saver->options.external_data ? is_in_own_file : may_stay)(saver, *tensor))
+    EACH (weight, saver->weights)
+        if (!(saver->options.external_data ? is_in_own_file : may_stay)(saver, &weight->tensor))
             return true;
     return false;
 }
@@ -81,7 +87,7 @@ static Saver new_saver(Document *document, const char *path, SaveOptions options
     Arena *arena = &document->arena;
     Saver saver = {document, arena, path, same_text(path, NULL_DEVICE) ? path : text(arena, "%s" DATA_SUFFIX, path),
                    options};
-    walk_tensors(document, collect_tensor, &saver);
+    walk_tensors(document->message, collect_weight, &saver);
     return saver;
 }
 
@@ -90,15 +96,16 @@ const char *data_file_to_write(Document *document, const char *path, SaveOptions
     return !is_stream(path) && needs_data_file(&saver) ? saver.data_path : NULL;
 }
 
-static void move_to_data_file(Saver *saver, TensorProto *tensor, const char *location) {
+static void move_to_data_file(Saver *saver, const Weight *weight, const char *location) {
     Arena *arena = &saver->document->arena;
-    int64_t length = tensor_bytes(tensor);
+    TensorProto *tensor = weight->message;
+    int64_t length = tensor_bytes(&weight->tensor);
     output_align(saver->data, length >= MAPPED_BYTES ? MAPPED_ALIGNMENT : PLAIN_ALIGNMENT);
     EntryProto *entries[] = {new_entry(arena, "location", location),
                              new_entry(arena, "offset", text(arena, "%" PRIu64, output_size(saver->data))),
                              new_entry(arena, "length", text(arena, "%" PRId64, length))};
-    write_payload(saver->document, saver->data, tensor);
-    clear_payload(tensor);
+    write_payload(saver->document, saver->data, &weight->tensor);
+    clear_elements(saver->document, tensor);
     tensor->has_data_location = true;
     tensor->data_location = ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
     tensor->external_data = COPY_ARRAY(arena, EntryProto *, entries, COUNT(entries));
@@ -106,7 +113,7 @@ static void move_to_data_file(Saver *saver, TensorProto *tensor, const char *loc
 }
 
 static const char *write_data_file(Saver *saver) {
-    if (saver->tensors.count && same_text(saver->path, "-"))
+    if (saver->weights.count && same_text(saver->path, "-"))
         return "a model with external data cannot go to standard output; give -o a file";
     if (!needs_data_file(saver))
         return NULL;
@@ -119,9 +126,9 @@ static const char *write_data_file(Saver *saver) {
         output_copy_file(saver->data, saver->data_path);
     // A tensor may stand at several places, and moves once.
     Table moved = {0};
-    EACH (tensor, saver->tensors)
-        if (table_mark(saver->arena, &moved, tensor, sizeof(void *)) && !(grows && is_in_own_file(saver, *tensor)))
-            move_to_data_file(saver, *tensor, file_name_of(saver->data_path));
+    EACH (weight, saver->weights)
+        if (table_mark(saver->arena, &moved, (const void *)&weight->message, sizeof(void *)) && !(grows && is_in_own_file(saver, &weight->tensor)))
+            move_to_data_file(saver, weight, file_name_of(saver->data_path));
     return NULL;
 }
 
@@ -141,11 +148,11 @@ static bool fits_protobuf(Saver *saver, uint64_t size) {
 
 static const char *write_files(Saver *saver) {
     Document *document = saver->document;
-    PackedSizes sizes = measure_model(saver->arena, document->message);
-    if (!fits_protobuf(saver, sizes.model))
+    PackedSizes sizes = measure_model(document);
+    if (!fits_protobuf(saver, sizes.items[0]))
         return NULL;
     // A model must lie beside its weights, which a link may lead away from.
-    bool is_bound = saver->data || (saver->tensors.count && !rewrites_in_place(saver));
+    bool is_bound = saver->data || (saver->weights.count && !rewrites_in_place(saver));
     Output *output = (is_bound ? output_open_here : output_open)(saver->arena, saver->path);
     pack_model(document, sizes, output);
     // Waiting for the disk doubles the time, so it is spent only when the output replaces the only copy.

@@ -1,19 +1,24 @@
-// What adapters are written with. An adapter says what a node equals, or why it cannot be converted.
+// What adapters and patterns are written with. Each says what a node equals.
 //
-// It writes new nodes in their newest form, and the driver converts each onward as it is emitted. After a refusal,
-// from here or from there, these calls do nothing and give NULL, so an adapter needs no error paths.
+// It emits new nodes in their newest form, and each is converted to the model's opset at once. After a refusal, from
+// here or from there, these calls do nothing and give NULL, so no error paths are needed. All that was emitted is
+// then undone.
 //
 // It returns the value that stands for the node's first output, and names any others with `give`.
+// An adapter that cannot do so calls `refuse`; a pattern that does not apply just returns NULL.
 // A step (a row's `up` or `down`) may instead edit the draft of the node at the neighbouring version, and return NULL.
 #pragma once
 
 #include "onnx/check/site.h"
+#include "onnx/rewrite/refusal.h"
+
+typedef struct Replacer Replacer;
 
 struct Builder {
     Arena *arena;
-    struct Converter *converter;
+    Replacer *replacer;
     Site *site;
-    const char *refusal;
+    const Refusal *refusal;
     Value **results;
     // For a step.
     const OpVersion *next;
@@ -24,6 +29,8 @@ struct Builder {
 
 // The reason follows "Gelu cannot go to opset 11: ". Always gives NULL.
 PRINTF_LIKE(2) Value *refuse(Builder *b, const char *format, ...);
+// The same, with a reason that follows "it would need ".
+PRINTF_LIKE(2) Value *refuse_for_lack(Builder *b, const char *format, ...);
 void give(Builder *b, size_t index, Value *value);
 // The opset of ai.onnx that the model goes to, and whether that has an operator.
 int64_t target_opset(const Builder *b);
@@ -35,6 +42,9 @@ Value *input_value(const Site *s, size_t index);
 const Fact *value_fact(const Builder *b, const Value *value);
 Shape value_shape(const Builder *b, const Value *value);
 Element value_element(const Builder *b, const Value *value);
+// Whether a valid node of that operator of ai.onnx gives the value, with all its attributes known. `maker` is then
+// that node's site. `value->uses == 1` tells that nothing else needs it.
+bool is_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker);
 
 typedef struct {
     const char *op_type;
@@ -71,10 +81,10 @@ Value *const_int(Builder *b, int64_t value); // An int64 scalar.
 Value *const_scalar(Builder *b, Element element, double value);
 Value *const_reals(Builder *b, Element element, Ints dims, const double *values);
 Value *const_integers(Builder *b, Element element, Ints dims, const int64_t *values);
-// Of a stored tensor, or one from onnx/proto/export.h. Its elements are not read.
+// Of a stored tensor, or one from onnx/proto/tensors.h. Its elements are not read.
 Value *const_tensor(Builder *b, const Tensor *tensor);
 // A constant whose elements have at most 8 bits, with the same numbers in a wider type; NULL if `value` is anything
-// else. A large one is widened only as the model is written, so its contents are not known.
+// else. It is lazy: the wide elements are computed as the model is written.
 Value *widened_constant(Builder *b, const Value *value, Element element);
 // `value` in that type: itself, a widened constant or a cast.
 Value *cast_to(Builder *b, Value *value, Element element);
@@ -92,5 +102,7 @@ Values emit_step(Builder *b);
 // A new subgraph: the nodes that are emitted between these two calls. It may read any value around it.
 Values open_region(Builder *b, const Type *input_types, size_t count);
 Graph *close_region(Builder *b, Values outputs);
+// Declares the type of such a subgraph's output, which otherwise has no shape.
+void declare_output(Graph *region, size_t index, Type type);
 // Moves the nodes of one of the old node's subgraphs into the open region, and gives its outputs.
 Values splice_region(Builder *b, const Graph *region, Values arguments);

@@ -1,24 +1,28 @@
 // The constants that adapters make.
-#include "onnx/convert/converter.h"
-#include "onnx/proto/export.h"
-#include "onnx/proto/widen.h"
+#include "onnx/proto/tensors.h"
+#include "onnx/rewrite/building.h"
+#include "onnx/rewrite/wide_tensor.h"
 
 static Document *document_of(const Builder *b) {
-    return b->converter->analysis->model->document;
+    return b->site->analysis->model->document;
 }
 
 static Value *new_constant(Builder *b, const char *stem, const Tensor *tensor) {
-    Converter *converter = b->converter;
-    Value *value = new_value(converter, fresh_name(converter, stem, element_name(tensor_element(tensor))), (Fact){0});
-    value->origin = FROM_INITIALIZER;
-    value->tensor = tensor;
-    converter->analysis->facts.items[value->id] = stored_fact(b->arena, value);
-    PUSH(b->arena, converter->plan->constants, value);
+    Rewriter *r = b->replacer->r;
+    Value *value = new_value(r, fresh_name_of_kind(&r->names, stem, element_name(tensor->element)),
+                             (Fact){tensor_type_of(b->arena, tensor), .tensor = tensor});
+    add_initializer(r, b->replacer->current.origin->graph, value, tensor);
     return value;
 }
 
+// Where the graph's constant of that key is kept. It is NULL if there is none, or none any more.
 static Value **shared_slot(Builder *b, const void *key, size_t length) {
-    return (Value **)&table_entry_copying(b->arena, &b->converter->plan->by_content, key, length)->value;
+    const Graph *graph = b->replacer->current.origin->graph;
+    TableEntry *of_graph = table_entry_copying(b->arena, &b->replacer->constants, (const void *)&graph, sizeof(void *));
+    of_graph->value = of_graph->value ? of_graph->value : NEW(b->arena, Table);
+    Value **slot = (Value **)&table_entry_copying(b->arena, of_graph->value, key, length)->value;
+    *slot = *slot && !(*slot)->is_erased ? *slot : NULL;
+    return slot;
 }
 
 Value *const_tensor(Builder *b, const Tensor *tensor) {
@@ -31,8 +35,7 @@ static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_
     const ElementInfo *info = element_info(element);
     bool is_float = info->class == CLASS_FLOAT;
     if (info->bits < (is_float ? 16 : 8) || info->class == CLASS_COMPLEX)
-        return refuse(b, element ? "it would need a constant of %s" : "the element type of its operands is not known",
-                      info->name);
+        return element ? refuse_for_lack(b, "a constant of %s", info->name) : refuse(b, "the element type of its operands is not known");
     Arena scratch = {0};
     Buffer key = {.arena = &scratch};
     size_t count = 1;
@@ -82,7 +85,7 @@ Value *widened_constant(Builder *b, const Value *value, Element element) {
     int64_t dims[MAX_RANK];
     for (int axis = 0; axis < fact->type.shape.rank; axis++)
         dims[axis] = fact->type.shape.dims[axis].value;
-    int64_t key[] = {value->id, element};
+    uintptr_t key[] = {(uintptr_t)value, element};
     Value **slot = shared_slot(b, key, sizeof key);
     if (!*slot) {
         const Tensor *wide = widened_tensor(document_of(b), fact->tensor, element);

@@ -1,7 +1,5 @@
 // Computing a node in a wider type, where its own is one that the operator's older version lacks.
-#include "onnx/convert/converter.h"
-
-#include <stdlib.h>
+#include "onnx/rewrite/building.h"
 
 // `to` holds every number of `from`. A row's `widening` says which of these keep its results.
 static const struct {
@@ -68,7 +66,7 @@ static bool try_carrier(Builder *b, Element from, Element to) {
 bool emit_widened(Builder *b) {
     Site *s = b->site;
     Widening allowed = widening_of(s->op);
-    size_t mark = open_steps(b->converter)->count;
+    Journal *journal = &b->replacer->r->journal;
     ElementSet present = 0;
     for (size_t i = 0; i < input_count(s) && !s->node->regions; i++)
         present |= ELEMENT_BIT(input_element(s, i));
@@ -76,10 +74,13 @@ bool emit_widened(Builder *b) {
         for (Element from = ELEMENT_FLOAT; from < ELEMENT_COUNT && carriers[row].needs <= allowed; from++) {
             if (!(present & carriers[row].from & ELEMENT_BIT(from)))
                 continue;
-            if (try_carrier(b, from, carriers[row].to))
+            Trial trial = begin_trial(journal);
+            if (try_carrier(b, from, carriers[row].to)) {
+                keep_trial(journal);
                 return true;
+            }
+            undo_trial(journal, trial);
             b->refusal = NULL;
-            open_steps(b->converter)->count = mark;
         }
     return false;
 }

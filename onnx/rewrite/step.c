@@ -1,5 +1,5 @@
 // One step between neighbouring versions of an operator: its draft, and what the two signatures carry over.
-#include "onnx/convert/converter.h"
+#include "onnx/rewrite/building.h"
 
 #include <math.h>
 

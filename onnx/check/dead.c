@@ -1,0 +1,43 @@
+#include "onnx/check/dead.h"
+
+static void find_in_graph(Graph *graph, bool *seen) {
+    if (seen[graph->id])
+        return;
+    seen[graph->id] = true;
+    EACH (each, graph->nodes) {
+        const Node *node = *each;
+        if (node->callee)
+            find_in_graph(node->callee->body, seen);
+        if (node->regions)
+            EACH (region, node->regions->graphs)
+                find_in_graph(*region, seen);
+        graph->has_effects |= has_effects(node);
+    }
+}
+
+void find_effects(const Model *model) {
+    bool *seen = NEW_ARRAY(model->arena, bool, model->graphs.count);
+    EACH (graph, model->graphs)
+        if (*graph != model->graph)
+            find_in_graph(*graph, seen);
+}
+
+bool has_effects(const Node *node) {
+    if (node->regions)
+        EACH (region, node->regions->graphs)
+            if ((*region)->has_effects)
+                return true;
+    if (node->callee)
+        return node->callee->body->has_effects;
+    if (has_trait(node->op, PURE))
+        return false;
+    const Domain *domain = builtin_domain(node->domain);
+    return !node->op || !domain || domain->open;
+}
+
+bool is_dead(const Node *node, const bool *needed) {
+    EACH (output, node->outputs)
+        if (*output && (needed ? needed[(*output)->id] : (*output)->uses > 0))
+            return false;
+    return !has_effects(node);
+}

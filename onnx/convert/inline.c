@@ -1,0 +1,49 @@
+// The pass that inlines local functions.
+#include "onnx/base/limits.h"
+#include "onnx/convert/pipeline.h"
+#include "onnx/rewrite/calls.h"
+#include "onnx/rewrite/declare.h"
+#include "onnx/rewrite/imports.h"
+
+// Functions came with IR version 8, and more of their parts later. Before opset 9, they cannot hold integer constants.
+bool wants_inlining(const Pipeline *p) {
+    const Goal *goal = &p->goal;
+    const Opset *opset = find_opset(goal->opsets, ONNX_DOMAIN);
+    int needed = ir_version_for_functions(p->model);
+    bool wants = goal->inline_functions || (opset && opset->version < 9) || (goal->ir_version && goal->ir_version < needed);
+    EACH (target, goal->targets)
+        wants |= (*target)->ir_version && (*target)->ir_version < needed;
+    return wants && p->model->functions.count;
+}
+
+// A domain goes with its functions, unless it has other operators in use.
+static void drop_domains_of(Pipeline *p, FunctionList functions) {
+    settle(p->r);
+    Opsets unused = unused_imports(p->model);
+    EACH (function, functions)
+        if (find_opset(unused, (*function)->domain))
+            drop_import(p->r, (*function)->domain);
+}
+
+// What a function declares holds for the call that its exporter saw, and perhaps not for the others.
+static void fit_to_calls(Pipeline *p, GraphList subgraphs) {
+    const Analysis *analysis = check_rewritten(p->r, (CheckOptions){.ignore_declared_shapes = true}, NULL);
+    EACH (graph, subgraphs)
+        fit_interface(p->r, *graph, analysis);
+}
+
+void inline_calls(Pipeline *p) {
+    FunctionList functions = p->model->functions;
+    GraphList subgraphs = {0};
+    if (!inline_functions(p->r, &subgraphs)) {
+        findings_add(p->findings, (Finding){.rule = RULE_FILE_LIMIT,
+                               .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
+                                               MAX_EXPANDED_NODES)});
+        return;
+    }
+    record_change(p, NULL, text(p->arena, "inlined %s", counted(p->arena, functions.count, "local function")));
+    drop_domains_of(p, functions);
+    if (subgraphs.count)
+        fit_to_calls(p, subgraphs);
+    infer_again(p);
+}

@@ -1,0 +1,45 @@
+// The state of one conversion, and its passes. convert.c has their order.
+#pragma once
+
+#include "onnx/convert/convert.h"
+#include "onnx/rewrite/rewriter.h"
+
+typedef struct {
+    Rewriter *r;
+    Model *model;
+    Arena *arena; // The model's, which is emptied at the end.
+    Goal goal;
+    Conversion *conversion;
+    Findings *findings; // An error there ends the conversion.
+} Pipeline;
+
+// declarations.c
+bool wants_new_declarations(const Pipeline *p);
+void renew_declarations(Pipeline *p);
+// for_targets.c
+bool wants_targets(const Pipeline *p);
+void aim_at_targets(Pipeline *p);
+// inline.c
+bool wants_inlining(const Pipeline *p);
+void inline_calls(Pipeline *p);
+// simplify.c
+bool wants_patterns(const Pipeline *p);
+void simplify(Pipeline *p);
+// opsets.c
+bool wants_opsets(const Pipeline *p);
+void change_opsets(Pipeline *p);
+// header.c
+bool wants_less_metadata(const Pipeline *p);
+void drop_metadata(Pipeline *p);
+bool wants_fewer_imports(const Pipeline *p);
+void drop_unused_imports(Pipeline *p);
+bool wants_ir_version(const Pipeline *p);
+void choose_ir_version(Pipeline *p);
+
+// What passes share, in pipeline.c.
+// Counts an action on one node of that operator, for the report. With NULL for `op_type`, it is one on the model.
+void record_change(Pipeline *p, const char *op_type, const char *action);
+// Checks and infers the changed model, for a pass after which the old facts do not serve.
+void infer_again(Pipeline *p);
+// Tells each error of a check as one that the output would have.
+void report_invalid(Findings *findings, const Findings *of_check);

@@ -1,0 +1,24 @@
+// Making tensors, and the messages that stand for them. All of it lives in the document's arena.
+#pragma once
+
+#include "onnx/ir/tensor.h"
+#include "onnx/proto/document.h"
+
+// These copy what they are given.
+const Tensor *new_tensor(Document *document, Element element, Ints dims, Bytes raw);
+const Tensor *new_string_tensor(Document *document, Ints dims, Strings strings);
+// It has the dimensions of its recipe's source.
+const Tensor *new_lazy_tensor(Document *document, Element element, Recipe recipe);
+// The same elements under other dimensions.
+const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dims);
+// The name that it was stored under, or "".
+const char *tensor_name(const Tensor *tensor);
+
+// What a message itself says.
+Tensor stored_tensor(TensorMessage *message);
+// The same, unless the message stands for a lazy tensor.
+Tensor tensor_of(const Document *document, TensorMessage *message);
+// A message for the tensor. With NULL for `name`, it keeps the one that it has.
+TensorMessage *export_tensor(Document *document, const Tensor *tensor, const char *name);
+// Leaves a message without elements, wherever they were, and without a recipe.
+void clear_elements(Document *document, TensorMessage *message);

@@ -1,0 +1,39 @@
+// What the files behind builder.h share. They call one another in a circle, since an emitted node is converted
+// onward by adapters that emit nodes.
+#pragma once
+
+#include "onnx/rewrite/replace.h"
+
+// builder.c
+Builder new_builder(Replacer *replacer, Site *s, Value **results);
+Value *refuse_with(Builder *b, const Refusal *refusal);
+// A value with a fresh name that recalls the node that is being replaced.
+Value *new_local(Replacer *replacer, const char *kind, Fact fact);
+// Makes a node of that version, infers it and converts it onward. Its outputs are left out where `like`'s are.
+Values emit_version(Builder *b, const OpVersion *version, NodeSpec spec, const Node *like);
+// A new node that passes the value on.
+Value *emit_copy(Builder *b, Value *value);
+
+// versions.c
+// Inserts nodes of the imported opsets that equal `node`, and leaves the values for its outputs in `results`.
+// After a refusal, the caller must undo what was inserted.
+const Refusal *convert_node(Replacer *replacer, Node *node, Value **results);
+// The same, by one adapter that must give every output.
+const Refusal *convert_by(Replacer *replacer, Node *node, Adapter adapter, Value **results);
+
+// step.c
+// Whether a node is the same at the neighbouring version, as far as the signatures tell.
+bool carries_unchanged(const Site *s, const OpVersion *next);
+
+// widen.c
+// Computes the node in wider types that its version takes, where that is exact.
+bool emit_widened(Builder *b);
+
+// Whether a node of the current replacement gives the value.
+static inline bool is_new_result(const Replacer *replacer, const Value *value) {
+    return value->producer && value->id >= replacer->current.first_value;
+}
+
+static inline const Primitives *primitives_of(const Builder *b) {
+    return b->site->analysis->registry->primitives;
+}

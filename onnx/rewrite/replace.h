@@ -1,0 +1,44 @@
+// Replacing one node by what an adapter or a pattern builds. A replacement that fails leaves the graph as it was.
+#pragma once
+
+#include "onnx/rewrite/builder.h"
+#include "onnx/rewrite/rewriter.h"
+#include "onnx/target/target.h"
+
+// A subgraph that is being built.
+typedef struct Region {
+    Graph *graph;
+    struct Region *outer;
+} Region;
+
+// The replacing of one node of the model.
+typedef struct {
+    Node *origin;
+    Region *region;       // The innermost that is open.
+    uint32_t first_value; // The id of the first value that was made for it.
+    bool has_later_form;  // The node has a form that came after its opset, and that no new node may keep too early.
+    bool stays;           // It is accepted as it is.
+    int depth;
+    size_t emitted;
+} Replacing;
+
+struct Replacer {
+    Rewriter *r;
+    Targets targets;        // They must run each node that is accepted.
+    bool trusts_calls;      // The types that vary between a function's calls are taken to suit any version.
+    size_t missing_kernels; // How often a target lacked one.
+    NodeList made;          // Every node that it has inserted, in order.
+    Target *newest_runtime;
+    Table constants; // By graph and contents.
+    Replacing current;
+};
+
+Replacer *new_replacer(Rewriter *r, Targets targets);
+
+// These give NULL once the node, or its replacement, fits the opsets that its graph imports.
+// Takes the node as one of `version`, step by step or else by its lowering.
+const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *version);
+const Refusal *replace_by_lowering(Replacer *replacer, Node *node);
+
+// Tells whether the pattern applied.
+bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern);
