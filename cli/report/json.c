@@ -3,7 +3,7 @@
 
 #include "onnx/proto/metadata.h"
 
-enum { REPORT_VERSION = 1, LISTED_NODES = 1000 };
+enum { REPORT_VERSION = 1 };
 
 static cJSON *finding_json(const Finding *finding) {
     cJSON *object = cJSON_CreateObject();
@@ -53,7 +53,7 @@ static cJSON *coverage_json(Arena *arena, const Coverage *coverage) {
         add_string(entry, "op_type", gap->op_type);
         add_string(entry, "note", gap->note);
         add_integer(entry, "count", (int64_t)gap->nodes.count);
-        for (size_t i = 0; i < gap->nodes.count && i < LISTED_NODES; i++) {
+        for (size_t i = 0; i < gap->nodes.count && i < MAX_LISTED_NODES; i++) {
             Location location = node_location(arena, gap->nodes.items[i]);
             cJSON_AddItemToArray(locations, location_json(&location));
         }

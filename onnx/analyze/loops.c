@@ -1,7 +1,5 @@
 #include "onnx/analyze/loops.h"
 
-enum { MAX_LOOPS = 63 };
-
 LoopSet add_loop(LoopNest *nest, LoopKind kind, Dim extent) {
     nest->incomplete |= nest->loops.count == MAX_LOOPS;
     if (nest->incomplete)

@@ -3,10 +3,9 @@
 
 #include "onnx/analyze/packing.h"
 #include "onnx/analyze/values.h"
+#include "onnx/base/limits.h"
 
 enum { ALIGNMENT = 64 };
-// What lies past this is unplanned, so that no offset can overflow.
-#define LARGEST_SUM ((int64_t)1 << 61)
 
 typedef struct {
     Analysis *analysis;
@@ -62,7 +61,7 @@ static void place(Planner *planner, const Node *node, const Value *value) {
     Arena *arena = planner->analysis->arena;
     Placement placement = {value, .bytes = value_bytes(planner->analysis, value), .born = node->index,
                            .dies = planner->last_read[value->id]};
-    if (placement.bytes == UNKNOWN_COUNT || planner->plan.unshared_bytes > LARGEST_SUM) {
+    if (placement.bytes == UNKNOWN_COUNT || planner->plan.unshared_bytes > MAX_PLANNED_TOTAL_BYTES) {
         PUSH(arena, planner->plan.unplanned, (Value *)value);
         return;
     }

@@ -1,14 +1,13 @@
 #include "onnx/analyze/values.h"
 
-// No device has more, and so sums of sizes cannot overflow.
-#define LARGEST_PLANNED ((int64_t)1 << 44)
+#include "onnx/base/limits.h"
 
 int64_t value_bytes(const Analysis *analysis, const Value *value) {
     const Type *type = &fact_of(analysis, value)->type;
     Dim bits = dim_times(shape_elements(type->shape), element_info(type->element)->bits);
     bool sized = type->kind == TYPE_TENSOR && element_info(type->element)->bits && shape_is_static(type->shape) &&
                  dim_is_constant(bits);
-    return sized && bits.value >= 0 && bits.value / 8 <= LARGEST_PLANNED ? (bits.value + 7) / 8 : UNKNOWN_COUNT;
+    return sized && bits.value >= 0 && bits.value / 8 <= MAX_PLANNED_VALUE_BYTES ? (bits.value + 7) / 8 : UNKNOWN_COUNT;
 }
 
 bool *values_from_inputs(const Analysis *analysis, bool through_shapes) {

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-// The format's own bound.
-enum { LONGEST_HEADER = 100000000 };
-
 // Release 0.1.0 put no mark in the weights, and began its modules so.
 #define UNMARKED_MODULE "\"\"\"Written by onnxvet from an ONNX model.\"\"\""
 #define WEIGHT_READ "tensors[\""
@@ -29,7 +26,7 @@ static cJSON *read_header(Arena *arena, const char *path) {
         return NULL;
     uint64_t length;
     cJSON *header = NULL;
-    if (fread(&length, sizeof length, 1, file) == 1 && length <= LONGEST_HEADER) {
+    if (fread(&length, sizeof length, 1, file) == 1 && length <= MAX_SAFETENSORS_HEADER_BYTES) {
         char *json = arena_alloc(arena, length + 1, 1);
         header = fread(json, 1, length, file) == length ? cJSON_Parse(json) : NULL;
     }

@@ -1,11 +1,13 @@
 #include "onnx/base/text.h"
 
+#include "onnx/base/limits.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <strings.h>
 
-enum { LONGEST_COMPARED_NAME = 128, LISTED_INTS = 16 };
+enum { LISTED_INTS = 16 };
 
 void append_bytes(Buffer *out, const void *bytes, size_t length) {
     if (out->length + length >= out->capacity) {
@@ -200,7 +202,7 @@ static size_t least(size_t a, size_t b) {
 
 // Edits between two names, ignoring case; swapping neighbours is one.
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t rows[3][LONGEST_COMPARED_NAME + 1] = {0};
+    size_t rows[3][MAX_COMPARED_NAME_BYTES + 1] = {0};
     for (size_t i = 0; i <= a_length; i++) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         for (size_t j = 0; j <= b_length; j++) {
@@ -218,9 +220,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 }
 
 void nearest_offer(Nearest *nearest, const char *candidate) {
-    size_t wanted = strnlen(nearest->wanted, LONGEST_COMPARED_NAME + 1);
-    size_t offered = strnlen(candidate, LONGEST_COMPARED_NAME + 1), shorter = least(wanted, offered);
-    if (wanted > LONGEST_COMPARED_NAME || offered > LONGEST_COMPARED_NAME || !shorter)
+    size_t wanted = strnlen(nearest->wanted, MAX_COMPARED_NAME_BYTES + 1);
+    size_t offered = strnlen(candidate, MAX_COMPARED_NAME_BYTES + 1), shorter = least(wanted, offered);
+    if (wanted > MAX_COMPARED_NAME_BYTES || offered > MAX_COMPARED_NAME_BYTES || !shorter)
         return;
     size_t allowed = least(3, (wanted + 1) / 3);
     bool extends = shorter >= 3 && strncasecmp(nearest->wanted, candidate, shorter) == 0;

@@ -1,15 +1,12 @@
 #include "onnx/check/bounds.h"
 
-// Sizes that are tried for a symbol, in a condition that does not simply state its bound.
-enum { TRIED_SIZES = 4 };
-
 static int64_t least_size(const Condition *condition, Dim symbol) {
     const Comparison *first = &condition->any[0];
     if (condition->count == 1 && dim_same(first->left, symbol) && dim_is_constant(first->right) &&
         (first->relation == AT_LEAST || first->relation == EQUAL))
         return first->right.value;
     int64_t size = 0;
-    while (size < TRIED_SIZES && condition_at(condition, symbol, dim_of(size)) == NO)
+    while (size < MAX_TRIED_SIZES && condition_at(condition, symbol, dim_of(size)) == NO)
         size++;
     return size;
 }

@@ -5,10 +5,8 @@
 
 #include <inttypes.h>
 
-enum { SUGGESTED_FINDINGS = 50 };
-
 bool may_suggest(Checker *checker) {
-    return checker && !checker->quiet && checker->suggestions++ < SUGGESTED_FINDINGS;
+    return checker && !checker->quiet && checker->suggestions++ < MAX_SUGGESTIONS;
 }
 
 static void add(Checker *checker, Finding finding, Place place) {

@@ -2,9 +2,6 @@
 #include "onnx/check/bounds.h"
 #include "onnx/proto/metadata.h"
 
-// Comparing all pairs of requirements is quadratic. Real models have a few dozen.
-enum { MAX_COMPARED = 300 };
-
 typedef struct {
     Truth truth;
     Condition simplified;
@@ -134,7 +131,7 @@ void prune_requirements(Checker *checker) {
     size_t count = checker->analysis->requirements.count, kept = 0;
     bool conflicted = false;
     // Backwards, so that of two that say the same the earlier node's stays. One that is dropped is left empty.
-    for (size_t i = count <= MAX_COMPARED ? count : 0; i-- > 0;) {
+    for (size_t i = count <= MAX_COMPARED_REQUIREMENTS ? count : 0; i-- > 0;) {
         Condition *condition = &all[i].condition;
         condition->count = holds_by_cases(condition) || is_about_empty_inputs(condition) ? 0 : condition->count;
         for (size_t j = 0; j < count && condition->count; j++) {

@@ -8,8 +8,8 @@
 #include "onnx/check/require.h"
 #include "onnx/check/steps.h"
 
-// One pass to learn bounds, one to use them, and one to spare.
-enum { MAX_EXACT_PASSES = 3 };
+// The bits of Site.regions_seen. No rule infers more subgraphs of one node than this.
+enum { REGION_BITS = 64 };
 
 // Puts the call's attributes, or the function's defaults, in place of references. One with neither is left out.
 static void bind_attributes(Site *s, const Site *call) {
@@ -61,7 +61,7 @@ static void settle_outputs(Site *s) {
 static void check_other_regions(Site *s) {
     const GraphList *regions = &s->node->regions->graphs;
     for (size_t i = 0; i < regions->count && !s->checker->quiet; i++)
-        if (i >= 64 || !(s->regions_seen >> i & 1))
+        if (i >= REGION_BITS || !(s->regions_seen >> i & 1))
             infer_region(s, regions->items[i], NULL, MAY_RUN);
 }
 
@@ -151,7 +151,7 @@ static const Fact *region_results(Site *s, const Graph *region, const Fact *argu
 
 const Fact *infer_region(Site *s, const Graph *region, const Fact *arguments, Reach reach) {
     const GraphList *regions = &s->node->regions->graphs;
-    for (size_t i = 0; i < regions->count && i < 64; i++)
+    for (size_t i = 0; i < regions->count && i < REGION_BITS; i++)
         s->regions_seen |= (uint64_t)(regions->items[i] == region) << i;
     Reach outer = s->checker->reach;
     s->checker->reach = reach > outer ? reach : outer;

@@ -2,9 +2,6 @@
 
 #include "onnx/dim/expr.h"
 
-// Each rewrite removes an atom, so few are ever needed.
-enum { MAX_REWRITES = 16 };
-
 // `gap == 0`, `gap != 0` or `gap >= 0`.
 typedef struct {
     Dim gap;
@@ -143,7 +140,7 @@ static Comparison plainest(Comparison comparison) {
     if (claim.relation == EQUAL && comparison.left.expr && comparison.right.expr && claim.gap.expr &&
         dim_is_known(claim.gap) && !has_or(claim.gap))
         claim.gap = cancel_common_symbols(claim.gap);
-    for (int step = 0; step < MAX_REWRITES && rewrite(&claim);)
+    for (int step = 0; step < MAX_SIMPLIFYING_STEPS && rewrite(&claim);)
         step++;
     return dim_is_known(claim.gap) ? comparison_of(claim) : comparison;
 }

@@ -1,9 +1,8 @@
 // What symbolic dimensions must meet.
 #pragma once
 
+#include "onnx/base/limits.h"
 #include "onnx/dim/dim.h"
-
-enum { MAX_ALTERNATIVES = 4 };
 
 typedef struct {
     Dim left;
@@ -22,8 +21,7 @@ typedef struct {
 // Rewrites a condition as plainly as it can. With MAYBE, it is left empty if it involves what is unknown.
 Truth simplify_condition(Condition *condition);
 
-// The first few distinct symbols of some dimensions. Each doubles the work of a proof by cases.
-enum { MAX_LISTED_SYMBOLS = 6 };
+// The first few distinct symbols of some dimensions.
 typedef struct {
     size_t count;
     Dim items[MAX_LISTED_SYMBOLS];

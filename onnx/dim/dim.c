@@ -1,8 +1,6 @@
 // Division, extremes and comparison of dimensions, each simplified as far as can be proven.
 #include "onnx/dim/expr.h"
 
-enum { PROOF_DEPTH = 4 };
-
 static const Range unbounded = {INT64_MIN, INT64_MAX};
 
 static int64_t floor_remainder(int64_t a, int64_t b) {
@@ -167,9 +165,9 @@ static Truth at_least(Dim a, Dim b) {
         return a.value >= b.value ? YES : NO;
     if (!dim_is_known(a) || !dim_is_known(b))
         return MAYBE;
-    if (dim_is(a, INT64_MAX) || dim_is(b, INT64_MIN) || never_negative(dim_sub(a, b), PROOF_DEPTH))
+    if (dim_is(a, INT64_MAX) || dim_is(b, INT64_MIN) || never_negative(dim_sub(a, b), MAX_PROOF_DEPTH))
         return YES;
-    return never_negative(dim_plus(dim_sub(b, a), -1), PROOF_DEPTH) ? NO : MAYBE;
+    return never_negative(dim_plus(dim_sub(b, a), -1), MAX_PROOF_DEPTH) ? NO : MAYBE;
 }
 
 static Truth equal(Dim a, Dim b) {

@@ -49,3 +49,10 @@ model gap.onnxtxt 20 "g (string[2] s) => (y) { [\"a$(printf '\302\233')b\"] y = 
 run_json 0 annotate gap.onnxtxt -o gap.onnx
 holds '[.. | objects | select(.op_type == "StringConcat" and .count == 1) | .locations[].node_name] == ["a\u009bb"]'
 says 'a\u009bb'
+
+# It locates 1000 such nodes of one operator, and counts the rest.
+for count in 1000 1001; do
+    model gaps.onnxtxt 20 "g (string[2] s) => (y1) { $(seq $count | sed 's/.*/y& = StringConcat(s, s)/') }"
+    run 0 annotate gaps.onnxtxt -o gaps.onnx --format json
+    holds "[.. | objects | select(.locations) | [.count, (.locations | length)]] == [[$count, 1000]]"
+done

@@ -1,7 +1,12 @@
-// Each limit of onnx/base/limits.h, on both sides. test_load.c has the depth of messages.
+// Each limit of onnx/base/limits.h, on both sides. test_load.c has the depth of messages, and
+// tests/cli/test_annotate.sh the nodes that a report lists.
+#include "onnx/analyze/loops.h"
+#include "onnx/analyze/memory.h"
 #include "onnx/analyze/packing.h"
-#include "onnx/annotate/call.h"
+#include "onnx/annotate/module.h"
+#include "onnx/check/bounds.h"
 #include "onnx/config/files.h"
+#include "onnx/dim/expr.h"
 #include "onnx/proto/expand.h"
 #include "onnx/rewrite/builder.h"
 #include "tests/unit/conversion.h"
@@ -176,6 +181,113 @@ static bool expression_degree(Arena *arena, int size) {
     return dim_is_known(fold_symbols(arena, dim_mul, size));
 }
 
+// The first symbol lies innermost, under that many minima.
+static bool proof_depth(Arena *arena, int size) {
+    Dim least = fold_symbols(arena, dim_min, size + 1);
+    return dim_proves(least, AT_MOST, dim_find_symbol(least.expr->pool, "first"));
+}
+
+// A side that is a symbol plus 1 cannot be 0, so each step drops one minimum.
+static bool simplifying_steps(Arena *arena, int size) {
+    DimPool pool = {.arena = arena};
+    Dim n = dim_symbol(&pool, "n"), least = n;
+    for (int i = 0; i < size; i++)
+        least = dim_min(least, dim_plus(dim_symbol(&pool, text(arena, "s%d", i)), 1));
+    Condition condition = ANY_OF({least, AT_LEAST, dim_of(1)});
+    assert_int_equal(simplify_condition(&condition), MAYBE);
+    return dim_same(condition.any[0].left, n);
+}
+
+// The indices fit, or one of their axes is empty.
+static bool alternatives(Arena *arena, int size) {
+    const char *summary = summary_of(arena, text(arena,
+                                                 "(float[n] x, float[%slast,1] like) => (y) <int64[2] pair = {0,5}> "
+                                                 "{ s = Shape(like) i = Expand(pair, s) y = Gather(x, i) }",
+                                                 repeated(arena, "a#,", size - 2)));
+    assert_contains(summary, "n >= 6 or ");
+    return strstr(summary, " or last == 0");
+}
+
+static bool listed_symbols(Arena *arena, int size) {
+    Condition none_is_empty = ANY_OF({fold_symbols(arena, dim_mul, size), AT_LEAST, dim_of(1)});
+    return implied_bounds(arena, &none_is_empty).bounds.count == (size_t)size;
+}
+
+static bool tried_sizes(Arena *arena, int size) {
+    DimPool pool = {.arena = arena};
+    Dim n = dim_symbol(&pool, "n");
+    Implied implied = implied_bounds(arena, &ANY_OF({dim_mul(n, n), AT_LEAST, dim_of((int64_t)size * size)}));
+    assert_int_equal(implied.bounds.count, 1);
+    return implied.bounds.items[0].least == size;
+}
+
+static int bound_wanted;
+
+// Whether a Relu with this rule ends with `n >= bound` as its one requirement.
+static bool requires_only(Arena *arena, void (*rule)(Site *), int bound) {
+    Checked checked = {.registry = builtin_registry()};
+    registry_find(&checked.registry, ONNX_DOMAIN, "Relu")->versions.items[0].row.infer = rule;
+    bound_wanted = bound;
+    check_with_registry(&checked, "test.onnxtxt", bytes_of(OPSET(1) "(float[n] x) => (y) { y = Relu(x) }"),
+                        (CheckOptions){0});
+    assert_contains(summarize(&checked), "float[n] if n >= ");
+    bool only = same_text(summarize(&checked), text(arena, "float[n] if n >= %d", bound));
+    checked_free(&checked);
+    return only;
+}
+
+static void raise_bound_by_one(Site *s) {
+    Dim n = input_shape(s, 0).dims[0], least = least_legal_size(s, n);
+    if (!may_assume(s) && least.value < bound_wanted)
+        demand(s, n, GREATER, least);
+}
+
+static bool exact_passes(Arena *arena, int size) {
+    return requires_only(arena, raise_bound_by_one, size);
+}
+
+static void demand_every_bound(Site *s) {
+    for (int bound = 1; bound <= bound_wanted; bound++)
+        demand(s, input_shape(s, 0).dims[0], AT_LEAST, dim_of(bound));
+}
+
+static bool compared_requirements(Arena *arena, int size) {
+    return requires_only(arena, demand_every_bound, size);
+}
+
+static bool loops(Arena *arena, int size) {
+    Checked checked;
+    check_text(&checked, text(arena, "(float[1%s] x) => (y) { y = Relu(x) }", repeated(arena, ",1", size - 1)),
+               (CheckOptions){0});
+    Site site = site_of(checked.analysis, checked.model->graph->nodes.items[0]);
+    LoopNest nest;
+    bool within = loop_nest_of(arena, &site, &nest);
+    checked_free(&checked);
+    return within;
+}
+
+static bool is_planned(Arena *arena, int64_t bytes_each, int values) {
+    Checked checked;
+    check_text(&checked,
+               text(arena, "(uint8[%lld] v0) => (v%d) { %s }", (long long)bytes_each, values,
+                    repeated(arena, "v+ = Abs(v#) ", values)),
+               (CheckOptions){0});
+    assert_true(checked.analysis->is_sound);
+    bool within = !plan_memory(checked.analysis)->unplanned.count;
+    checked_free(&checked);
+    return within;
+}
+
+static bool planned_value_bytes(Arena *arena, int excess) {
+    return is_planned(arena, MAX_PLANNED_VALUE_BYTES + excess, 1);
+}
+
+// The value that crosses the limit is still planned.
+static bool planned_total_bytes(Arena *arena, int excess) {
+    return is_planned(arena, MAX_PLANNED_VALUE_BYTES,
+                      (int)(MAX_PLANNED_TOTAL_BYTES / MAX_PLANNED_VALUE_BYTES) + 1 + excess);
+}
+
 // That many blocks live at once. One that comes after them all may reuse their bytes.
 static bool compared_lifetimes(Arena *arena, int size) {
     Lifetimes blocks = {0};
@@ -192,6 +304,22 @@ static bool findings(Arena *arena, int size) {
     bool within = !findings_omitted(&checked.findings);
     checked_free(&checked);
     return within;
+}
+
+static bool suggestions(Arena *arena, int size) {
+    Checked checked;
+    check_text(&checked, text(arena, "(float[2] x) => (x) { %s }", repeated(arena, "y# = Softmxa(x) ", size)),
+               (CheckOptions){0});
+    assert_int_equal(checked.findings.list.count, size);
+    const char *help = checked.findings.list.items[size - 1].help;
+    bool within = help && strstr(help, "Softmax");
+    checked_free(&checked);
+    return within;
+}
+
+static bool compared_name_bytes(Arena *arena, int size) {
+    const char *stem = repeated(arena, "m", size - 1);
+    return nearest_name(text(arena, "%sa", stem), words_of(arena, text(arena, "%sb", stem)));
 }
 
 static bool message_bytes(Arena *arena, int size) {
@@ -228,6 +356,16 @@ static bool call_bytes(Arena *arena, int size) {
     bool within = call_for(arena, &site).expression != NULL;
     checked_free(&checked);
     return within;
+}
+
+// The header says that onnxvet wrote the file, and a hole pads it to that size.
+static bool safetensors_header_bytes(Arena *arena, int size) {
+    Buffer start = {.arena = arena};
+    append_bytes(&start, &(uint64_t){(uint64_t)size}, sizeof(uint64_t));
+    append_string(&start, "{\"" METADATA_KEY "\": {\"" PRODUCER_KEY "\": \"" PRODUCER "\"}}");
+    const char *path = write_file(arena, "module.safetensors", (Bytes){start.length, start.data});
+    assert_int_equal(truncate(path, (off_t)sizeof(uint64_t) + size), 0);
+    return !holds_foreign_weights(arena, path_in_folder(arena, "module.py"));
 }
 
 static bool json_bytes(Arena *arena, int size) {
@@ -276,6 +414,7 @@ static const Limit limits[] = {
     EXACTLY(call_attributes, MAX_FUNCTION_ATTRIBUTES),
     EXACTLY(call_depth, MAX_CALL_DEPTH),
     {"MAX_REPEATED_VISITS", repeated_visits, 14, 22},
+    EXACTLY(exact_passes, MAX_EXACT_PASSES),
     {"MAX_EXPANDED_NODES", expanded_nodes, 17, 18},
     EXACTLY(lowered_nodes, MAX_LOWERED_NODES),
     EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
@@ -284,10 +423,22 @@ static const Limit limits[] = {
     EXACTLY(expression_size, MAX_EXPRESSION_SIZE),
     EXACTLY(expression_terms, MAX_EXPRESSION_TERMS),
     EXACTLY(expression_degree, MAX_EXPRESSION_DEGREE),
+    EXACTLY(proof_depth, MAX_PROOF_DEPTH),
+    EXACTLY(simplifying_steps, MAX_SIMPLIFYING_STEPS),
+    EXACTLY(alternatives, MAX_ALTERNATIVES),
+    EXACTLY(listed_symbols, MAX_LISTED_SYMBOLS),
+    EXACTLY(tried_sizes, MAX_TRIED_SIZES),
+    EXACTLY(compared_requirements, MAX_COMPARED_REQUIREMENTS),
+    EXACTLY(loops, MAX_LOOPS),
+    {"MAX_PLANNED_VALUE_BYTES", planned_value_bytes, 0, 1},
+    {"MAX_PLANNED_TOTAL_BYTES", planned_total_bytes, 0, 1},
     {"MAX_COMPARED_LIFETIMES", compared_lifetimes, 2000, 2001},
     EXACTLY(findings, MAX_FINDINGS),
+    EXACTLY(suggestions, MAX_SUGGESTIONS),
+    EXACTLY(compared_name_bytes, MAX_COMPARED_NAME_BYTES),
     EXACTLY(message_bytes, MAX_MESSAGE_BYTES),
     EXACTLY(call_bytes, MAX_CALL_BYTES),
+    EXACTLY(safetensors_header_bytes, MAX_SAFETENSORS_HEADER_BYTES),
     EXACTLY(json_bytes, MAX_JSON_BYTES),
     EXACTLY(formula_bytes, MAX_FORMULA_BYTES),
     EXACTLY(user_formals, MAX_USER_FORMALS),

@@ -11,7 +11,7 @@ static void test_rule(void **state) {
     const Rule *rule = *state;
     assert_non_null(rule->why);
     assert_true(rule->bad ? rule->good != NULL : rule->bad_case && rule->good_case);
-    // The manual describes these columns by the prefixes of rules.
+    // Users know these rules by their prefixes, so a new one must not lack its column.
     assert_int_equal(rule->depends_on_sizes, starts_with(rule->name, "shape/"));
     assert_int_equal(rule->always_told, starts_with(rule->name, "file/"));
     // Those for another command are run by tests/cli/test_explain.sh.
