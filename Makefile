@@ -94,8 +94,8 @@ C_FILES = $(shell find cli mapping onnx tests -name '*.[ch]')
 format:
 	clang-format -i $(C_FILES)
 
-lint: $(BUILD)/onnx.pb-c.h $(BUILD)/page.inc
-	@scripts/lint $(PROJECT_FLAGS)
+lint: $(BUILD)/onnxvet
+	@scripts/lint $(BUILD) $(PROJECT_FLAGS)
 
 reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)
 	@tests/reference/run $<
