@@ -17,7 +17,7 @@ Ledger open_ledger(Arena *arena, const Options *options);
 // Enters a file of settings, such as "the configuration". An output that would replace it is a usage error.
 void enter_settings(Ledger *ledger, const char *path, const char *role);
 
-// These may come after the report has begun, so they give why the run must write nothing, or NULL.
+// These may run after the report has begun, so they do not exit. They give a reason to write nothing, or NULL.
 // A model that was loaded, sound or not, with its data files. Only the written model may replace it.
 const char *enter_model(Ledger *ledger, const char *path, Document *document);
 // The data file that goes with the written model, if any. It may be the input's own only if that model replaces the

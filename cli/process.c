@@ -80,7 +80,7 @@ void guard_process(void) {
     for (size_t i = 0; i < COUNT(endings); i++)
         if (signal(endings[i], end_by_signal) == SIG_IGN)
             signal(endings[i], SIG_IGN);
-    // These then show as failed writes.
+    // A closed pipe or a file that is too large then shows as a failed write.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     on_out_of_memory(give_up_for_memory);

@@ -25,7 +25,7 @@ void run_completions(Run *run);
 
 // The operands, with each folder replaced by the models under it.
 Names find_models(Run *run);
-// What is named as a model is taken for one, unless a slash follows.
+// A path that ends like a model's name is no folder, unless a slash follows.
 bool is_folder(const char *path);
 
 // Loads a model. If that fails, `job->model` is NULL and a finding says why.
@@ -43,7 +43,7 @@ void note_write(Job *job, const char *path, int error);
 // Reports the job, and frees it.
 void finish_job(Run *run, Job *job);
 
-// The sizes that --dim gives. A mistake in them is a usage error; so is, if `complete`, a symbol no model had.
+// The sizes that --dim gives. A mistake is a usage error, and with `complete` so is a symbol that no model had.
 Bindings read_bindings(Run *run, const Model *model, bool complete);
 // Reads "N" or "DOMAIN=N".
 Opset read_opset(Arena *arena, const char *argument, const char *default_domain);

@@ -67,7 +67,7 @@ static void add_flag_selectors(Arena *arena, Names arguments, Names *names) {
         }
 }
 
-// The longest selector that fits a rule decides, and of two as long the one that ignores.
+// The longest selector that fits a rule decides. In a tie, ignoring wins.
 static size_t best_fit(Names names, const char *rule) {
     size_t longest = 0;
     EACH (name, names) {
@@ -211,7 +211,7 @@ static Settings *load_settings(SettingsCache *cache, const char *config) {
     EACH (path, lists.ops)
         enter_settings(cache->ledger, *path, "a file of operators");
     load_operators(&settings->registry, lists.ops);
-    // A configuration's targets are a gate, and say nothing of what to convert for.
+    // Only `check` and `targets` use a configuration's targets: they do not say what to convert for.
     Names targets =
         options->targets.count || !(options->command->bit & (CHECK | TARGETS)) ? options->targets : lists.targets;
     EACH (path, targets)
@@ -226,13 +226,13 @@ static Settings *plain_settings(SettingsCache *cache) {
     return cache->plain ? cache->plain : (cache->plain = load_settings(cache, cache->options->config));
 }
 
-// From the working folder, if it lies within.
+// The path relative to the working folder, if it lies within it.
 static const char *shortened(const SettingsCache *cache, const char *path) {
     const char *relative = path_below(path, cache->working_folder);
     return relative ? relative : path;
 }
 
-// The root comes out empty.
+// The folder of a path. For the root, it is empty.
 static Bytes up_to_last_slash(Bytes path) {
     while (path.length && path.data[--path.length] != '/')
         continue;

@@ -27,7 +27,7 @@ typedef struct {
     LIST(Settings *) all;
 } SettingsCache;
 
-// Those for a model or a folder; for NULL, the working folder. A mistake in any file is a usage error.
+// The settings for a model or a folder; for NULL, those of the working folder. A mistake in any file is a usage error.
 Settings *settings_for(SettingsCache *cache, const char *path);
 // Whether the settings of a path leave it out when a folder is searched.
 bool is_excluded(SettingsCache *cache, const char *path);

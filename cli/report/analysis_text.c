@@ -105,7 +105,7 @@ static void add_copies(Grid *grid, Job *job, size_t most) {
         ROW(grid, "", "", text(grid->arena, "and %zu more", plan->copies.count - most));
 }
 
-// What a device must hold as well.
+// Memory that a device needs outside the planned arena.
 static void add_outside(Grid *grid, Job *job) {
     int64_t bytes = 0;
     bool sized = true;

@@ -41,7 +41,7 @@ static const Finding **faults_by_node(Job *job) {
     return faults;
 }
 
-// A constant that is no one's fault would only crowd the picture.
+// A constant without a finding would only crowd the picture.
 static bool is_drawn(const Node *node, const Finding *const *faults) {
     return node->inputs.count || node->regions || faults[node->index] || !has_trait(node->op, PURE);
 }

@@ -8,14 +8,14 @@
 #include "onnx/annotate/call.h"
 #include "onnx/convert/convert.h"
 
-// Why a target does not load a model: nothing, if it does.
+// Whether a target loads a model: it does if there are no reasons.
 typedef struct {
     const char *target;
     Names reasons;
     Names short_reasons; // The same without the target's name, for a table that has a column for it.
 } Verdict;
 
-// One model, and what was done with it. NULL stands for what was not.
+// One model, and what was done with it. A step that was not taken leaves NULL.
 typedef struct {
     const char *path;
     Settings *settings;
@@ -69,7 +69,7 @@ static inline bool fails_job(const Job *job, const Finding *finding) {
     return finding_severity(finding) <= (job->settings->strict ? SEVERITY_WARNING : SEVERITY_ERROR);
 }
 
-// The JSON report has every finding, even so.
+// Whether --quiet lets a finding through. The JSON report has every finding regardless.
 static inline bool is_shown(const Job *job, const Finding *finding) {
     return !job->settings->quiet || fails_job(job, finding);
 }

@@ -66,7 +66,7 @@ static cJSON *locations_json(const char *uri, const Location *at) {
     return array;
 }
 
-// It leaves out sizes and, where a node has a name, its index, so that an alert outlives a new export. FNV-1a.
+// An FNV-1a hash. It leaves out sizes, and the index of a named node, so that an alert outlives a new export.
 static const char *fingerprint(Arena *arena, Table *seen, const Finding *finding) {
     const Location *at = &finding->location;
     const char *identity =
@@ -92,7 +92,7 @@ static const char *message_of(Arena *arena, const Finding *finding) {
     return out.data;
 }
 
-// A run that writes a model has no other, so its results end here.
+// A run that writes a model has only that one, so the list of results can be closed here.
 static void write_data_files(Sink *sink, Job *job) {
     json_close(sink);
     json_open(sink, "artifacts", '[');

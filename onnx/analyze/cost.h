@@ -9,7 +9,7 @@ typedef struct {
     Dim *by_node;                   // By index.
     Dim formula;                    // Their sum.
     Dim *by_run;                    // By index: one run of the node's costliest subgraph.
-    int64_t total;                  // Of those that are numbers.
+    int64_t total;                  // The sum over the nodes whose count is a number.
     size_t uncounted;               // The nodes that have no number.
     Dim known;                      // The sum of the numbers and formulas.
     size_t unknown;                 // The nodes that have no formula either.

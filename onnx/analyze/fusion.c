@@ -10,10 +10,10 @@ typedef enum { NOT_FUSIBLE, POINTWISE, PRODUCT, REDUCTION } Part;
 typedef struct {
     Part part;
     const char *role;
-    const Node *product;   // The one whose tail this node is, or itself.
+    const Node *product;   // The product that this node is, or follows through pointwise nodes.
     const Node *last;      // Of its group.
     const Node *reader;    // The last node of the group that holds all readers so far.
-    bool has_other_reader; // Outside that group, or one that cannot take a producer in.
+    bool has_other_reader; // Some reader is outside that group, or cannot fuse with this node.
     // For a group's last node.
     const Node *group_product;
     size_t size, fusion;

@@ -8,7 +8,7 @@
 typedef struct {
     const char *kind; // Such as "conv+activation".
     NodeList nodes;
-    int64_t saved_bytes; // Of writing and reading what stays inside; or UNKNOWN_COUNT.
+    int64_t saved_bytes; // Memory traffic for the values that stay inside; or UNKNOWN_COUNT.
 } Fusion;
 
 typedef LIST(Fusion) Fusions;

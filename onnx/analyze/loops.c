@@ -53,7 +53,7 @@ static void describe_elementwise(LoopNest *nest, Site *s) {
     LoopSet loops[MAX_RANK];
     add_parallel_loops(nest, shape, loops);
     access_output(nest, s, 0, loops, shape.rank);
-    // The others may lie along an axis that an attribute names, or give only a type.
+    // Without these traits, a later input may lie along an axis that an attribute names, or give only a type.
     bool all_broadcast = has_trait(s->op, SAME_SHAPE | BROADCASTS | BROADCASTS_TO_FIRST);
     for (size_t i = 0; i < (all_broadcast ? input_count(s) : 1); i++)
         access_broadcast_input(nest, s, i, loops, shape.rank);
@@ -80,7 +80,7 @@ static const char *access_fault(const Site *s, const LoopNest *nest, const Acces
             return "an axis of a loop that is not there";
         if (loops & COMPUTED)
             continue;
-        // Several loops that are not computed from run through the axis together.
+        // Unless the index is computed, the axis is as long as the product of its loops' extents.
         Dim extent = dim_of(1);
         for (LoopSet rest = loops; rest; rest &= rest - 1) {
             extent = dim_mul(extent, first_loop(nest, rest)->extent);

@@ -37,7 +37,7 @@ void add_parallel_loops(LoopNest *nest, Shape shape, LoopSet *loops);
 // These copy `axes`, and do nothing for an operand that the node leaves out.
 void access_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
 void access_output(LoopNest *nest, const Site *s, size_t index, const LoopSet *axes, int rank);
-// The loop for an axis of that size which broadcasts against it: none if the size is 1 and the extent is not.
+// Gives `loop`, or 0 if an axis of this size is broadcast along it.
 LoopSet unless_broadcast(const LoopNest *nest, LoopSet loop, Dim size);
 // Lines an input up with the last of these loops.
 void access_broadcast_input(LoopNest *nest, const Site *s, size_t index, const LoopSet *loops, int count);

@@ -5,13 +5,13 @@
 
 typedef struct {
     const Value *value;
-    const Value *reuses; // The input whose bytes it is, as a view, or overwrites. Or NULL.
+    const Value *reuses; // The input that it views or overwrites, or NULL.
     bool is_view;
     int64_t offset, bytes;
     size_t born, dies; // Node indices. A graph's output dies after the last.
 } Placement;
 
-// A node that reads its first input in stored order, after one that a runtime with strided views would not store.
+// A strided view that must be copied, because the node that reads it needs contiguous data.
 typedef struct {
     const Node *node;
     const Value *value;

@@ -6,5 +6,6 @@
 
 // UNKNOWN_COUNT unless it is a tensor of numbers with a fixed size.
 int64_t value_bytes(const Analysis *analysis, const Value *value);
-// By value id: whether it depends on an input that has no initializer. `through_shapes` counts their shapes too.
+// By value id: whether it depends on an input that has no initializer. Depending only on its shape counts if
+// `through_shapes`.
 bool *values_from_inputs(const Analysis *analysis, bool through_shapes);

@@ -25,7 +25,7 @@ typedef struct {
 void on_out_of_memory(void (*handler)(void));
 _Noreturn void out_of_memory(void);
 
-// Says that at least so much will soon be asked for. If it is much, the arena goes straight to huge pages.
+// A hint that at least `bytes` will soon be allocated. For a large amount, the arena goes straight to huge pages.
 void arena_expect(Arena *arena, size_t bytes);
 // Zeroed room for `count` items.
 void *arena_alloc(Arena *arena, size_t count, size_t size);

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     RuleId rule;
-    bool unproven; // An error only if something holds that cannot be known: it is told as a warning.
+    bool unproven; // The error depends on something that cannot be known, so it is told as a warning.
     const char *message, *help;
     Location location;
     size_t count;  // How often it was found, for a rule that folds.
@@ -31,15 +31,15 @@ typedef struct {
     size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too.
     size_t folded_into[RULE_COUNT];
     const bool *ignored; // By rule, or NULL.
-    bool keeps_errors;   // Even of ignored rules.
+    bool keeps_errors;   // Errors are kept even if their rule is ignored.
     bool has_fault;      // An error was found, if only an ignored one.
 } Findings;
 
 Severity finding_severity(const Finding *finding);
-// Counts a finding that would only be counted. Tells whether it did, so that its text need not be made.
+// True if such a finding is ignored, folded or past the limit. It is then dealt with, and needs no text.
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven);
 void findings_add(Findings *findings, Finding finding);
-// For the cause of many others.
+// Puts a finding first, as the cause of many others.
 void findings_add_first(Findings *findings, Finding finding);
 size_t findings_omitted(const Findings *findings);
 // Drops the findings of the rules that `others` has none of.

@@ -33,5 +33,5 @@ void output_discard(Output *output);
 
 // Removes all drafts. Safe in a signal handler.
 void discard_all_outputs(void);
-// Has `observer` told of the bytes written to a file so far, every few megabytes, and with `done` at its end.
+// Calls `observer` every few megabytes with the bytes written to a file so far, and with `done` at its end.
 void on_output_progress(void (*observer)(const char *path, uint64_t bytes, bool done));

@@ -17,7 +17,7 @@ static uint32_t hash_of(const unsigned char *key, size_t length) {
     // An address differs from run to run, so a model cannot hold names chosen to collide.
     uint64_t secret = (uintptr_t)&table_reserve, sum = length * GOLDEN_RATIO, word = 0;
     size_t at = 0;
-    // Each word has its own secret, so that none waits for the one before.
+    // Each word is mixed with its own secret, so that the processor can mix them in parallel.
     for (; at + sizeof word < length; at += sizeof word, secret *= GOLDEN_RATIO) {
         memcpy(&word, key + at, sizeof word);
         sum += mix(secret ^ word);

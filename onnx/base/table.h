@@ -12,7 +12,7 @@ typedef struct {
     void *value;
 } TableEntry;
 
-// Only these are reached at random, so they are small.
+// Slots are kept small, because probing reads them in random order.
 typedef struct {
     uint32_t hash, position; // Of an entry, counted from 1.
 } TableSlot;
@@ -35,5 +35,5 @@ bool table_mark(Arena *arena, Table *table, const void *key, size_t length);
 
 void *table_get(const Table *table, const char *name);
 void **table_slot(Arena *arena, Table *table, const char *name);
-// Says that the name will soon be sought. In a large table, waiting for its slot is most of the cost.
+// A hint that the name will soon be looked up. In a large table, the cache miss is most of the cost.
 void table_prefetch(const Table *table, const char *name);

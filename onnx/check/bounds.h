@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Bound bound;
     const Graph *scope; // NULL for the whole model.
-    const Node *node;   // Which demands it.
+    const Node *node;   // The node that demands it.
 } KnownBound;
 
 struct Bounds {

@@ -29,10 +29,10 @@ struct Checker {
     Table verdicts, required;                                              // By condition: as demanded, and simplified.
     Table faulty_files, linked_files, missing_imports, unjudged_operators; // Told once each.
     Table definitions;     // By graph and name: what holds of a name that is defined more than once.
-    struct Bounds *bounds; // See bounds.c.
+    struct Bounds *bounds; // See bounds.h.
 
     Reach reach;
-    bool quiet;
+    bool quiet;       // A loop's body is being rehearsed, so nothing is reported or required.
     const Site *call; // The call whose function is being inferred.
     int call_depth;
     size_t repeated_visits;

@@ -37,7 +37,7 @@ static const char *source_of(Site *s, const Value *value) {
     return value->origin == FROM_INPUT ? "it is given" : "its initializer is";
 }
 
-// The habit of onnxruntime-genai's builder. A Constant states its own shape, which is the one that runtimes take.
+// onnxruntime-genai's builder declares Constants as scalars. Runtimes ignore that, and take the tensor's own shape.
 static bool is_constant_called_scalar(const Value *value, const Type *declared) {
     return value->producer && has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && !declared->shape.rank;
 }

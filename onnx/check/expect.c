@@ -122,7 +122,7 @@ static bool dims_broadcast(Site *s, Dim a, Dim b) {
            demand_any(s, ANY_OF({a, EQUAL, b}, {a, EQUAL, dim_of(1)}, {b, EQUAL, dim_of(1)}));
 }
 
-// The input whose shape this is, and not just one like it; else SIZE_MAX.
+// The input that this shape was taken from, going by its address; else SIZE_MAX.
 static size_t input_with(const Site *s, Shape shape) {
     for (size_t i = 0; i < input_count(s); i++)
         if (input_shape(s, i).dims == shape.dims && input_shape(s, i).rank == shape.rank)

@@ -82,7 +82,7 @@ static Dim read_sum(Reader *reader) {
 
 Dim evaluate_formula(Arena *arena, const char *formula, NameLookup lookup, void *context, const char **mistake) {
     Reader reader = {arena, formula, lookup, context};
-    // Reading recurses once a character at most.
+    // This also bounds the depth of recursion, which is at most one level for each character.
     if (strlen(formula) > MAX_FORMULA_BYTES)
         reader.mistake = text(arena, "a formula may have at most %d characters", MAX_FORMULA_BYTES);
     Dim value = read_sum(&reader);

@@ -4,13 +4,13 @@
 
 #include "onnx/check/site.h"
 
-// Reports the node's first fault. The message is preceded by nothing, so it starts with the operator's name; `help`
-// says what to do. `fail_input` also names the input at fault.
+// Reports the node's first fault. Start the message with the operator's name, and say in `help` what to do.
+// `fail_input` also names the input at fault.
 PRINTF_LIKE(4) void fail(Site *s, RuleId rule, const char *help, const char *format, ...);
 PRINTF_LIKE(5) void fail_input(Site *s, size_t index, RuleId rule, const char *help, const char *format, ...);
 // A finding of a rule that is no error: the node goes on.
 PRINTF_LIKE(4) void warn(Site *s, RuleId rule, const char *help, const char *format, ...);
-// A fault that needs something to hold that cannot be known. It is told as a warning, and the node goes on.
+// A fault that depends on something that cannot be known. It is told as a warning, and the node goes on.
 void suspect(Site *s, RuleId rule, const char *help, const char *message);
 
 // False if this is proven not to hold, and the caller then fails. If it depends on symbols, the model requires it.
@@ -19,11 +19,11 @@ bool demand_any(Site *s, Condition condition);
 
 // The size below which the model is known to fail, if the node runs.
 Dim least_legal_size(const Site *s, Dim symbol);
-// With each symbol raised by that. What is proven of the result holds of `dim` in every run that succeeds.
+// `dim` with each symbol raised by that size. What is proven of the result holds of `dim` in every run that succeeds.
 Dim at_legal_sizes(const Site *s, Dim dim);
-// Asks to take a size to be positive without proof; see bounds.h. If not, the rule must give the exact shape.
+// Whether the rule may assume that a size is positive; see bounds.h. If not, it must give the exact shape.
 bool may_assume(Site *s);
-// Whether that has been granted already, so that a search for a proof would change nothing.
+// Whether this pass has made such an assumption already, so that a search for a proof would change nothing.
 bool is_assuming(const Site *s);
 
 // Always gives `rank` dimensions, unknown where the input's are.
@@ -34,9 +34,9 @@ Shape input_of_ranks(Site *s, size_t index, int lowest, int highest);
 // `because` names what the size must match, such as "the channels of X".
 Dim expect_dim(Site *s, size_t index, int axis, Dim wanted, const char *because);
 Shape expect_shape(Site *s, size_t index, Shape wanted, const char *because);
-// A scalar. A list of one passes with a warning, as it runs.
+// Demands a scalar. A list of one passes with a warning, since runtimes take it.
 void expect_scalar(Site *s, size_t index);
-// A list. A scalar passes with a warning.
+// Demands a list. A scalar passes with a warning.
 void expect_list(Site *s, size_t index);
 // `size` over `divisor`, which must leave no rest. `what` names the size, such as "the height".
 Dim divide_exactly(Site *s, const char *what, Dim size, Dim divisor);
@@ -59,7 +59,7 @@ int64_t positive_attr(Site *s, const char *name);
 // a warning; but outside a check it is a fault, so that no conversion writes it.
 void expect_opset(Site *s, int since, const char *form);
 // The position of a string attribute among space-separated choices. Gives 0 after a fault, or if there is none.
-// A choice written "max@18" is such a form.
+// A choice written "max@18" came in opset 18, and is checked by expect_opset.
 int attr_choice(Site *s, const char *name, const char *choices);
 // The element type that an int attribute names, or `otherwise` if there is no such attribute.
 Element attr_element(Site *s, const char *name, Element otherwise);
@@ -86,5 +86,5 @@ const Fact *rehearse_region(Site *s, const Graph *region, const Fact *arguments)
 
 // Infers a node that was just made, outside a check. Gives the message of its fault, or NULL.
 const char *infer_new_node(Analysis *analysis, const Node *node);
-// The same for a node that has been inferred at another version, whose facts stay. Its rule runs only if asked for.
+// The same for a node that was inferred at another version. Its facts stay, and its rule runs only if `with_rule`.
 const char *node_fault(Analysis *analysis, const Node *node, bool with_rule);

@@ -19,7 +19,7 @@ static const Value *search_graph(const Graph *graph, const char *name, Nearest *
         EACH (value, values) {
             if (*value && same_text((*value)->name, name))
                 return *value;
-            // A name that nothing reads is the likely victim of a renaming.
+            // A value that nothing reads was probably renamed without its readers.
             if (*value && nearest && !(*value)->uses)
                 nearest_offer(nearest, (*value)->name);
         }

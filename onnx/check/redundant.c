@@ -58,7 +58,7 @@ static bool append_node_key(Buffer *key, const Node *node) {
     return stated == node->attributes.count;
 }
 
-// A twin reads every input too. An operator that only names its input anew has no work to save.
+// A twin reads the same inputs, so each needs a second use. An operator that only renames has no work to save.
 static bool may_have_twin(const Node *node) {
     if (!has_trait(node->op, TRAIT_BIT(TRAIT_SPECULATABLE)) || !given_count(node->inputs) ||
         (has_trait(node->op, IDEMPOTENT) && has_trait(node->op, INVOLUTION)))
@@ -89,7 +89,7 @@ void find_redundant(Checker *checker, const Graph *graph) {
     Table seen = {0};
     EACH (it, graph->nodes) {
         const Node *node = *it;
-        // An operator that is both does nothing, and is there to give a value a name.
+        // An operator with both traits is the identity, which is there to give a value a name.
         bool idempotent = has_trait(node->op, IDEMPOTENT), involution = has_trait(node->op, INVOLUTION);
         if (idempotent != involution && !has_trait(node->op, VIEW) && repeats_producer(node))
             report(checker, RULE_LINT_REDUNDANT, (Place){node}, idempotent ? "remove one of the two" : "remove both",

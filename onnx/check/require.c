@@ -130,7 +130,7 @@ void prune_requirements(Checker *checker) {
     Requirement *all = checker->analysis->requirements.items;
     size_t count = checker->analysis->requirements.count, kept = 0;
     bool conflicted = false;
-    // Backwards, so that of two that say the same the earlier node's stays. One that is dropped is left empty.
+    // Going backwards keeps the earlier of two equivalent requirements. A dropped one is left empty.
     for (size_t i = count <= MAX_COMPARED_REQUIREMENTS ? count : 0; i-- > 0;) {
         Condition *condition = &all[i].condition;
         condition->count = holds_by_cases(condition) || is_about_empty_inputs(condition) ? 0 : condition->count;

@@ -98,7 +98,7 @@ static const char *alias_help(Checker *checker, const Node *node) {
     const Operator *op = registry_find(checker->analysis->registry, ONNX_DOMAIN, node->op_type);
     if (!op)
         return "for other runtimes, export the model without ONNX Runtime's own operators and optimizations";
-    // A standard operator takes over at its first version, and a dropped one is rewritten where it ends.
+    // The node becomes legal at the opset that adds the standard operator, or that drops the experimental one.
     const OpVersion *legal = op == node->op->operator_ ? next_version(node->op) : op->versions.items;
     return text(checker->arena, "for other runtimes, 'onnxvet convert --opset %d' makes it legal",
                 legal->signature->since);

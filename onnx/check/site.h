@@ -11,7 +11,7 @@ struct Site {
     Analysis *analysis;
     const Node *node;
     const OpVersion *op;
-    int version;             // Of the operator: the opset in which this form came.
+    int version;             // The opset that introduced this version of the operator.
     Attributes attributes;   // With a function's parameters put in, where they are known.
     bool has_open_attribute; // Some attribute is a parameter whose value is not known here.
 
@@ -51,7 +51,7 @@ Shape input_shape(const Site *s, size_t index);
 Shape output_shape(const Site *s, size_t index);
 Element input_element(const Site *s, size_t index);
 Element output_element(const Site *s, size_t index);
-// The position of the input that the signature calls so; SIZE_MAX, which no input has, if this version has none.
+// The position of the input with this name in the signature, or SIZE_MAX if this version has none.
 size_t input_named(const Site *s, const char *formal);
 // For messages: "W 'conv.weight' (float[8,3,3,3])".
 const char *input_label(const Site *s, size_t index);

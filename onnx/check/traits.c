@@ -43,7 +43,7 @@ static void verify_broadcasts_to_first(Site *s) {
         expect_broadcast_to(s, i, input_shape(s, 0));
 }
 
-// Whether sizes that are lined up differ where the first is 1, or with `either` where the second is.
+// Whether a size of 1 in `a` meets another size in `b`; with `either`, also the other way round.
 static bool stretches_a_one(Shape a, Shape b, bool either) {
     for (int axis = 0; axis < a.rank; axis++)
         if (dim_is(a.dims[axis], 1) != dim_is(b.dims[axis], 1) && (either || dim_is(a.dims[axis], 1)))

@@ -10,7 +10,7 @@ const char *read_operator_file(Registry *registry, const char *path, Bytes conte
 // See onnxvet-target(5). The target lives in the registry's arena.
 const char *read_target_file(Registry *registry, const char *path, Bytes contents, Target **target);
 
-// For those readers.
+// What the two readers share.
 // A list of element types. Zero if it is absent.
 ElementSet json_elements(Json array);
 // A built-in target's name.

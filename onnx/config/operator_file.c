@@ -50,7 +50,7 @@ static void expect_inputs_exist(Json at, const char *call, Formals inputs) {
     }
 }
 
-// It is the user's own code, and goes into annotations and modules as it is.
+// The call is the user's own code, and goes into annotations and modules as it is.
 static void set_call(const Entry *entry, Json at) {
     OpDef *row = &entry->version->row;
     if (!at.item)
@@ -267,7 +267,7 @@ static const char *absence_advice(Registry *registry, const char *domain, const 
     return meant ? text(arena, "did you mean %s?", meant) : "give \"inputs\" and \"outputs\" to define it";
 }
 
-// Values belong to versions, so they cannot change at an opset between two.
+// A column has one value for each version of an operator, so `since` must be where a version starts.
 static void expect_version(Json at, const Operator *op, int since) {
     const OpVersion *holding = version_at(op, since);
     if (!holding || holding->signature->since == since)

@@ -153,7 +153,7 @@ static bool has_variable(Formals formals, int variable) {
     return false;
 }
 
-// One that nothing uses would limit nothing, and is most likely meant to be T.
+// A type variable that no operand uses limits nothing, and was probably meant to be T.
 static void expect_variables_used(Json constraints, const Signature *signature) {
     JsonList members = json_members(constraints);
     for (int i = 0; i < (int)members.count; i++)

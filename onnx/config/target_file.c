@@ -9,7 +9,7 @@ ElementSet json_elements(Json array) {
     ElementSet elements = 0;
     EACH (item, items) {
         const char *name = json_text(*item, "");
-        // NumPy's and PyTorch's names for two of them.
+        // NumPy and PyTorch have other names for float and double.
         name = same_text(name, "float32") ? "float" : same_text(name, "float64") ? "double" : name;
         json_choose(*item, "element type", name, names);
         elements |= ELEMENT_BIT(element_named(name));

@@ -17,7 +17,7 @@ static Claim claim_of(Comparison comparison) {
     return (Claim){gap, comparison.relation <= NOT_EQUAL ? comparison.relation : AT_LEAST};
 }
 
-// Then it tells of empty inputs, which must not be cancelled away.
+// An `or` describes empty inputs, so its symbols must not be cancelled.
 static bool has_or(Dim dim) {
     if (dim.expr)
         EACH (term, dim.expr->terms)
@@ -48,7 +48,7 @@ static Dim without_common_factor(Claim claim) {
 // The claim is `factor * min(a, b) + rest`, or the same with max.
 static bool open_extreme(Claim *claim, const Atom *atom, int64_t factor, Dim rest) {
     Dim sides[] = {dim_add(dim_times(atom->left, factor), rest), dim_add(dim_times(atom->right, factor), rest)};
-    // Then the gap is the lesser of the two sides; else the greater.
+    // Whether the gap is the lesser of the two sides, or the greater.
     bool lesser = (atom->kind == ATOM_MIN) == (factor > 0);
     for (int side = 0; side < 2; side++) {
         Dim settled = sides[side], other = sides[1 - side];

@@ -281,7 +281,7 @@ Dim dim_broadcast(Dim a, Dim b) {
     if (yields_to(a, b))
         return b;
     Range x = dim_range(a), y = dim_range(b);
-    // The greater one, except that 0 wins over 1.
+    // Broadcasting gives the greater size, except that 0 with 1 gives 0.
     if (x.low >= 1 && y.low >= 1)
         return dim_max(a, b);
     return symmetric_atom(ATOM_BROADCAST, a, b, (Range){0, pick(true, x.high, y.high)});

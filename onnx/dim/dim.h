@@ -69,7 +69,7 @@ Dim dim_max(Dim a, Dim b);
 Dim dim_broadcast(Dim a, Dim b);
 // As Python's `a or b`, for sizes: `b` where `a` is 0.
 Dim dim_or(Dim a, Dim b);
-// The whole, if a sum is that of its clamped parts, as `min(3,n) + max(0,n-3)` is of `n`. Else the sum.
+// Simplifies a sum of clamped parts: `min(3,n) + max(0,n-3)` gives `n`. Any other sum stays as it is.
 Dim dim_rejoined(Dim sum);
 // With every symbol raised by 1. What is proven of the result holds of `dim` for all inputs that are not empty.
 Dim dim_unless_empty(Dim dim);

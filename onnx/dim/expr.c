@@ -148,7 +148,7 @@ Dim dim_of_atom(DimPool *pool, AtomKind kind, Dim left, Dim right, Range range) 
     Dim key[] = {dim_of(kind), left, right};
     TableEntry *entry = table_entry_copying(pool->arena, &pool->atoms, key, sizeof key);
     if (!entry->value) {
-        // The text of these repeats their operands.
+        // A broadcast or an `or` prints each operand twice, so it counts twice.
         size_t size = 1 + (dim_size(left) + dim_size(right)) * (kind == ATOM_BROADCAST || kind == ATOM_OR ? 2 : 1);
         size += (kind == ATOM_DIV || kind == ATOM_MOD) && dim_range(right).low < 0 ? 2 * dim_size(right) : 0;
         entry->value = new_atom(pool, (Atom){.kind = kind, .left = left, .right = right, .size = size, .range = range});

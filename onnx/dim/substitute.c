@@ -65,7 +65,7 @@ void list_symbols(Symbols *symbols, Dim dim) {
             }
 }
 
-// Such a symbol is its bound plus any count, which lets `min` and `max` settle.
+// Writing the symbol as its bound plus any count lets `min` and `max` simplify.
 Dim dim_given_bound(Dim dim, Dim symbol, Dim lowest) {
     Dim raised = dim_substitute(dim, symbol, dim_add(symbol, lowest));
     Dim plain = dim_substitute(raised, symbol, dim_sub(symbol, lowest));

@@ -13,7 +13,7 @@ static void set_attribute_type(AttributeProto *attribute, AttributeType type) {
     attribute->type = (Onnx__AttributeProto__AttributeType)type;
 }
 
-// The type that the next value has by its looks.
+// The type of the next value, going by its first token.
 static AttributeType apparent_type(const Lexer *lexer) {
     if (at_real(lexer))
         return ATTRIBUTE_FLOAT;
@@ -147,7 +147,7 @@ static void parse_attributes(Lexer *lexer, NodeProto *node) {
             APPEND_FIELD(lexer->arena, node, attribute, parse_attribute(lexer, take_name(lexer)));
 }
 
-// Nothing before a comma is an operand that is left out, and nothing after the last comma is no operand.
+// An empty place before a comma is an operand that is left out. A trailing comma adds none.
 static char **parse_operands(Lexer *lexer, const char *closing, size_t *count) {
     LIST(char *) names = {0};
     while (more_items(lexer, names.count, closing) && !accept(lexer, closing))
@@ -331,7 +331,7 @@ bool is_text_syntax(const char *path, Bytes file) {
     size_t at = 0;
     while (at < source.length && isspace((unsigned char)source.data[at]))
         at++;
-    // Neither sign can open a binary model.
+    // A binary model cannot start with < or #.
     if (at < source.length && (source.data[at] == '<' || source.data[at] == '#'))
         return true;
     return ends_with(path, ".onnxtxt") && source.length && source.data[0] != '\b';

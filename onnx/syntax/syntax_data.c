@@ -35,7 +35,7 @@ static int32_t parse_element(Lexer *lexer) {
     return (int32_t)element;
 }
 
-// No brackets make a scalar, and empty ones leave the rank open.
+// A type without brackets is a scalar, and empty brackets leave the rank open.
 static ShapeProto *parse_shape(Lexer *lexer) {
     ShapeProto *shape = NEW_MESSAGE(lexer->arena, tensor_shape_proto);
     if (!accept(lexer, "["))

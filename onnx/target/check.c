@@ -15,7 +15,7 @@ typedef struct {
     bool *visited; // By function id.
 } Audit;
 
-// `cause` is what findings must share to be told as one.
+// Findings with the same `cause` are told as one, with a count.
 static void tell(Audit *audit, const char *cause, TargetFault fault, const Node *node, const Value *value) {
     size_t **position = (size_t **)table_slot(audit->arena, &audit->by_cause, cause);
     if (*position) {
@@ -155,7 +155,7 @@ static void check_graph(Audit *audit, const Graph *graph, int depth) {
             audit->visited[node->callee->id] = true;
             check_graph(audit, node->callee->body, depth + 1);
         }
-        // A node with a fault of its own has been told of.
+        // The check has reported this node, or one that it depends on.
         if (output_fact(&s, 0)->disputed)
             continue;
         if (!node->callee)

@@ -2,7 +2,7 @@
 
 typedef LIST(const Kernel *) KernelList;
 
-// Those of all releases and opsets.
+// The kernels for the node's operator, in all releases and opsets.
 static KernelList kernels_of(Target *target, const Node *node) {
     Arena scratch = {0};
     const char *name = qualified_name(&scratch, node->domain, node->op_type);

@@ -65,7 +65,7 @@ static const char *conversion_help(const Target *target, const Site *s) {
     return text(s->arena, "try 'onnxvet convert --target %s'", target->source);
 }
 
-// Another type in place of one that the node has, with which it would run.
+// Suggests an element type with which the node would have a kernel.
 static const char *other_type_help(Target *target, const Site *s, int64_t opset) {
     static const Element common[] = {ELEMENT_FLOAT, ELEMENT_INT64, ELEMENT_INT32, ELEMENT_UINT8, ELEMENT_INT8};
     for (Element from = ELEMENT_FLOAT; from < ELEMENT_COUNT; from++)

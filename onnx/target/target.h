@@ -13,19 +13,19 @@ typedef struct {
     int64_t arena_bytes, weight_bytes, macs;
 } Budgets;
 
-// Zero is no limit.
+// A field that is zero or empty sets no limit.
 typedef struct {
     const char *name;
     const char *source; // What --target takes for it: its name, or its file.
     Arena *arena;
     int ir_version;
     LIST(OpsetRange) opsets;
-    const Release *release; // Whose kernels it has, if any.
+    const Release *release; // The runtime release whose kernels it has, or NULL.
 
-    // A profile's own. Operators go by their qualified names.
-    Table operators; // If not empty, the only ones, each with its ElementSet.
+    // The limits that a target file adds. Operators go by their qualified names.
+    Table operators; // If not empty, only these are allowed, each for its ElementSet.
     Table forbidden;
-    Table added; // They need no kernel of the release.
+    Table added; // Custom operators, which need no kernel of the release.
     Names added_names;
     ElementSet dtypes;
     int max_rank;
@@ -40,7 +40,7 @@ typedef LIST(Target *) Targets;
 // NULL if there is none of that name.
 Target *builtin_target(Arena *arena, const char *name);
 Names builtin_target_names(Arena *arena);
-// What to use for a name that is none of them: "did you mean ...?", or the list.
+// Advice for an unknown name: "did you mean ...?", or the list of built-in targets.
 const char *builtin_target_advice(Arena *arena, const char *name);
 // NULL if the target has no limit for the domain.
 OpsetRange *opset_range(const Target *target, const char *domain);
