@@ -32,7 +32,9 @@ static const Finding **faults_by_node(Job *job) {
     Table holders = subgraph_holders(job);
     EACH (finding, job->findings.list) {
         const Location *at = &finding->location;
-        const Node *holder = at->graph ? table_get(&holders, at->graph) : NULL;
+        if (!at->graph)
+            continue;
+        const Node *holder = table_get(&holders, at->graph);
         size_t index = holder ? holder->index : at->op_type && !*at->graph ? at->node_index : SIZE_MAX;
         if (index < nodes.count && finding_severity(finding) != SEVERITY_NOTE &&
             (!faults[index] || finding_severity(finding) < finding_severity(faults[index])))
