@@ -32,7 +32,9 @@ static const Finding **faults_by_node(Job *job) {
     Table holders = subgraph_holders(job);
     EACH (finding, job->findings.list) {
         const Location *at = &finding->location;
-        const Node *holder = at->graph ? table_get(&holders, at->graph) : NULL;
+        if (!at->graph)
+            continue;
+        const Node *holder = table_get(&holders, at->graph);
         size_t index = holder ? holder->index : at->op_type && !*at->graph ? at->node_index : SIZE_MAX;
         if (index < nodes.count && finding_severity(finding) != SEVERITY_NOTE &&
             (!faults[index] || finding_severity(finding) < finding_severity(faults[index])))
@@ -41,7 +43,7 @@ static const Finding **faults_by_node(Job *job) {
     return faults;
 }
 
-// A constant that is no one's fault would only crowd the picture.
+// A constant without a finding would only crowd the picture.
 static bool is_drawn(const Node *node, const Finding *const *faults) {
     return node->inputs.count || node->regions || faults[node->index] || !has_trait(node->op, PURE);
 }

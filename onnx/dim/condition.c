@@ -2,9 +2,6 @@
 
 #include "onnx/dim/expr.h"
 
-// Each rewrite removes an atom, so few are ever needed.
-enum { MAX_REWRITES = 16 };
-
 // `gap == 0`, `gap != 0` or `gap >= 0`.
 typedef struct {
     Dim gap;
@@ -20,7 +17,7 @@ static Claim claim_of(Comparison comparison) {
     return (Claim){gap, comparison.relation <= NOT_EQUAL ? comparison.relation : AT_LEAST};
 }
 
-// Then it tells of empty inputs, which must not be cancelled away.
+// An `or` describes empty inputs, so its symbols must not be cancelled.
 static bool has_or(Dim dim) {
     if (dim.expr)
         EACH (term, dim.expr->terms)
@@ -51,7 +48,7 @@ static Dim without_common_factor(Claim claim) {
 // The claim is `factor * min(a, b) + rest`, or the same with max.
 static bool open_extreme(Claim *claim, const Atom *atom, int64_t factor, Dim rest) {
     Dim sides[] = {dim_add(dim_times(atom->left, factor), rest), dim_add(dim_times(atom->right, factor), rest)};
-    // Then the gap is the lesser of the two sides; else the greater.
+    // Whether the gap is the lesser of the two sides, or the greater.
     bool lesser = (atom->kind == ATOM_MIN) == (factor > 0);
     for (int side = 0; side < 2; side++) {
         Dim settled = sides[side], other = sides[1 - side];
@@ -143,7 +140,7 @@ static Comparison plainest(Comparison comparison) {
     if (claim.relation == EQUAL && comparison.left.expr && comparison.right.expr && claim.gap.expr &&
         dim_is_known(claim.gap) && !has_or(claim.gap))
         claim.gap = cancel_common_symbols(claim.gap);
-    for (int step = 0; step < MAX_REWRITES && rewrite(&claim);)
+    for (int step = 0; step < MAX_SIMPLIFYING_STEPS && rewrite(&claim);)
         step++;
     return dim_is_known(claim.gap) ? comparison_of(claim) : comparison;
 }
