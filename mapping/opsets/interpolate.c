@@ -1,6 +1,5 @@
 #include "mapping/opsets/interpolate.h"
 
-#include "mapping/ops/resize.h"
 #include <math.h>
 
 // Symbolic sizes are tried for being multiples of one another up to this.
@@ -15,53 +14,37 @@ static double factor_between(Dim from, Dim to) {
     return NAN;
 }
 
-static double *factors_of(Builder *b, Site *s, const Resampling *r) {
-    double *factors = NEW_ARRAY(b->arena, double, r->axes.count);
-    Reals scales;
-    bool known = r->scales && input_reals(s, input_named(s, "scales"), &scales) && scales.count == r->axes.count;
-    for (size_t i = 0; i < r->axes.count; i++) {
-        Dim from = shape_dim(input_shape(s, 0), r->axes.items[i]), to = shape_dim(output_shape(s, 0), r->axes.items[i]);
-        // A scale a little above 1 keeps a constant size too.
-        bool tells = r->sizes ? !r->keeps_ratio : !dim_is_constant(from);
-        factors[i] = known ? scales.items[i] : tells ? factor_between(from, to) : NAN;
-    }
-    return factors;
+static bool knows_all_scales(const Resampling *r) {
+    for (size_t i = 0; i < r->axes.count; i++)
+        if (!r->scales[i].known)
+            return false;
+    return true;
 }
 
-Resampling read_resampling(Builder *b, Site *s) {
-    size_t scales = input_named(s, "scales"), sizes = input_named(s, "sizes");
-    bool by_sizes = has_input(s, sizes) && !dim_is(shape_elements(input_shape(s, sizes)), 0) &&
-                    !dim_proves(shape_elements(input_shape(s, scales)), GREATER, dim_of(0));
-    if (by_sizes && has_input(s, scales) && !dim_is(shape_elements(input_shape(s, scales)), 0) &&
-        !dim_proves(shape_elements(input_shape(s, sizes)), GREATER, dim_of(0)))
-        refuse(b, "it is not known which of %s and %s is empty", input_label(s, scales), input_label(s, sizes));
-    Resampling r = {
-        .scales = by_sizes ? NULL : input_value(s, scales),
-        .sizes = by_sizes ? input_value(s, sizes) : NULL,
-        .roi = attr_is(s, "coordinate_transformation_mode", "tf_crop_and_resize") ? input_value(s, 1) : NULL,
-        .coordinates = s->version < 11 ? "asymmetric" : attr_string(s, "coordinate_transformation_mode"),
-        .rounding = s->version < 11 ? NULL : attr_string(s, "nearest_mode"),
-        .nearest = attr_is(s, "mode", "nearest"),
-        .keeps_ratio = by_sizes && s->version >= 18 && !attr_is(s, "keep_aspect_ratio_policy", "stretch"),
-    };
-    Shape y = output_shape(s, 0);
-    if (y.ranked) {
-        Ints axes = attr_ints(s, "axes").count ? attr_ints(s, "axes") : axis_range(b, 0, y.rank);
-        int64_t *positive = NEW_ARRAY(b->arena, int64_t, axes.count);
-        for (size_t i = 0; i < axes.count; i++)
-            positive[i] = positive_axis(b, axes.items[i], y);
-        r.axes = (Ints){positive, axes.count};
-    }
-    r.factors = factors_of(b, s, &r);
+double resize_factor(const Site *s, const Resampling *r, size_t listed) {
+    if (knows_all_scales(r))
+        return r->scales[listed].value;
+    int64_t axis = r->axes.items[listed];
+    Dim from = shape_dim(input_shape(s, 0), axis), to = shape_dim(output_shape(s, 0), axis);
+    // Constant sizes do not tell a scale, as the product is rounded down.
+    bool shapes_tell = r->by_sizes ? r->fit == STRETCH : !dim_is_constant(from);
+    return shapes_tell ? factor_between(from, to) : NAN;
+}
+
+Resampling known_resampling(Builder *b, Site *s) {
+    Resampling r = read_resampling(s);
+    if (either_list_may_be_empty(&r))
+        refuse(b, "it is not known which of %s and %s is empty", input_label(s, input_named(s, "scales")),
+               input_label(s, input_named(s, "sizes")));
     return r;
 }
 
 bool scales_evenly(Site *s, const Resampling *r) {
-    if (r->sizes)
-        return !r->keeps_ratio;
+    if (r->by_sizes)
+        return r->fit == STRETCH;
     for (size_t i = 0; i < r->axes.count; i++) {
         Dim size = shape_dim(input_shape(s, 0), r->axes.items[i]);
-        double product = r->factors[i] * (dim_is_constant(size) ? (double)size.value : 1);
+        double product = resize_factor(s, r, i) * (dim_is_constant(size) ? (double)size.value : 1);
         if (product != floor(product))
             return false;
     }
@@ -83,22 +66,24 @@ static Value *real_size(Builder *b, Site *s, int64_t axis) {
 
 static Value *common_scale(Builder *b, Site *s, const Resampling *r) {
     Value *sizes = EMIT(b, "Gather", EMIT(b, "Shape", input_value(s, 0)), const_ints(b, r->axes));
-    Value *scales = EMIT(b, "Div", cast_to(b, r->sizes, ELEMENT_FLOAT), cast_to(b, sizes, ELEMENT_FLOAT));
-    bool within = attr_is(s, "keep_aspect_ratio_policy", "not_larger");
-    return reduce(b, within ? "ReduceMin" : "ReduceMax", scales, INT_LIST(0), false);
+    Value *scales =
+        EMIT(b, "Div", cast_to(b, input_value(s, r->list), ELEMENT_FLOAT), cast_to(b, sizes, ELEMENT_FLOAT));
+    return reduce(b, r->fit == NOT_LARGER ? "ReduceMin" : "ReduceMax", scales, INT_LIST(0), false);
 }
 
 static Stretch stretch_of(Builder *b, Site *s, const Resampling *r, size_t listed) {
-    Stretch t = {(int)r->axes.items[listed], output_shape(s, 0).rank, listed, r->factors[listed]};
+    Stretch t = {(int)r->axes.items[listed], output_shape(s, 0).rank, listed, resize_factor(s, r, listed)};
+    Value *list = input_value(s, r->list);
+    bool keeps_ratio = r->fit != STRETCH;
     t.from = real_size(b, s, t.axis);
-    if (r->sizes && !r->keeps_ratio) {
-        t.count = item_of(b, r->sizes, (int64_t)listed);
+    if (r->by_sizes && !keeps_ratio) {
+        t.count = item_of(b, list, (int64_t)listed);
         t.to = cast_to(b, t.count, ELEMENT_FLOAT);
         t.scale = EMIT(b, "Div", t.to, t.from);
         return t;
     }
-    t.scale = r->keeps_ratio    ? common_scale(b, s, r)
-              : isnan(t.factor) ? item_of(b, r->scales, (int64_t)listed)
+    t.scale = keeps_ratio       ? common_scale(b, s, r)
+              : isnan(t.factor) ? item_of(b, list, (int64_t)listed)
                                 : const_scalar(b, ELEMENT_FLOAT, t.factor);
     Dim size = shape_dim(output_shape(s, 0), t.axis);
     if (dim_is_constant(size))
@@ -106,7 +91,7 @@ static Stretch stretch_of(Builder *b, Site *s, const Resampling *r, size_t liste
     else if (t.factor == floor(t.factor))
         t.count = times(b, size_of(b, input_value(s, 0), t.axis), t.factor);
     else
-        t.count = cast_to(b, plus(b, EMIT(b, "Mul", t.from, t.scale), r->keeps_ratio ? 0.5 : 0), ELEMENT_INT64);
+        t.count = cast_to(b, plus(b, EMIT(b, "Mul", t.from, t.scale), keeps_ratio ? 0.5 : 0), ELEMENT_INT64);
     t.to = cast_to(b, t.count, ELEMENT_FLOAT);
     return t;
 }
@@ -135,28 +120,28 @@ static Value *source_positions(Builder *b, const Resampling *r, const Stretch *t
     Value *x = positions_up_to(b, t->count, ELEMENT_FLOAT);
     if (r->roi)
         return cropped_positions(b, r, t, x);
-    if (same_text(r->coordinates, "align_corners"))
+    if (r->coordinates == ALIGN_CORNERS)
         return corner_to_corner(b, t, x);
-    if (same_text(r->coordinates, "asymmetric"))
+    if (r->coordinates == ASYMMETRIC)
         return EMIT(b, "Div", x, t->scale);
     x = EMIT(b, "Div", plus(b, x, 0.5), t->scale);
-    if (same_text(r->coordinates, "half_pixel_symmetric")) {
+    if (r->coordinates == HALF_PIXEL_SYMMETRIC) {
         Value *share = EMIT(b, "Div", t->to, EMIT(b, "Mul", t->scale, t->from));
         x = EMIT(b, "Add", x, EMIT(b, "Mul", times(b, t->from, -0.5), plus(b, share, -1)));
     }
-    x = plus(b, x, same_text(r->coordinates, "tf_half_pixel_for_nn") ? 0 : -0.5);
-    return same_text(r->coordinates, "pytorch_half_pixel") ? EMIT(b, "Mul", x, has_steps(b, t)) : x;
+    x = plus(b, x, r->coordinates == TF_HALF_PIXEL_FOR_NN ? 0 : -0.5);
+    return r->coordinates == PYTORCH_HALF_PIXEL ? EMIT(b, "Mul", x, has_steps(b, t)) : x;
 }
 
 static Value *rounded_positions(Builder *b, const Resampling *r, const Stretch *t, Value *x) {
-    if (!r->rounding) {
+    if (r->rounding == ROUND_BY_SCALE) {
         Value *shrinks = cast_to(b, EMIT(b, "Less", t->scale, scalar_like(b, x, 1)), ELEMENT_FLOAT);
         Value *sign = plus(b, times(b, shrinks, -2), 1);
         return EMIT(b, "Mul", EMIT(b, "Floor", EMIT(b, "Mul", x, sign)), sign);
     }
-    if (same_text(r->rounding, "floor") || same_text(r->rounding, "round_prefer_ceil"))
-        return EMIT(b, "Floor", plus(b, x, same_text(r->rounding, "floor") ? 0 : 0.5));
-    return EMIT(b, "Ceil", plus(b, x, same_text(r->rounding, "ceil") ? 0 : -0.5));
+    if (r->rounding == ROUND_FLOOR || r->rounding == ROUND_PREFER_CEIL)
+        return EMIT(b, "Floor", plus(b, x, r->rounding == ROUND_FLOOR ? 0 : 0.5));
+    return EMIT(b, "Ceil", plus(b, x, r->rounding == ROUND_CEIL ? 0 : -0.5));
 }
 
 static Value *gather_at(Builder *b, const Stretch *t, Value *data, Value *positions) {
@@ -178,49 +163,51 @@ static Value *neighbour_offsets(Builder *b, const Stretch *t, double radius, Val
     return cast_to(b, EMIT(b, "Sub", count_up_to(b, times(b, reach, 2)), plus(b, reach, -1)), ELEMENT_FLOAT);
 }
 
-static Value *weigh_neighbours(Builder *b, Site *s, const Stretch *t, Value *data, Value *positions) {
-    bool cubic = attr_is(s, "mode", "cubic"), excludes = attr_int(s, "exclude_outside");
-    Value *narrowing = attr_int(s, "antialias") ? EMIT(b, "Min", t->scale, scalar_like(b, t->scale, 1)) : NULL;
+static Value *weigh_neighbours(Builder *b, const Resampling *r, const Stretch *t, Value *data, Value *positions) {
+    bool cubic = r->mode == RESIZE_CUBIC;
+    Value *narrowing = r->antialias ? EMIT(b, "Min", t->scale, scalar_like(b, t->scale, 1)) : NULL;
     Value *centres = unsqueeze(b, positions, INT_LIST(1));
     Value *taps = EMIT(b, "Add", EMIT(b, "Floor", centres), neighbour_offsets(b, t, cubic ? 2 : 1, narrowing));
     Value *distances = EMIT(b, "Abs", EMIT(b, "Sub", taps, centres));
     if (narrowing)
         distances = EMIT(b, "Mul", distances, narrowing);
-    Value *weights = cubic ? cubic_weight(b, distances, attr_float_or(s, "cubic_coeff_a", USUAL_CUBIC_COEFFICIENT))
+    Value *weights = cubic ? cubic_weight(b, distances, r->cubic_coefficient)
                            : EMIT(b, "Relu", EMIT(b, "Sub", scalar_like(b, taps, 1), distances));
-    if (excludes)
+    if (r->excludes_outside)
         weights = EMIT(b, "Mul", weights, alike(b, EMIT(b, "Not", is_outside(b, t, taps)), weights));
-    if (excludes || narrowing)
+    if (r->excludes_outside || narrowing)
         weights = EMIT(b, "Div", weights, reduce(b, "ReduceSum", weights, INT_LIST(1), true));
     weights = unsqueeze(b, weights, axis_range(b, 2, t->rank + 1 - t->axis));
     Value *terms = EMIT(b, "Mul", gather_at(b, t, data, taps), alike(b, weights, data));
-    // The axis may be that of the batch, along which a NaN must not spread.
+    // With an unknown scale this may be the batch axis, where a weight of 0 must not carry a NaN across.
     if (isnan(t->factor) && target_has(b, "Where"))
         terms = EMIT(b, "Where", cast_to(b, weights, ELEMENT_BOOL), terms, scalar_like(b, terms, 0));
     return reduce(b, "ReduceSum", terms, INT_LIST(t->axis + 1), false);
 }
 
 Value *interpolate(Builder *b, Site *s, const Resampling *r) {
+    bool nearest = r->mode == RESIZE_NEAREST;
     if (!r->axes.count)
         return refuse(b, "the rank of its input is not known");
-    if (!r->nearest && !element_is_float(input_element(s, 0)))
+    if (!nearest && !element_is_float(input_element(s, 0)))
         return refuse(b, "runtimes differ in how they round interpolated integers");
-    if ((r->roi || same_text(r->coordinates, "align_corners")) && !scales_evenly(s, r))
-        return refuse(b, "runtimes differ on %s where a scaled size may not be a whole number", r->coordinates);
-    Value *y = r->nearest ? input_value(s, 0) : as_real(b, input_value(s, 0)), *outside = NULL;
+    if ((r->roi || r->coordinates == ALIGN_CORNERS) && !scales_evenly(s, r))
+        return refuse(b, "runtimes differ on %s where a scaled size may not be a whole number",
+                      attr_string(s, COORDINATES));
+    Value *y = nearest ? input_value(s, 0) : as_real(b, input_value(s, 0)), *outside = NULL;
     for (size_t i = 0; i < r->axes.count; i++) {
-        if (r->factors[i] == 1 && !r->roi)
+        if (resize_factor(s, r, i) == 1 && !r->roi)
             continue;
         Stretch t = stretch_of(b, s, r, i);
         Value *positions = source_positions(b, r, &t);
-        y = r->nearest ? gather_at(b, &t, y, rounded_positions(b, r, &t, positions))
-                       : weigh_neighbours(b, s, &t, y, positions);
+        y = nearest ? gather_at(b, &t, y, rounded_positions(b, r, &t, positions))
+                    : weigh_neighbours(b, r, &t, y, positions);
         if (r->roi) {
             Value *beyond = along_axis(b, is_outside(b, &t, positions), t.axis, t.rank);
             outside = outside ? EMIT(b, "Or", outside, beyond) : beyond;
         }
     }
     if (outside)
-        y = EMIT(b, "Where", outside, scalar_like(b, y, attr_float(s, "extrapolation_value")), y);
+        y = EMIT(b, "Where", outside, scalar_like(b, y, r->extrapolation), y);
     return cast_to(b, y, input_element(s, 0));
 }

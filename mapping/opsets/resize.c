@@ -3,19 +3,21 @@
 
 #include <math.h>
 
-#define COORDINATES "coordinate_transformation_mode"
-
-static bool all_within(const Resampling *r, double least, double most) {
-    for (size_t i = 0; i < r->axes.count; i++)
-        if (!(r->factors[i] >= least && r->factors[i] <= most))
+static bool all_within(Site *s, const Resampling *r, double least, double most) {
+    for (size_t i = 0; i < r->axes.count; i++) {
+        double factor = resize_factor(s, r, i);
+        if (!(factor >= least && factor <= most))
             return false;
+    }
     return r->axes.count > 0;
 }
 
-static bool all_whole(const Resampling *r) {
-    for (size_t i = 0; i < r->axes.count; i++)
-        if (r->factors[i] != floor(r->factors[i]))
+static bool all_whole(Site *s, const Resampling *r) {
+    for (size_t i = 0; i < r->axes.count; i++) {
+        double factor = resize_factor(s, r, i);
+        if (factor != floor(factor))
             return false;
+    }
     return r->axes.count > 0;
 }
 
@@ -24,7 +26,7 @@ static Value *with_scale_for_each_axis(Builder *b, Site *s) {
     drop_attr(b, "height_scale");
     drop_attr(b, "width_scale");
     set_attr(b, FLOATS_ATTR("scales", ((Floats){scales, COUNT(scales)})));
-    if (attr_is(s, "mode", "bilinear"))
+    if (read_resampling(s).mode == RESIZE_LINEAR)
         set_attr(b, STRING_ATTR("mode", "linear"));
     return NULL;
 }
@@ -41,47 +43,48 @@ static Value *upsample_as_resize(Builder *b, Site *s) {
 }
 
 static Value *with_stated_coordinates(Builder *b, Site *s) {
-    Resampling r = read_resampling(b, s);
-    Value *x = input_value(s, 0);
-    if (!r.nearest || all_within(&r, 1, INFINITY))
-        return resize_from_corner(b, s, x, r.scales, "floor");
-    if (all_within(&r, 0, 1))
-        return resize_from_corner(b, s, x, r.scales, "ceil");
+    Resampling r = known_resampling(b, s);
+    Value *x = input_value(s, 0), *scales = input_value(s, r.list);
+    if (r.mode != RESIZE_NEAREST || all_within(s, &r, 1, INFINITY))
+        return resize_from_corner(b, s, x, scales, "floor");
+    if (all_within(s, &r, 0, 1))
+        return resize_from_corner(b, s, x, scales, "ceil");
     Value *one = const_scalar(b, ELEMENT_FLOAT, 1);
-    Value *shrunk = resize_from_corner(b, s, x, EMIT(b, "Min", r.scales, one), "ceil");
-    return resize_from_corner(b, s, shrunk, EMIT(b, "Max", r.scales, one), "floor");
+    Value *shrunk = resize_from_corner(b, s, x, EMIT(b, "Min", scales, one), "ceil");
+    return resize_from_corner(b, s, shrunk, EMIT(b, "Max", scales, one), "floor");
 }
 
 // Whether it reads the elements that opset 10 would.
 static bool samples_from_corner(Site *s, const Resampling *r) {
-    bool asymmetric = same_text(r->coordinates, "asymmetric");
-    if (!r->nearest || !r->rounding)
-        return asymmetric && !attr_is(s, "mode", "cubic") && !attr_int(s, "antialias");
-    if (asymmetric)
-        return same_text(r->rounding, "floor") ? all_within(r, 1, INFINITY)
-                                               : same_text(r->rounding, "ceil") && all_within(r, 0, 1);
-    if (r->roi || same_text(r->coordinates, "align_corners") || !all_whole(r))
+    if (r->mode != RESIZE_NEAREST || r->rounding == ROUND_BY_SCALE)
+        return r->coordinates == ASYMMETRIC && r->mode != RESIZE_CUBIC && !r->antialias;
+    if (r->coordinates == ASYMMETRIC)
+        return r->rounding == ROUND_FLOOR ? all_within(s, r, 1, INFINITY)
+                                          : r->rounding == ROUND_CEIL && all_within(s, r, 0, 1);
+    if (r->roi || r->coordinates == ALIGN_CORNERS || !all_whole(s, r))
         return false;
-    return starts_with(r->rounding, same_text(r->coordinates, "tf_half_pixel_for_nn") ? "floor" : "round");
+    return r->coordinates == TF_HALF_PIXEL_FOR_NN ? r->rounding == ROUND_FLOOR : rounds_to_nearer(r);
 }
 
 // The scales with which opset 10 gives the same result, or NULL.
 static Value *scales_from_corner(Builder *b, Site *s, const Resampling *r) {
     if (!samples_from_corner(s, r) || has_attr(s, "axes"))
         return NULL;
-    if (r->scales)
-        return r->scales;
+    if (!r->by_sizes)
+        return input_value(s, r->list);
+    double *factors = NEW_ARRAY(b->arena, double, r->axes.count);
     for (size_t i = 0; i < r->axes.count; i++) {
+        factors[i] = resize_factor(s, r, i);
         Dim from = shape_dim(input_shape(s, 0), (int64_t)i), to = shape_dim(output_shape(s, 0), (int64_t)i);
-        double product = (double)from.value * r->factors[i];
+        double product = (double)from.value * factors[i];
         if (isnan(product) || (dim_is_constant(from) && (product != (double)to.value || !to.value)))
             return NULL;
     }
-    return r->axes.count ? const_reals(b, ELEMENT_FLOAT, INT_LIST((int64_t)r->axes.count), r->factors) : NULL;
+    return r->axes.count ? const_reals(b, ELEMENT_FLOAT, INT_LIST((int64_t)r->axes.count), factors) : NULL;
 }
 
 static Value *with_scales_alone(Builder *b, Site *s) {
-    Resampling r = read_resampling(b, s);
+    Resampling r = known_resampling(b, s);
     Value *scales = scales_from_corner(b, s, &r);
     if (!scales)
         return refuse(b, "its way of sampling came with opset 11");
@@ -98,9 +101,10 @@ static Value *without_empty_inputs(Builder *b, Site *s) {
     for (size_t i = 1; i < input_count(s); i++)
         if (dim_is(shape_elements(input_shape(s, i)), 0))
             set_input(b, i, NULL);
-    if (!attr_is(s, COORDINATES, "tf_half_pixel_for_nn"))
+    Resampling r = read_resampling(s);
+    if (r.coordinates != TF_HALF_PIXEL_FOR_NN)
         return NULL;
-    if (!attr_is(s, "mode", "nearest") || !attr_is(s, "nearest_mode", "floor"))
+    if (r.mode != RESIZE_NEAREST || r.rounding != ROUND_FLOOR)
         return refuse(b, "tf_half_pixel_for_nn is gone in opset 13");
     set_attr(b, STRING_ATTR(COORDINATES, "half_pixel"));
     set_attr(b, STRING_ATTR("nearest_mode", "round_prefer_ceil"));
@@ -114,8 +118,8 @@ static Value *with_empty_inputs(Builder *b, Site *s) {
     return NULL;
 }
 
-// For each of `runs` runs over all axes: its place in a list of `runs` runs over the listed axes, or else its own
-// place after that list.
+// Gather indices that widen a list over `axes` to one over all axes. They index that list followed by a full list of
+// defaults. Both hold `runs` runs over their axes: roi has the starts, then the ends.
 static Ints places_of_axes(Builder *b, Ints axes, size_t rank, size_t runs) {
     int64_t *places = NEW_ARRAY(b->arena, int64_t, runs * rank);
     for (size_t i = 0; i < runs * rank; i++)
@@ -130,7 +134,7 @@ static Value *spread_list(Builder *b, Value *listed, Value *others, Ints places)
     return EMIT(b, "Gather", concat(b, 0, VALUES(listed, others)), const_ints(b, places));
 }
 
-// For scales, in one run, or for roi, in two. The other axes get 1, and 0 as their start.
+// Widens scales (one run) or roi (two) to all axes. An added axis gets the scale 1, or the region from 0 to 1.
 static void spread_reals(Builder *b, Site *s, size_t index, Ints axes, size_t runs) {
     size_t rank = (size_t)output_shape(s, 0).rank;
     Ints places = places_of_axes(b, axes, rank, runs);
@@ -145,11 +149,11 @@ static void spread_reals(Builder *b, Site *s, size_t index, Ints axes, size_t ru
 }
 
 static Value *over_all_axes(Builder *b, Site *s) {
-    Resampling r = read_resampling(b, s);
-    if (r.keeps_ratio)
+    Resampling r = known_resampling(b, s);
+    if (r.fit != STRETCH)
         return refuse(b, "keep_aspect_ratio_policy came with opset 18");
     drop_attr(b, "keep_aspect_ratio_policy");
-    if (r.nearest || (all_within(&r, 1, INFINITY) && !r.roi))
+    if (r.mode == RESIZE_NEAREST || (all_within(s, &r, 1, INFINITY) && !r.roi))
         drop_attr(b, "antialias");
     drop_attr(b, "axes");
     if (!attr_ints(s, "axes").count)
@@ -160,19 +164,19 @@ static Value *over_all_axes(Builder *b, Site *s) {
         spread_reals(b, s, 1, r.axes, 2);
     else
         set_input(b, 1, NULL);
-    if (r.scales)
-        spread_reals(b, s, 2, r.axes, 1);
+    if (!r.by_sizes)
+        spread_reals(b, s, r.list, r.axes, 1);
     else
-        set_input(b, 3,
-                  spread_list(b, r.sizes, EMIT(b, "Shape", input_value(s, 0)),
+        set_input(b, r.list,
+                  spread_list(b, input_value(s, r.list), EMIT(b, "Shape", input_value(s, 0)),
                               places_of_axes(b, r.axes, (size_t)output_shape(s, 0).rank, 1)));
     return NULL;
 }
 
 static Value *without_symmetric_pixels(Builder *b, Site *s) {
-    if (!attr_is(s, COORDINATES, "half_pixel_symmetric"))
+    if (read_resampling(s).coordinates != HALF_PIXEL_SYMMETRIC)
         return NULL;
-    Resampling r = read_resampling(b, s);
+    Resampling r = known_resampling(b, s);
     if (!scales_evenly(s, &r))
         return refuse(b, "half_pixel_symmetric came with opset 19");
     set_attr(b, STRING_ATTR(COORDINATES, "half_pixel"));
@@ -180,8 +184,8 @@ static Value *without_symmetric_pixels(Builder *b, Site *s) {
 }
 
 static Value *lower_resize(Builder *b, Site *s) {
-    Resampling r = read_resampling(b, s);
-    Value *scales = !target_has(b, "Resize") && all_within(&r, 1, INFINITY) ? scales_from_corner(b, s, &r) : NULL;
+    Resampling r = known_resampling(b, s);
+    Value *scales = !target_has(b, "Resize") && all_within(s, &r, 1, INFINITY) ? scales_from_corner(b, s, &r) : NULL;
     if (!scales)
         return interpolate(b, s, &r);
     return EMIT_WITH(b, "Upsample", ATTRS(STRING_ATTR("mode", attr_string(s, "mode"))), input_value(s, 0), scales);

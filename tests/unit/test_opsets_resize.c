@@ -97,6 +97,10 @@ static const Rewrite rewrites[] = {
     {"scales or sizes",
      OPSET(11) "(float[1,1,4,4] x, float[k] a, int64[m] b) => (y) <float[0] r = {}> { y = Resize(x, r, a, b) }", 9,
      "refused: it is not known which of"},
+    {"an axis beyond the declared rank",
+     OPSET(18) "(float[2,2] a, int64[k] t) => (float[2,2] y) <float[1] s = {2}> "
+               "{ x = Reshape(a, t) y = Resize<axes=[100000000]>(x, \"\", s) }",
+     17, "refused: the rank of its input is not known"},
 };
 
 int main(void) {
