@@ -1,9 +1,6 @@
 // Operators that run subgraphs: what they pass in, and what comes of the results.
 #include "mapping/ops/sequence.h"
 
-// A rehearsal runs every loop within, so the cost is the rounds to the power of the depth.
-enum { MAX_REHEARSALS = 4, MAX_REHEARSED_DEPTH = 4 };
-
 // Inputs past those that are passed must have initializers.
 static bool takes_inputs(const Graph *region, size_t count) {
     for (size_t i = count; i < region->inputs.count; i++)

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { MAX_EXPONENT = 64, MAX_FOLDED_INPUTS = 16 };
-
 // Gives one element of the result from the inputs' elements at its place.
 typedef Number (*Formula)(const Site *s, const Number *x);
 
@@ -89,7 +87,7 @@ static Number power(const Site *s, const Number *x) {
     if (x[0].is_real && x[1].is_real && x[1].real == 0.5)
         return whole_number(number_dim(real_number(sqrt(x[0].real))));
     Dim exponent = number_dim(x[1]), base = number_dim(x[0]), result = dim_of(1);
-    if (!dim_is_constant(exponent) || exponent.value < 0 || exponent.value > MAX_EXPONENT)
+    if (!dim_is_constant(exponent) || exponent.value < 0 || exponent.value > MAX_FOLDED_EXPONENT)
         return UNKNOWN_NUMBER;
     for (int64_t i = 0; i < exponent.value; i++)
         result = dim_mul(result, base);

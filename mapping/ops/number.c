@@ -6,13 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-enum {
-    // A float has 24 bits. These bounds leave most of them to the symbols.
-    MAX_FACTOR = 1 << 10,
-    MAX_DENOMINATOR = 1 << 16,
-    MAX_OFFSET = 1 << 23,
-};
-
 Number real_number(double real) {
     return isfinite(real) ? (Number){.is_real = true, .real = real, .top = UNKNOWN_DIM, .bottom = 1} : UNKNOWN_NUMBER;
 }
@@ -31,7 +24,7 @@ static Number fraction(Dim top, int64_t bottom) {
     int64_t common = greatest_common_divisor(bottom, top.value % bottom);
     if (top.expr)
         common = greatest_common_divisor(common, common_factor(top));
-    if (bottom / common > MAX_DENOMINATOR)
+    if (bottom / common > MAX_FLOAT_DENOMINATOR)
         return UNKNOWN_NUMBER;
     return (Number){.top = dim_div(top, dim_of(common)), .bottom = bottom / common};
 }
@@ -39,9 +32,10 @@ static Number fraction(Dim top, int64_t bottom) {
 static Number as_fraction(Number a) {
     if (!a.is_real)
         return a;
-    double scaled = a.real * MAX_DENOMINATOR;
-    return fabs(a.real) <= MAX_OFFSET && scaled == floor(scaled) ? fraction(dim_of((int64_t)scaled), MAX_DENOMINATOR)
-                                                                 : UNKNOWN_NUMBER;
+    double scaled = a.real * MAX_FLOAT_DENOMINATOR;
+    return fabs(a.real) <= MAX_FLOAT_OFFSET && scaled == floor(scaled)
+               ? fraction(dim_of((int64_t)scaled), MAX_FLOAT_DENOMINATOR)
+               : UNKNOWN_NUMBER;
 }
 
 // Unknown if the runtime has rounded it, as the error could grow past a whole number.
@@ -93,7 +87,7 @@ Number number_div(Number a, Number b) {
     Dim top = dim_times(a.top, b.bottom);
     if (!dim_is_constant(b.top))
         return dim_is(dim_mod(top, b.top), 0) ? fraction(dim_div(top, b.top), a.bottom) : UNKNOWN_NUMBER;
-    if (!b.top.value || !is_within(b.top.value, MAX_OFFSET))
+    if (!b.top.value || !is_within(b.top.value, MAX_FLOAT_OFFSET))
         return UNKNOWN_NUMBER;
     int64_t sign = b.top.value < 0 ? -1 : 1;
     return fraction(dim_times(top, sign), a.bottom * b.top.value * sign);
@@ -150,7 +144,8 @@ static Dim wrapped(Dim dim, Element element) {
     if (info->bits == 64)
         return is_signed || dim_proves(dim, AT_LEAST, dim_of(0)) ? dim : UNKNOWN_DIM;
     int64_t span = (int64_t)1 << info->bits, lowest = is_signed ? -span / 2 : 0;
-    if (element == ELEMENT_INT32 && dim.expr && is_within(dim.value, MAX_OFFSET) && has_factors_within(dim, MAX_OFFSET))
+    if (element == ELEMENT_INT32 && dim.expr && is_within(dim.value, MAX_FLOAT_OFFSET) &&
+        has_factors_within(dim, MAX_FLOAT_OFFSET))
         return dim;
     return dim_plus(dim_mod(dim_plus(dim, -lowest), dim_of(span)), lowest);
 }
@@ -168,8 +163,9 @@ static Number as_float(Number a, Element element) {
         a = real_number((double)a.top.value / (double)a.bottom);
     bool is_wide = element == ELEMENT_FLOAT || element == ELEMENT_DOUBLE;
     if (!a.is_real)
-        return is_wide && is_within(a.top.value, MAX_OFFSET) && has_factors_within(a.top, MAX_FACTOR) ? a
-                                                                                                      : UNKNOWN_NUMBER;
+        return is_wide && is_within(a.top.value, MAX_FLOAT_OFFSET) && has_factors_within(a.top, MAX_FLOAT_FACTOR)
+                   ? a
+                   : UNKNOWN_NUMBER;
     if (element == ELEMENT_DOUBLE)
         return a;
     if (element_info(element)->bits < 16 || fabs(a.real) > FLT_MAX)
@@ -220,7 +216,7 @@ static Contents fraction_contents(Arena *arena, const Number *numbers, size_t co
     int64_t bottom = 1;
     for (size_t i = 0; i < count; i++) {
         int64_t own = as_fraction(numbers[i]).bottom, shared = bottom / greatest_common_divisor(bottom, own) * own;
-        bottom = shared <= MAX_DENOMINATOR ? shared : bottom;
+        bottom = shared <= MAX_FLOAT_DENOMINATOR ? shared : bottom;
     }
     Dim *dims = NEW_ARRAY(arena, Dim, count);
     for (size_t i = 0; i < count; i++) {

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-// Fractions are tried up to these terms. They match float arithmetic while size * numerator is below 2^23.
-enum { MAX_DENOMINATOR = 64, MAX_NUMERATOR = 1024 };
-
 static Dim dim_of_whole(float size) {
     return size >= 0 && size < 0x1p62f ? dim_of((int64_t)size) : UNKNOWN_DIM;
 }
@@ -18,10 +15,10 @@ static Dim scaled_size(Dim size, float scale) {
         return size;
     if (dim_is_constant(size))
         return dim_of_whole((float)size.value * scale);
-    for (int denominator = 1; denominator <= MAX_DENOMINATOR; denominator++) {
+    for (int denominator = 1; denominator <= MAX_SCALE_DENOMINATOR; denominator++) {
         double numerator = round((double)scale * denominator), fraction = numerator / denominator;
         // A scale further below its fraction can leave a product just short of a whole number.
-        if (numerator <= MAX_NUMERATOR && (float)fraction == scale && fraction - scale < fraction * 0x1p-25)
+        if (numerator <= MAX_SCALE_NUMERATOR && (float)fraction == scale && fraction - scale < fraction * 0x1p-25)
             return dim_div(dim_times(size, (int64_t)numerator), dim_of(denominator));
     }
     return UNKNOWN_DIM;

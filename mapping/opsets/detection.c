@@ -3,8 +3,6 @@
 
 #define COORDINATES "coordinate_transformation_mode"
 
-enum { MAX_ROI_POINTS = 16384 };
-
 static Value *with_unshifted_regions(Builder *b, Site *s) {
     (void)s;
     set_attr(b, STRING_ATTR(COORDINATES, "output_half_pixel"));

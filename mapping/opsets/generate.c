@@ -2,13 +2,6 @@
 #include "mapping/opsets/indexing.h"
 #include "onnx/proto/export.h"
 
-enum {
-    // A longer range is better computed than stored.
-    LONGEST_STORED_RANGE = 4096,
-    // A few stored elements can stand for a dense tensor of any size.
-    MAX_DENSE_BYTES = 1 << 24,
-};
-
 static Document *document_of(const Site *s) {
     return s->analysis->model->document;
 }
@@ -126,7 +119,7 @@ static Value *count_in_a_loop(Builder *b, Value *count) {
 // 0, 1, ... count-1 without Range.
 static Value *first_numbers(Builder *b, Value *count) {
     int64_t known;
-    if (index_known(b, count, &known) && known >= 0 && known <= LONGEST_STORED_RANGE) {
+    if (index_known(b, count, &known) && known >= 0 && known <= MAX_STORED_RANGE) {
         int64_t *numbers = NEW_ARRAY(b->arena, int64_t, (size_t)known);
         for (int64_t i = 0; i < known; i++)
             numbers[i] = i;

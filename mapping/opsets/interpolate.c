@@ -2,13 +2,10 @@
 
 #include <math.h>
 
-// Symbolic sizes are tried for being multiples of one another up to this.
-enum { MAX_WHOLE_FACTOR = 32 };
-
 static double factor_between(Dim from, Dim to) {
     if (dim_is_constant(from) && dim_is_constant(to))
         return from.value ? (float)to.value / (float)from.value : NAN;
-    for (int factor = 1; factor <= MAX_WHOLE_FACTOR; factor++)
+    for (int factor = 1; factor <= MAX_WHOLE_SCALE; factor++)
         if (dim_same(dim_times(from, factor), to))
             return factor;
     return NAN;

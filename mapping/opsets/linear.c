@@ -1,9 +1,6 @@
 // Matrix products and determinants between opsets.
 #include "mapping/opsets/emit.h"
 
-// The count of products grows as the factorial of the side.
-enum { MAX_DET_SIDE = 4 };
-
 static Value *without_broadcast(Builder *b, Site *s) {
     (void)s;
     drop_attr(b, "broadcast");

@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-// A lowered pool has a node for each position along each axis of its kernel.
-enum { MAX_KERNEL_SIZE = 256 };
-
 // A window's padding without ceil_mode. Each list holds the starts, then the ends.
 typedef struct {
     Ints stated;
@@ -131,7 +128,7 @@ static Value *with_whole_exponent(Builder *b, Site *s) {
 static Value *join_windows(Builder *b, const Window *w, const char *op_type, Value *padded) {
     for (int axis = 0; axis < w->rank; axis++) {
         int64_t size = w->kernel.dims[axis].value, dilation = w->dilations.items[axis];
-        if (size > MAX_KERNEL_SIZE || !dim_is_constant(window_span(w, axis)))
+        if (size > MAX_LOWERED_KERNEL || !dim_is_constant(window_span(w, axis)))
             return refuse(b, "its kernel is too large to write out");
         Value *joined = NULL;
         for (int64_t i = 0; i < size; i++) {

@@ -4,8 +4,6 @@
 #include <math.h>
 
 enum { X, SCALE, ZERO_POINT };
-// A longer list is computed as the model runs.
-enum { LONGEST_STORED = 1 << 16 };
 
 // ONNX Runtime takes a list of scales before opset 13 too, along the axis that became the default.
 static int64_t scaled_axis(Site *s) {
@@ -23,7 +21,7 @@ static bool has_one_scale(Site *s) {
 static Value *block_numbers(Builder *b, Site *s, int64_t axis) {
     int64_t block = attr_int(s, "block_size");
     Dim size = shape_dim(input_shape(s, X), axis);
-    if (!dim_is_constant(size) || size.value < 0 || size.value > LONGEST_STORED)
+    if (!dim_is_constant(size) || size.value < 0 || size.value > MAX_STORED_QUANTIZER_LIST)
         return EMIT(b, "Div", count_up_to(b, size_of(b, input_value(s, X), axis)), const_int(b, block));
     int64_t *numbers = NEW_ARRAY(b->arena, int64_t, (size_t)size.value);
     for (int64_t i = 0; i < size.value; i++)
@@ -157,7 +155,7 @@ static Value *zeros_like_scale(Builder *b, Site *s, Element element) {
     Shape scale = input_shape(s, SCALE);
     Dim count = shape_elements(scale);
     Element stored = element == ELEMENT_INT8 ? element : ELEMENT_FLOAT;
-    if (scale.rank > 1 || !dim_is_constant(count) || count.value < 0 || count.value > LONGEST_STORED)
+    if (scale.rank > 1 || !dim_is_constant(count) || count.value < 0 || count.value > MAX_STORED_QUANTIZER_LIST)
         return cast_to(b, EMIT(b, "ConstantOfShape", EMIT(b, "Shape", input_value(s, SCALE))), element);
     Ints dims = {&count.value, (size_t)scale.rank};
     return cast_to(b, const_integers(b, stored, dims, NEW_ARRAY(b->arena, int64_t, (size_t)count.value)), element);

@@ -1,13 +1,13 @@
 // GridSample and AffineGrid between opsets.
 #include "mapping/opsets/sample.h"
 
-enum { MAX_TAPS = 4 };
+enum { CUBIC_TAPS = 4 };
 
 typedef struct {
     Value *rows; // The channels of each element of each image.
     size_t rank;
     int taps;
-    Value *offsets[MAX_SAMPLED_AXES][MAX_TAPS], *weights[MAX_SAMPLED_AXES][MAX_TAPS];
+    Value *offsets[MAX_SAMPLED_AXES][CUBIC_TAPS], *weights[MAX_SAMPLED_AXES][CUBIC_TAPS];
 } Sampler;
 
 // Under EDGE_ZEROS, `size` counts a rim of zeros.
@@ -52,7 +52,7 @@ Value *sample_at(Builder *b, Value *x, Values positions, int taps, Edge edge) {
         Value *position = positions.items[axis], *size = size_of(b, x, axis + 2);
         Value *base = EMIT(b, taps == 1 ? "Round" : "Floor", position), *limit = alike(b, size, position);
         for (int i = 0; i < taps; i++) {
-            Value *tap = plus(b, base, i - (taps == MAX_TAPS));
+            Value *tap = plus(b, base, i - (taps == CUBIC_TAPS));
             sampler.offsets[axis][i] = EMIT(b, "Mul", index_within(b, tap, limit, edge), stride);
             sampler.weights[axis][i] = taps > 1 ? alike(b, tap_weight(b, tap, position, taps), x) : NULL;
         }
@@ -80,7 +80,7 @@ static Value *with_modes_of_images(Builder *b, Site *s) {
 
 static Value *lower_grid_sample(Builder *b, Site *s) {
     int rank = output_shape(s, 0).rank - 2;
-    int taps = attr_is(s, "mode", "nearest") ? 1 : strstr(attr_string(s, "mode"), "cubic") ? MAX_TAPS : 2;
+    int taps = attr_is(s, "mode", "nearest") ? 1 : strstr(attr_string(s, "mode"), "cubic") ? CUBIC_TAPS : 2;
     if (rank < 1 || rank > MAX_SAMPLED_AXES)
         return refuse(b, "it is not known to have 1 to %d spatial axes", MAX_SAMPLED_AXES);
     if (taps > 1 && !element_is_float(input_element(s, 0)))

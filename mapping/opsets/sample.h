@@ -3,8 +3,6 @@
 
 #include "mapping/opsets/spatial.h"
 
-enum { MAX_SAMPLED_AXES = 3 };
-
 typedef enum { EDGE_ZEROS, EDGE_BORDER, EDGE_MIRROR_AT_CENTRE, EDGE_MIRROR_AT_RIM } Edge;
 
 // `x` is [N, C, ...], and `positions` has a value of one shape [N, ...] for each spatial axis, counted in elements.

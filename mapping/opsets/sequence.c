@@ -2,9 +2,6 @@
 // the container fall away once nothing reads it.
 #include "mapping/opsets/emit.h"
 
-// These bound the work for one reader.
-enum { MOST_ITEMS = 1024, MOST_EDITS = 256 };
-
 // A tensor, or a part of one.
 typedef struct {
     Value *whole;
@@ -32,7 +29,7 @@ static bool list_parts(Builder *b, Site *split, Items *items) {
         return false;
     for (size_t i = 0; is_listed ? i < lengths.count : part.end < size.value; i++) {
         part.start = part.end;
-        if (i == MOST_ITEMS || __builtin_add_overflow(part.start, lengths.items[is_listed ? i : 0], &part.end))
+        if (i == MAX_SEQUENCE_ITEMS || __builtin_add_overflow(part.start, lengths.items[is_listed ? i : 0], &part.end))
             return false;
         PUSH(b->arena, *items, part);
     }
@@ -69,7 +66,7 @@ static bool erase_item(Site *s, Items *items) {
 }
 
 static bool list_items(Builder *b, const Value *sequence, Items *items, int depth) {
-    if (!sequence || !sequence->producer || !sequence->producer->op || depth == MOST_EDITS)
+    if (!sequence || !sequence->producer || !sequence->producer->op || depth == MAX_SEQUENCE_STEPS)
         return false;
     Site maker = site_of(b->site->analysis, sequence->producer);
     if (maker.has_open_attribute)
@@ -80,7 +77,7 @@ static bool list_items(Builder *b, const Value *sequence, Items *items, int dept
         return list_items(b, input_value(&maker, 0), items, depth + 1) && erase_item(&maker, items);
     if (is_made_by(sequence, "SplitToSequence"))
         return list_parts(b, &maker, items);
-    if (!is_made_by(sequence, "SequenceConstruct") || input_count(&maker) > MOST_ITEMS)
+    if (!is_made_by(sequence, "SequenceConstruct") || input_count(&maker) > MAX_SEQUENCE_ITEMS)
         return is_made_by(sequence, "SequenceEmpty");
     EACH (input, maker.node->inputs)
         PUSH(b->arena, *items, (Item){*input});

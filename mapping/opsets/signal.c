@@ -3,8 +3,6 @@
 
 #define PI 3.14159265358979323846
 
-// A transform's matrix holds the square of its length.
-enum { MAX_MATRIX_SIDE = 4096 };
 enum { DFT_LENGTH = 1, DFT_AXIS };
 
 // `imaginary` is NULL for real numbers.
@@ -83,9 +81,9 @@ static Value *dft_by_matrix(Builder *b, Site *s, int64_t axis) {
     length = has_input(s, DFT_LENGTH) ? input_dim(s, DFT_LENGTH)
              : gives_real             ? dim_times(dim_plus(length, -1), 2)
                                       : length;
-    if (!dim_is_constant(length) || length.value < 1 || length.value > MAX_MATRIX_SIDE)
+    if (!dim_is_constant(length) || length.value < 1 || length.value > MAX_TRANSFORM_LENGTH)
         return refuse(b, "before opset 17 it is a product with a matrix, which needs a known length of 1 to %d",
-                      MAX_MATRIX_SIDE);
+                      MAX_TRANSFORM_LENGTH);
     if (axis < 0 || axis > rank - 2)
         return refuse(b, "its axis is not one of the signal's");
     int64_t swap[MAX_RANK], half = length.value / 2 + 1;
@@ -155,9 +153,9 @@ static Value *lower_stft(Builder *b, Site *s) {
     Value *starts = unsqueeze(b, EMIT(b, "Mul", count_up_to(b, count), step), INT_LIST(1));
     Value *frames =
         EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 1)), signal, EMIT(b, "Add", starts, count_up_to(b, length)));
-    if (dim_proves(shape_dim(value_shape(b, frames), 2), GREATER, dim_of(MAX_MATRIX_SIDE)))
+    if (dim_proves(shape_dim(value_shape(b, frames), 2), GREATER, dim_of(MAX_TRANSFORM_LENGTH)))
         return refuse(b, "before opset 17 it is a product with a matrix, which needs frames of at most %d samples",
-                      MAX_MATRIX_SIDE);
+                      MAX_TRANSFORM_LENGTH);
     if (has_input(s, WINDOW))
         frames = EMIT(b, "Mul", frames, unsqueeze(b, as_double(b, input_value(s, WINDOW)), INT_LIST(1)));
     Value *bins = attr_int(s, "onesided") ? one_side_of(b, length) : length;

@@ -71,8 +71,8 @@ static void write_tree(Unfolding *u, int64_t tree, size_t root) {
     enqueue(u, (Pending){root});
     for (size_t id = 0; id < u->pending.count && !u->b->refusal; id++) {
         Pending node = u->pending.items[id];
-        if (u->out.ids.count > MOST_GROWTH * (u->codes.count + u->members.count))
-            refuse(u->b, "its trees would grow to more than %d times their size", MOST_GROWTH);
+        if (u->out.ids.count > MAX_TREE_GROWTH * (u->codes.count + u->members.count))
+            refuse(u->b, "its trees would grow to more than %d times their size", MAX_TREE_GROWTH);
         PUSH(arena, u->out.trees, tree);
         PUSH(arena, u->out.ids, (int64_t)id);
         PUSH(arena, u->out.features, node.is_leaf ? 0 : int_at(u->features, node.index));

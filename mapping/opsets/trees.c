@@ -90,7 +90,7 @@ static void read_nodes(Ensemble *e, Site *s, Table *nodes) {
             PUSH(b->arena, e->trees, tree->value = NEW(b->arena, OldTree));
         PUSH(b->arena, *(OldTree *)tree->value, node);
     }
-    e->room = MOST_GROWTH * names.count;
+    e->room = MAX_TREE_GROWTH * names.count;
 }
 
 // The lists of votes start with `prefix`. An average becomes a sum, to which base values can be added.
@@ -108,7 +108,7 @@ static Ensemble read_ensemble(Builder *b, Site *s, const char *prefix, int64_t a
         if (weights.items[i] != 0 || e.aggregate != SUM)
             PUSH(b->arena, leaf->votes, (Vote){int_at(targets, i), weights.items[i] / share});
     }
-    e.room += MOST_GROWTH * weights.count;
+    e.room += MAX_TREE_GROWTH * weights.count;
     return e;
 }
 
@@ -169,7 +169,7 @@ static void add_trees(Ensemble *e) {
             turns = (*node)->votes.count > turns ? (*node)->votes.count : turns;
         for (size_t turn = 0; turn < turns && !e->b->refusal; turn++)
             if (e->modes.count + e->targets.count > e->room)
-                refuse(e->b, "its trees would grow to more than %d times their size", MOST_GROWTH);
+                refuse(e->b, "its trees would grow to more than %d times their size", MAX_TREE_GROWTH);
             else
                 add_copy(e, *tree, turn);
     }

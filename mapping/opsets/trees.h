@@ -10,8 +10,6 @@ static const char *const aggregates[] = {"AVERAGE", "SUM", "MIN", "MAX"};
 enum { MODE_EQUAL = 4, MODE_MEMBER = 6 };
 enum { NO_TRANSFORM, SOFTMAX, LOGISTIC };
 enum { AVERAGE, SUM };
-// How many times its size an ensemble may grow to, as trees are copied.
-enum { MOST_GROWTH = 256 };
 
 typedef LIST(int64_t) IntList;
 typedef LIST(double) RealList;

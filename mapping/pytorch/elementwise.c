@@ -4,9 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-// Python's compiler recurses along a chain of operators.
-enum { LONGEST_CHAIN = 16 };
-
 // Unsigned a / b, where both are int64 that hold the bits of uint64. Halving `a` clears its sign; twice that quotient
 // is at most 1 short, which the remainder shows.
 #define UINT64_QUOTIENT                                                                                                \
@@ -148,7 +145,7 @@ WRITER(write_min, extreme, "amin")
 WRITER(write_mean, stacked, "mean")
 
 static const char *write_sum(Call *c, Site *s) {
-    return input_count(s) > LONGEST_CHAIN ? py(c, "sum((%s))", py_inputs(c, 0)) : ordered_inputs(c, s, " + ");
+    return input_count(s) > MAX_CHAINED_OPERANDS ? py(c, "sum((%s))", py_inputs(c, 0)) : ordered_inputs(c, s, " + ");
 }
 
 static const char *clamp(Call *c, const char *x, const char *low, const char *high) {

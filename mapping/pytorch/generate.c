@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_WRITTEN_ELEMENTS = 64 };
-
 // Python reads a double first, and for a few floats rounding twice misses.
 static const char *real_literal(Call *c, Element element, double value) {
     if (element == ELEMENT_DOUBLE)
@@ -32,10 +30,10 @@ static Names tensor_literals(Call *c, const Tensor *tensor) {
     if (element == ELEMENT_UINT64 && tensor_raw(c->arena, document, tensor, &raw)) {
         for (size_t at = 0; at + sizeof(uint64_t) <= raw.length; at += sizeof(uint64_t))
             PUSH(c->arena, literals, py(c, "%" PRIu64, little_endian(raw.data + at)));
-    } else if (element_is_float(element) && tensor_reals(c->arena, document, tensor, MOST_WRITTEN_ELEMENTS, &reals)) {
+    } else if (element_is_float(element) && tensor_reals(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &reals)) {
         EACH (real, reals)
             PUSH(c->arena, literals, real_literal(c, element, *real));
-    } else if (tensor_ints(c->arena, document, tensor, MOST_WRITTEN_ELEMENTS, &ints)) {
+    } else if (tensor_ints(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &ints)) {
         EACH (integer, ints)
             PUSH(c->arena, literals, element == ELEMENT_BOOL ? py_bool(*integer) : py_int(c, *integer));
     }
@@ -65,9 +63,9 @@ static const char *write_constant(Call *c, Site *s) {
     Shape shape = output_shape(s, 0);
     if (has_attr(s, "sparse_value"))
         return no_call(c, "Its value is stored as a sparse tensor; PyTorch code holds it as a dense buffer.");
-    if (!shape_is_static(shape) || !dim_proves(shape_elements(shape), AT_MOST, dim_of(MOST_WRITTEN_ELEMENTS)))
+    if (!shape_is_static(shape) || !dim_proves(shape_elements(shape), AT_MOST, dim_of(MAX_WRITTEN_ELEMENTS)))
         return no_call(c, "Its value has more than %d elements; PyTorch code holds it as a buffer.",
-                       MOST_WRITTEN_ELEMENTS);
+                       MAX_WRITTEN_ELEMENTS);
     Names sizes = {0};
     for (int axis = 0; axis < shape.rank; axis++)
         PUSH(c->arena, sizes, py_int(c, shape.dims[axis].value));

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-// Keys are compared with each other, and each element with every key.
-enum { MOST_KEYS = 1024 };
-
 static const char *list_tensor(Call *c, const char *name) {
     return py(c, "torch.tensor(%s, device=x0.device)", py_template(c, py(c, "$%s", name)));
 }
@@ -70,7 +67,7 @@ static const char *write_label_encoder(Call *c, Site *s) {
     const char *keys = list_length(s, "keys_floats") ? "keys_floats" : "keys_int64s";
     bool floats = list_length(s, "values_floats");
     const char *values = floats ? "values_floats" : "values_int64s";
-    if (!list_length(s, values) || has_attr(s, "default_tensor") || list_length(s, keys) > MOST_KEYS ||
+    if (!list_length(s, values) || has_attr(s, "default_tensor") || list_length(s, keys) > MAX_WRITTEN_KEYS ||
         !has_distinct_keys(s))
         return NULL;
     return py(c, "(lambda m: torch.where(m.any(-1), %s[m.int().argmax(-1)], %s))(x0.unsqueeze(-1) == %s)",

@@ -45,3 +45,65 @@ enum {
     // Protobuf's own limit on one file, in bytes.
     MAX_PROTOBUF_BYTES = 2147483647,
 };
+
+// Bounds in shape rules. Past them, a size or a value is unknown.
+enum {
+    // Passes over a Loop's body to find the shapes that it carries, and loops within loops that get them. Each pass
+    // runs every inner loop, so the cost is the passes to the power of the depth.
+    MAX_REHEARSALS = 4,
+    MAX_REHEARSED_DEPTH = 4,
+    // Inputs of an elementwise node whose contents are computed. Each is read for every element of the result.
+    MAX_FOLDED_INPUTS = 16,
+    // Each step of a power is one multiplication, and any base above 1 has overflowed by then.
+    MAX_FOLDED_EXPONENT = 64,
+    // A symbolic size that is held as a float: a symbol's factor, the denominator, and the constant part. A float has
+    // 24 bits, and these leave most of them to the symbols. The last also bounds both parts of one held as an int32.
+    MAX_FLOAT_FACTOR = 1 << 10,
+    MAX_FLOAT_DENOMINATOR = 1 << 16,
+    MAX_FLOAT_OFFSET = 1 << 23,
+    // The fraction that is sought for a Resize's scale of a symbolic size. It matches the runtime's float arithmetic
+    // only while size * numerator is below 2^23.
+    MAX_SCALE_NUMERATOR = 1024,
+    MAX_SCALE_DENOMINATOR = 64,
+};
+
+// Bounds in adapters and lowerings. Past them, a node is refused.
+enum {
+    // Positions along one axis of a pool's kernel. Each takes a node.
+    MAX_LOWERED_KERNEL = 256,
+    // Spatial axes of a GridSample or DeformConv. The nodes multiply by up to 4 with each axis.
+    MAX_SAMPLED_AXES = 3,
+    // Points that a RoiAlign samples in one region. Each is stored, and becomes a region of its own.
+    MAX_ROI_POINTS = 16384,
+    // The side of Det's matrices. The count of products grows as its factorial.
+    MAX_DET_SIDE = 4,
+    // The length of a DFT, or of a frame of an STFT. Its matrix holds the square of that.
+    MAX_TRANSFORM_LENGTH = 4096,
+    // Tensors that one node puts in a sequence, and the nodes in a row that build one. Every reader lists them anew.
+    MAX_SEQUENCE_ITEMS = 1024,
+    MAX_SEQUENCE_STEPS = 256,
+    // How many times its size a tree ensemble may grow to. Trees are copied for each vote, and for each shared branch.
+    MAX_TREE_GROWTH = 256,
+    // Bytes of a sparse constant that is made dense. A few stored elements can stand for a tensor of any size.
+    MAX_DENSE_BYTES = 1 << 24,
+};
+
+// Past these, a converted node takes another form.
+enum {
+    // Elements of a range, and of a quantizer's block numbers or zero points, that are stored in the model. Longer ones
+    // are computed as it runs, to keep the file small.
+    MAX_STORED_RANGE = 4096,
+    MAX_STORED_QUANTIZER_LIST = 1 << 16,
+    // The whole scale that is sought, by trying each, between two symbolic sizes of a Resize.
+    MAX_WHOLE_SCALE = 32,
+};
+
+// Bounds in PyTorch calls.
+enum {
+    // Elements of a Constant that its call writes out. A larger one belongs in a buffer.
+    MAX_WRITTEN_ELEMENTS = 64,
+    // Keys of a LabelEncoder with a call. They are compared with each other, and each element with every key.
+    MAX_WRITTEN_KEYS = 1024,
+    // Operands of a Sum that are joined by +, as Python's compiler recurses along the chain. More go to sum().
+    MAX_CHAINED_OPERANDS = 16,
+};
