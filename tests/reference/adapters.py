@@ -4,7 +4,8 @@
 
 The unit tests beside the tool, which must be built, save each row's model before and after. Both then run on random
 inputs, with each symbolic dimension at several sizes and at 0, in onnxruntime or else in onnx.reference. No pair may
-differ. A row that neither runs is listed as unverified.
+differ. A row that neither runs is listed as unverified. It also fails if a test program does, or if a whole run
+verifies fewer than LEAST_VERIFIED rows.
 """
 
 import argparse
@@ -20,8 +21,11 @@ import convert
 import numpy as np
 import onnx
 
+UNIT_TESTS = Path(__file__).resolve().parents[1] / "unit"
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
+# Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
+LEAST_VERIFIED = 386
 # Rows whose source ONNX Runtime computes against the specification, so that onnx.reference gives the truth.
 RUNTIME_FAULTS = {
     "capped scores": "it gives the scores from before softcap",
@@ -117,7 +121,18 @@ def judge(_tool, before):
     return verdict
 
 
-def score_rows(description, title, programs, files, judge):
+def save_models(program, folder):
+    """Run a test program so that it saves its models. Give what went wrong, or None."""
+    try:
+        done = subprocess.run([program], env=os.environ | {"SAVE_MODELS_TO": folder}, capture_output=True, check=False)
+    except OSError as error:
+        return f"it cannot run: {error.strerror}"
+    if done.returncode < 0:
+        return f"it died of signal {-done.returncode}"
+    return f"it ended with status {done.returncode}" if done.returncode else None
+
+
+def score_rows(description, title, sources, files, judge, least_verified):
     """Have each test program save its models, and judge each."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=common.DEFAULT_TOOL)
@@ -125,11 +140,14 @@ def score_rows(description, title, programs, files, judge):
     parser.add_argument("--verbose", action="store_true")
     args = parser.parse_args()
     counts, misses = Counter(), []
-    for program in sorted(Path(args.tool).parent.glob(f"tests/unit/{programs}")):
-        if program.suffix or args.only not in program.name:
+    # Going by the sources catches a program that is not built, and skips one that is left from a deleted test.
+    for source in sorted(UNIT_TESTS.glob(sources)):
+        if args.only not in source.stem:
             continue
+        program = Path(args.tool).parent / "tests/unit" / source.stem
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run([program], env=os.environ | {"SAVE_MODELS_TO": folder}, capture_output=True, check=False)
+            if fault := save_models(program, folder):
+                misses.append(f"failed: {program.name}: {fault}")
             for path in sorted(Path(folder).glob(files)):
                 kind, reason = judge(args.tool, path)
                 counts[kind] += 1
@@ -138,9 +156,12 @@ def score_rows(description, title, programs, files, judge):
                     misses.append(line)
                 elif kind == "unverified" and args.verbose:
                     print(line)
+    least = 1 if args.only else least_verified
+    if counts["right"] < least:
+        misses.insert(0, f"too few rows were verified: {counts['right']}, of at least {least}")
     summary = f"{title}: {counts['right']} right, {counts['unverified']} unverified, {counts['wrong']} wrong"
-    common.conclude(summary, counts["right"] > 0 and not misses, misses)
+    common.conclude(summary, not misses, misses)
 
 
 if __name__ == "__main__":
-    score_rows(__doc__, "adapters", "test_opsets_*", "*.before", judge)
+    score_rows(__doc__, "adapters", "test_opsets_*.c", "*.before", judge, LEAST_VERIFIED)

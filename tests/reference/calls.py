@@ -4,6 +4,7 @@
 
 The unit tests beside the tool, which must be built, save each row's model. It is annotated and run from its calls on
 random inputs, at several sizes, against onnxruntime or else onnx.reference. A row that neither runs is unverified.
+It fails if a test program does, or if a whole run verifies fewer than LEAST_VERIFIED rows.
 
 Some of the sizes are 0. There a call may raise an error, as docs/pytorch.md says, but a result must be that of one of
 the two: the runtime departs from the specification when it reduces an empty tensor.
@@ -16,6 +17,9 @@ import convert
 import onnx
 import pytorch
 import torch
+
+# Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
+LEAST_VERIFIED = 425
 
 
 def gives_float8(model):
@@ -65,4 +69,4 @@ def judge(tool, path):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
-    adapters.score_rows(__doc__, "calls", "test_calls_*", "*.onnx", judge)
+    adapters.score_rows(__doc__, "calls", "test_calls_*.c", "*.onnx", judge, LEAST_VERIFIED)
