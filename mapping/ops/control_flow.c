@@ -140,7 +140,7 @@ static Fact as_carried(Site *s, Fact result, const Fact *argument) {
     return result;
 }
 
-// Makes the arguments hold of the next iteration too. False if they did already.
+// Generalizes the arguments so that they also describe the next iteration. False if they did already.
 static bool widen(Site *s, Fact *arguments, const Fact *results) {
     bool changed = false;
     for (size_t i = FIRST_CARRIED; i < input_count(s); i++) {

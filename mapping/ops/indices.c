@@ -22,7 +22,7 @@ static bool demand_room(Site *s, size_t index, Dim size, Dim needed) {
     return !indices.ranked || demand_any(s, condition);
 }
 
-// Demands that indices which may count from the end fit. Gives one that cannot, or else the unknown.
+// Demands that the indices fit; negative ones count from the end. Gives one that cannot fit, or UNKNOWN_DIM.
 static Dim furthest_outside(Site *s, size_t index, Extremes indices, Dim size) {
     Dim zero = dim_of(0), high = indices.greatest, low = indices.least;
     if (!dim_proves(high, LESS, zero) && (dim_is(high, INT64_MAX) || !demand_room(s, index, size, dim_plus(high, 1))))

@@ -50,7 +50,8 @@ void expect_joined_bias(Site *s, size_t index, Dim query_width, Dim value_width)
                      "the hidden sizes of the queries, keys and values together");
 }
 
-// Each sample's count of keys; or where each one's queries and keys start too, with an end to both lists.
+// The length of a mask that lists each sample's count of keys, then where its queries start, then where its keys do.
+// Both lists of starts have one more entry, for the end.
 static Dim lengths_and_starts(Dim batch) {
     return dim_plus(dim_times(batch, 3), 2);
 }
@@ -87,7 +88,7 @@ void expect_mask_index(Site *s, size_t index, Heads query, Dim keys) {
     }
 }
 
-// The count of tokens in a cache. One that is a buffer has it stated apart.
+// The count of tokens in a cache. A preallocated cache has it as an input.
 static Dim cached_tokens(Site *s, size_t cache, bool is_buffer) {
     size_t stated = input_named(s, "past_sequence_length");
     if (!has_input(s, cache))

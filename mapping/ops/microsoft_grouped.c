@@ -93,7 +93,7 @@ static void expect_given_positions(Site *s, size_t index, Heads query, Dim total
     if (!demand(s, positions.dims[1], AT_LEAST, query.length))
         fail_input(s, index, RULE_SHAPE_MISMATCH, "give each token a position", "%s has %s tokens, more than %s covers",
                    s->node->op_type, dim_text(s->arena, query.length), input_label(s, index));
-    // A first prompt reads only the first of them.
+    // For a first prompt the runtime reads only the first position, so the others may be anything.
     if (attr_int(s, "do_rotary") == 1 && dim_proves(total, NOT_EQUAL, query.length))
         expect_picks_among(s, index, shape_dim(input_shape(s, input_named(s, "cos_cache")), 0), "rows of cos_cache");
 }

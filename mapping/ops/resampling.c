@@ -89,7 +89,7 @@ Resampling read_resampling(const Site *s) {
     Site quiet = *s;
     quiet.checker = NULL;
     Resampling r = resampling_without_axes(&quiet);
-    // A mode that is newer than its opset counts as a fault here, which must not cost the node its axes.
+    // Outside a check, a mode that is newer than its opset fails the site, and a failed site gives no axes.
     quiet.failed = false;
     if (output_shape(s, 0).ranked)
         add_resampled_axes(&quiet, &r, output_shape(s, 0).rank);

@@ -168,7 +168,7 @@ static void infer_split(Site *s) {
         set_output_sequence(s, 0, piece_of(s, axis, UNKNOWN_DIM), UNKNOWN_DIM);
 }
 
-// Holds an item against those before it, on all axes but `free_axis`.
+// Demands that an item match those before it on all axes but `free_axis`, and gives what is then known of them all.
 static Shape matched_item(Site *s, Shape others, Shape item, int free_axis) {
     bool fits = !item.ranked || item.rank == others.rank;
     for (int axis = 0; axis < item.rank && fits; axis++)

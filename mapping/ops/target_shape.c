@@ -77,9 +77,9 @@ typedef struct {
     bool has_batch;  // The data's first size is no constant.
 } Search;
 
-// For a size that is 0 by rounding down, as `h//2` may be. To follow every such case would bury the shapes of all
-// models that cut an image into blocks. So an empty batch does not count, nor does data that is empty by that same
-// rounding.
+// Whether a size that rounds down to 0, as `h//2` may, counts as copying the data's size. It does not for an empty
+// batch, or for data that the same rounding empties: those cases would clutter the shapes of every model that cuts an
+// image into blocks.
 static bool copies_by_rounding(const Layouts *both, const Search *search, Truth fits) {
     if (search->has_batch && dim_is(both->x[0], 0))
         return false;
@@ -128,7 +128,8 @@ static bool may_copy_at_legal_sizes(const Site *s, Shape x, Shape target, int ax
     return may_copy(&both, &search, 0);
 }
 
-// Unknown if the size may be -1 too. If it is 0 at one size of a symbol only, that size is put into what it copies.
+// The size, or `copied` where it is 0. Unknown if it may also be -1. If it is 0 only at a symbol's least value,
+// `copied` is simplified with that value.
 static Dim size_or_copy(const Site *s, Dim size, Dim copied) {
     if (!dim_proves(at_legal_sizes(s, size), AT_LEAST, dim_of(0)))
         return UNKNOWN_DIM;
@@ -188,8 +189,8 @@ static void demand_no_zero(Site *s, Shape x, Shape target) {
     }
 }
 
-// The counts need not agree where a copied axis is empty. As everywhere, an input that is empty is no excuse for data
-// that otherwise has elements.
+// The element counts need not agree if a copied axis is empty. That is not allowed for where only an empty input would
+// empty the axis, unless the data is always empty.
 static bool demand_fit(Site *s, Dim count, Dim room, Dim copied) {
     Dim zero = dim_of(0);
     bool is_excuse = dim_is_known(copied) && !dim_same(count, room) &&

@@ -150,7 +150,8 @@ static Value *masked_scores(Builder *b, Site *s, Value *scores, Value *query, Va
         return show(b, s, AFTER_MASK, scores);
     if (shows(s, AFTER_MASK))
         show(b, s, AFTER_MASK, EMIT(b, "Add", scores, EMIT(b, "Log", cast_to(b, allowed, element))));
-    // As in ONNX Runtime, a query with no key gets their mean, where minus infinity would spread NaN.
+    // Minus infinity would give NaN for a query whose keys are all masked. With the lowest finite number it gets the
+    // mean of the values, as in ONNX Runtime.
     Value *lowest = const_scalar(b, element, element == ELEMENT_DOUBLE ? -DBL_MAX : -FLT_MAX);
     return EMIT(b, "Add", scores, EMIT(b, "Mul", cast_to(b, EMIT(b, "Not", allowed), element), lowest));
 }
@@ -167,7 +168,7 @@ static Value *lower_attention(Builder *b, Site *s) {
         scores = EMIT(b, "Mul", EMIT(b, "Tanh", EMIT(b, "Div", scores, cap)), cap);
     }
     scores = masked_scores(b, s, show(b, s, AFTER_CAP, scores), query, key);
-    // A narrower precision is met by the wider one.
+    // The scores are at least float already, so only double needs a cast.
     if (attr_int(s, "softmax_precision") == ELEMENT_DOUBLE)
         scores = cast_to(b, scores, ELEMENT_DOUBLE);
     Value *weights = show(b, s, AFTER_SOFTMAX, EMIT_WITH(b, "Softmax", ATTRS(INT_ATTR("axis", 3)), scores));

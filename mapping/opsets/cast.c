@@ -8,7 +8,7 @@ static Value *type_by_number(Builder *b, Site *s) {
     return NULL;
 }
 
-// It acts only on results of types that came with it.
+// `saturate` affects only the float8 types, which came in the same opset.
 static Value *without_saturate(Builder *b, Site *s) {
     (void)s;
     drop_attr(b, "saturate");

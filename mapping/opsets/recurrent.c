@@ -1,7 +1,7 @@
 // Recurrent layers between opsets.
 #include "mapping/opsets/emit.h"
 
-// It only allowed a runtime to leave Y out.
+// `output_sequence` only allowed a runtime to leave Y out, so it changes no result.
 static Value *without_output_sequence(Builder *b, Site *s) {
     (void)s;
     drop_attr(b, "output_sequence");

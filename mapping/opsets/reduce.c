@@ -1,7 +1,7 @@
 // Reductions, running totals and TopK between opsets.
 #include "mapping/opsets/numbers.h"
 
-// Some reductions still square their elements, or take their size or logarithm.
+// Even over no axes, some reductions square each element, or take its absolute value or logarithm.
 static Value *reduce_no_axis(Builder *b, Site *s) {
     static const char *const transforming[] = {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceSumSquare"};
     Value *x = input_value(s, 0);

@@ -83,7 +83,8 @@ static Value *reshape_without_allowzero(Builder *b, Site *s) {
     Ints known;
     if (input_ints(s, 1, &known) && shape_is_static(result) && input_element(s, 0))
         return empty_tensor(b, input_element(s, 0), result);
-    // PyTorch gives every Reshape allowzero. A copy at each is too dear for an input with several empty axes.
+    // PyTorch sets allowzero on every Reshape. Copying the data at each would cost too much, so the model's own nodes
+    // get the cheap form, which fails if several sizes are 0.
     if (zeros.count == 1 || (s->node->message && !zeros.coincide))
         set_input(b, 1, sizes_with_one_left_open(b, s, zeros));
     else
@@ -135,7 +136,7 @@ static Value *lower_squeeze(Builder *b, Site *s) {
         return NULL;
     if (!removed)
         return refuse(b, "runtimes differ on what an empty list of axes removes");
-    // The n-th axis that stays comes after all those that have fewer than n staying up to them.
+    // `counts` is the running count of kept axes. The n-th kept axis is at the number of counts that are below n.
     Value *counts = running_sums(b, other_axes(b, s, rank), rank);
     Ints wanted = axis_range(b, 1, rank - removed + 1);
     if (!wanted.count)

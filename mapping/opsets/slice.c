@@ -118,7 +118,7 @@ static Value *split_without_count(Builder *b, Site *s) {
         sizes[i] = !known ? i + 1 == count : i + 1 < count ? part.value : last.value;
     Value *list = const_ints(b, (Ints){sizes, (size_t)count});
     if (!known) {
-        // The last part lacks what the equal parts have too much.
+        // Parts of equal size would exceed the whole, so the excess comes off the last.
         Value *whole = size_of(b, input_value(s, 0), axis), *each = usual_part(b, s, whole);
         Value *excess = index_sub(b, index_mul(b, each, const_int(b, count)), whole);
         list = index_sub(b, each, index_mul(b, list, excess));

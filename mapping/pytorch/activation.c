@@ -19,7 +19,7 @@ static const char *write_selu(Call *c, Site *s) {
     return attr_float(s, "alpha") == 1.6732632F && attr_float(s, "gamma") == 1.050701F ? NN "selu(x0)" : NULL;
 }
 
-// Above its threshold, PyTorch gives the input itself. Doubles can tell the difference for longer.
+// Above its threshold, PyTorch gives the input itself. The default of 20 is too low for the precision of a double.
 static const char *write_softplus(Call *c, Site *s) {
     (void)c;
     return input_element(s, 0) == ELEMENT_DOUBLE || !input_element(s, 0) ? NN "softplus(x0, threshold=40)" : NULL;

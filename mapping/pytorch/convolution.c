@@ -75,7 +75,7 @@ static const char *native_cropping(Call *c, const Window *w) {
               py_keyword(c, "output_padding", py_repeated(c, extra), "0"));
 }
 
-// What to add to each end of an axis of the whole spread.
+// The padding, negative to crop, that takes one axis of an unpadded transposed convolution to the output's size.
 static void add_cropping(Call *c, const Window *w, int axis, Names *starts, Names *ends) {
     int64_t stride = w->strides.items[axis], extra = w->output_padding.items[axis];
     Dim start = dim_times(w->pads_begin.dims[axis], -1), end = dim_sub(dim_of(extra), w->pads_end.dims[axis]);
