@@ -1,9 +1,6 @@
 // Operators that run subgraphs: what they pass in, and what comes of the results.
 #include "mapping/ops/sequence.h"
 
-// A rehearsal runs every loop within, so the cost is the rounds to the power of the depth.
-enum { MAX_REHEARSALS = 4, MAX_REHEARSED_DEPTH = 4 };
-
 // Inputs past those that are passed must have initializers.
 static bool takes_inputs(const Graph *region, size_t count) {
     for (size_t i = count; i < region->inputs.count; i++)
@@ -143,7 +140,7 @@ static Fact as_carried(Site *s, Fact result, const Fact *argument) {
     return result;
 }
 
-// Makes the arguments hold of the next iteration too. False if they did already.
+// Generalizes the arguments so that they also describe the next iteration. False if they did already.
 static bool widen(Site *s, Fact *arguments, const Fact *results) {
     bool changed = false;
     for (size_t i = FIRST_CARRIED; i < input_count(s); i++) {
