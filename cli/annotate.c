@@ -1,28 +1,25 @@
 #include "cli/run.h"
 #include "onnx/annotate/module.h"
 #include "onnx/base/path.h"
-#include "onnx/proto/expand.h"
+#include "onnx/rewrite/calls.h"
 
 // What is stored must hold at every size, since the model's inputs stay symbolic.
-static Analysis *general_analysis(Job *job, Model *model) {
-    if (model == job->model && !job->analysis->options.bindings.count)
+static Analysis *general_analysis(Job *job) {
+    if (!job->analysis->options.bindings.count)
         return job->analysis;
     Findings repeated = {0};
-    Analysis *analysis = check_model(model, &job->settings->registry, (CheckOptions){0}, &repeated);
+    Analysis *analysis = check_model(job->model, &job->settings->registry, (CheckOptions){0}, &repeated);
     findings_free(&repeated);
     return analysis;
 }
 
-// A method takes no attributes, so a function that does is copied for each call. The document stays as it is.
+// A method takes no attributes, so a function that does is copied for each call.
 static Program program_of(Job *job, Analysis *general, const char *python) {
-    ModelMessage *original = job->document.message;
     bool *chosen = varying_functions(job->model);
-    if (chosen && can_expand(job->model)) {
-        specialize_functions(job->model, chosen);
-        general = general_analysis(job, import_model(&job->arena, &job->document));
-    }
-    job->document.message = original;
-    return write_program(general, file_name_of(weights_path(&job->arena, python)), &job->findings);
+    SpecializedView view = chosen ? open_specialized_view(general, chosen) : (SpecializedView){general};
+    Program program = write_program(view.analysis, file_name_of(weights_path(&job->arena, python)), &job->findings);
+    close_specialized_view(view);
+    return program;
 }
 
 // The drafts are finished before the annotated model is saved, and named after it.
@@ -49,7 +46,7 @@ static void write_with_program(Run *run, Job *job, const Program *program) {
 void annotate_job(Run *run, Job *job) {
     if (!job_is_ok(job))
         return;
-    Analysis *general = general_analysis(job, job->model);
+    Analysis *general = general_analysis(job);
     Program program = run->options.python ? program_of(job, general, run->options.python) : (Program){0};
     job->coverage = annotate_model(general);
     if (run->options.shapes)

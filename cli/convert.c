@@ -1,5 +1,5 @@
+#include "onnx/convert/convert.h"
 #include "cli/run.h"
-#include "mapping/mapping.h"
 
 #include <inttypes.h>
 
@@ -18,8 +18,7 @@ static void check_opset(Run *run, Registry *registry, Opsets earlier, Opset opse
 static Goal read_goal(Run *run) {
     const Options *options = &run->options;
     Settings *settings = settings_for(&run->settings, options->operands.items[0]);
-    Goal goal = {.primitives = &builtin_primitives,
-                 .targets = settings->targets,
+    Goal goal = {.targets = settings->targets,
                  .inline_functions = options->inline_functions,
                  .refresh_shapes = options->refresh_shapes,
                  .strip_metadata = options->strip_metadata,

@@ -3,6 +3,7 @@
 #include "onnx/base/path.h"
 #include "onnx/check/misstated.h"
 #include "onnx/proto/external.h"
+#include "onnx/proto/import.h"
 
 static void fail_access(Job *job, const char *message) {
     job->unusable = true;

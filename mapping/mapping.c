@@ -10,8 +10,8 @@ static Family *const families[] = {
 #undef FAMILY_FILE
 };
 
-const Primitives builtin_primitives = {"Identity", "Cast", "to", "Constant", "value"};
+static const Primitives primitives = {"Identity", "Cast", "to", "Constant", "value"};
 
 Registry builtin_registry(void) {
-    return (Registry){.families = {families, COUNT(families)}};
+    return (Registry){.families = {families, COUNT(families)}, .primitives = &primitives};
 }

@@ -1,8 +1,6 @@
 // All that is built in about operators.
 #pragma once
 
-#include "onnx/convert/convert.h"
-
-extern const Primitives builtin_primitives;
+#include "onnx/registry/registry.h"
 
 Registry builtin_registry(void);

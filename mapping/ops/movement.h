@@ -35,3 +35,8 @@ typedef struct {
 // One walk for each axis of the output, which lines the input's axes up with its last ones.
 Walk *straight_walks(Site *s, size_t output);
 void carry_walked(Site *s, size_t output, const Walk *walks);
+
+// The input's axis that a Transpose puts at `axis`. Without `perm`, it reverses the axes.
+static inline int transposed_axis(Ints perm, int axis, int rank) {
+    return perm.count ? (int)perm.items[axis] : rank - 1 - axis;
+}

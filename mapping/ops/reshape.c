@@ -116,10 +116,6 @@ static void infer_unsqueeze(Site *s) {
     set_output_shape(s, 0, shape_of(s->arena, dims, (size_t)rank));
 }
 
-static int transposed_axis(Ints perm, int axis, int rank) {
-    return perm.count ? (int)perm.items[axis] : rank - 1 - axis;
-}
-
 static bool is_permutation(Ints perm, int rank) {
     bool seen[MAX_RANK] = {0};
     EACH (axis, perm) {

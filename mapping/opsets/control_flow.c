@@ -40,8 +40,8 @@ static Value *with_something_carried(Builder *b, Site *s) {
     Graph *body = close_region(b, (Values){given.items, given.count});
     // A loop that never runs takes the shapes of its results from these.
     for (size_t i = 2; i < body->outputs.count; i++)
-        if (old->outputs.items[i - 1]->declarations && type_is_complete(&old->outputs.items[i - 1]->declarations->type))
-            body->outputs.items[i]->declarations = old->outputs.items[i - 1]->declarations;
+        if (type_is_complete(&old->declared_outputs.items[i - 1]->type))
+            declare_output(body, i, old->declared_outputs.items[i - 1]->type);
     Values outputs = emit(b, (NodeSpec){"Loop", VALUES(input_value(s, 0), input_value(s, 1), const_int(b, 0)),
                                         ATTRS(GRAPH_ATTR("body", body)), output_count(s) + 1});
     for (size_t i = 0; i < output_count(s); i++)
@@ -280,7 +280,7 @@ static Graph *mapping_body(Builder *b, Site *s) {
 
 static Value *lower_sequence_map(Builder *b, Site *s) {
     if (target_opset(b) < 13)
-        return refuse(b, "it would need a Loop that carries sequences, which came with opset 13");
+        return refuse_for_lack(b, "a Loop that carries sequences, which came with opset 13");
     Value **inputs = NEW_ARRAY(b->arena, Value *, 2 + output_count(s));
     inputs[0] = EMIT(b, "SequenceLength", input_value(s, 0));
     inputs[1] = const_scalar(b, ELEMENT_BOOL, 1);

@@ -1,6 +1,6 @@
 // Constants, ranges and random numbers between opsets.
 #include "mapping/opsets/indexing.h"
-#include "onnx/proto/export.h"
+#include "onnx/proto/tensors.h"
 
 static Document *document_of(const Site *s) {
     return s->analysis->model->document;
@@ -20,10 +20,10 @@ static const Tensor *dense_tensor(Builder *b, Site *s, const SparseTensor *spars
     size_t size = (size_t)element_info(type.element)->bits / 8;
     Ints indices = {0};
     Bytes values = {0};
-    if (!size || !dim_is_constant(bytes) || bytes.value > MAX_DENSE_BYTES || !sparse_values(sparse) ||
+    if (!size || !dim_is_constant(bytes) || bytes.value > MAX_DENSE_BYTES || !sparse->values ||
         sparse_fault(b->arena, document_of(s), sparse).message ||
-        !tensor_raw(b->arena, document_of(s), sparse_values(sparse), &values) ||
-        (values.length && !tensor_ints(b->arena, document_of(s), sparse_indices(sparse), MAX_DENSE_BYTES, &indices))) {
+        !tensor_raw(b->arena, document_of(s), sparse->values, &values) ||
+        (values.length && !tensor_ints(b->arena, document_of(s), sparse->indices, MAX_DENSE_BYTES, &indices))) {
         refuse(b, "its sparse value does not make a dense one of numbers in at most %d bytes", MAX_DENSE_BYTES);
         return NULL;
     }

@@ -1,6 +1,6 @@
 // Reading a shape, and laying the same elements out in another, between opsets.
 #include "mapping/opsets/indexing.h"
-#include "onnx/proto/export.h"
+#include "onnx/proto/tensors.h"
 
 static Value *shape_without_range(Builder *b, Site *s) {
     int64_t start = attr_int(s, "start"), end = attr_int_or(s, "end", INT64_MAX);

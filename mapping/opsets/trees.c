@@ -2,7 +2,7 @@
 // with any number of votes for a leaf. TreeEnsemble lists them apart, with one vote for each leaf.
 #include "mapping/opsets/trees.h"
 
-#include "onnx/proto/export.h"
+#include "onnx/proto/tensors.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "onnx/analyze/count.h"
 #include "onnx/analyze/loops.h"
-#include "onnx/proto/expand.h"
 #include "onnx/proto/metadata.h"
+#include "onnx/rewrite/calls.h"
 
 typedef struct {
     Analysis *analysis;
@@ -11,20 +11,6 @@ typedef struct {
     Cost cost;
     Tallier operators, modules;
 } Counter;
-
-// A function's values differ from call to call, so each call gets a copy. The document stays as it is.
-static Analysis *with_own_functions(Analysis *analysis) {
-    Model *model = analysis->model;
-    ModelMessage *original = model->document->message;
-    bool *all = memset(NEW_ARRAY(model->arena, bool, model->functions.count), true, model->functions.count);
-    specialize_functions(model, all);
-    Findings repeated = {0};
-    Analysis *expanded =
-        check_model(import_model(model->arena, model->document), analysis->registry, analysis->options, &repeated);
-    findings_free(&repeated);
-    model->document->message = original;
-    return expanded;
-}
 
 static Dim macs_of_graph(const Counter *counter, const Graph *graph);
 
@@ -86,9 +72,10 @@ static Dim count_node(Counter *counter, const Node *node, const char *module) {
 
 const Cost *count_cost(Analysis *analysis) {
     Arena *arena = analysis->arena;
-    bool expands = analysis->model->functions.count && can_expand(analysis->model);
-    Counter counter = {expands ? with_own_functions(analysis) : analysis, expands, .operators = {arena},
-                       .modules = {arena}};
+    // A function's values differ from call to call, so each call gets a copy.
+    SpecializedView view =
+        analysis->model->functions.count ? open_specialized_view(analysis, NULL) : (SpecializedView){analysis};
+    Counter counter = {view.analysis, view.r != NULL, .operators = {arena}, .modules = {arena}};
     NodeList nodes = counter.analysis->model->graph->nodes;
     counter.cost.by_node = NEW_ARRAY(arena, Dim, nodes.count);
     counter.cost.by_run = NEW_ARRAY(arena, Dim, nodes.count);
@@ -97,6 +84,7 @@ const Cost *count_cost(Analysis *analysis) {
         counter.cost.by_run[i] = macs_of_one_run(&counter, nodes.items[i]);
         counter.cost.formula = dim_add(counter.cost.formula, counter.cost.by_node[i]);
     }
+    close_specialized_view(view);
     counter.cost.by_operator = sorted_tallies(&counter.operators);
     counter.cost.by_module = sorted_tallies(&counter.modules);
     return COPY_ARRAY(arena, Cost, &counter.cost, 1);

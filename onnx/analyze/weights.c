@@ -4,16 +4,16 @@
 
 static void add_weight(Weights *weights, const Tensor *tensor) {
     if (tensor)
-        *weights = (Weights){
-            saturated_sum(weights->elements, tensor_count(tensor)), saturated_sum(weights->bytes, tensor_bytes(tensor)),
-            saturated_sum(weights->external_bytes, tensor_is_external(tensor) ? tensor_bytes(tensor) : 0)};
+        *weights = (Weights){saturated_sum(weights->elements, tensor_count(tensor)),
+                             saturated_sum(weights->bytes, tensor_bytes(tensor)),
+                             saturated_sum(weights->external_bytes, tensor->is_external ? tensor_bytes(tensor) : 0)};
 }
 
 Weights count_weights(const Model *model) {
     Weights weights = {0};
     EACH (graph, model->graphs) {
         EACH (value, (*graph)->initializers)
-            add_weight(&weights, (*value)->is_sparse ? sparse_values((*value)->sparse) : (*value)->tensor);
+            add_weight(&weights, (*value)->is_sparse ? (*value)->sparse->values : (*value)->tensor);
         EACH (node, (*graph)->nodes)
             EACH (attribute, (*node)->attributes)
                 add_weight(&weights, attribute->type == ATTRIBUTE_TENSOR ? attribute->tensor : NULL);

@@ -18,5 +18,3 @@ typedef struct {
 const Coverage *annotate_model(Analysis *analysis);
 // Declares each value's inferred type, in the main graph and its subgraphs. What inference does not know is kept.
 void store_inferred_types(Analysis *analysis);
-// Replaces the shapes that are declared by the inferred ones.
-void refresh_declared_types(Analysis *analysis);

@@ -1,11 +1,12 @@
 #include "onnx/annotate/module.h"
 
 #include "onnx/annotate/identifiers.h"
-#include "onnx/proto/export.h"
+#include "onnx/check/dead.h"
 #include "onnx/proto/metadata.h"
+#include "onnx/proto/tensors.h"
 
 // Python's own limit is 20 nested loops.
-enum { DEEPEST_BLOCK = 20, INDENT = 4, SHOWN_TYPE = 100 };
+enum { INDENT = 4, SHOWN_TYPE = 100 };
 
 struct Module {
     Arena *arena;
@@ -67,7 +68,7 @@ static const Attribute *listed_constant(const Node *node) {
                : NULL;
 }
 
-static const Tensor *stored_tensor(const Module *m, const Value *value) {
+static const Tensor *weight_tensor(const Module *m, const Value *value) {
     const Attribute *list = value->producer ? listed_constant(value->producer) : NULL;
     if (!list)
         return value->producer ? fact_of(m->analysis, value)->tensor : value->tensor;
@@ -101,7 +102,7 @@ static void add_weight(Module *m, const Value *value) {
     // A scalar is a constant of the formula, such as an epsilon.
     bool trains = element_is_float(type->element) && element_info(type->element)->bits > 8 && type->shape.rank &&
                   !m->fixed[value->id];
-    PUSH(m->arena, m->program.weights, (Weight){target_name(m, value), stored_tensor(m, value), trains});
+    PUSH(m->arena, m->program.weights, (Weight){target_name(m, value), weight_tensor(m, value), trains});
 }
 
 const char *read_name(Module *m, const Value *value) {
@@ -156,11 +157,12 @@ static void write_function_call(Module *m, const Node *node) {
               joined(m->arena, arguments, ", "));
 }
 
+// A node that is there only for its effect is left out if it has no call.
 static bool is_written(const Module *m, const Node *node) {
-    EACH (output, node->outputs)
-        if (*output && m->needed[(*output)->id] && !is_weight(m, *output))
-            return true;
-    return false;
+    const Value *first = value_at(node->outputs, 0);
+    if (first && is_weight(m, first))
+        return false;
+    return m->calls[node->id].expression ? !is_dead(node, m->needed) : has_needed_result(node, m->needed);
 }
 
 static void write_node(Module *m, const Node *node) {
@@ -168,7 +170,7 @@ static void write_node(Module *m, const Node *node) {
     Site site = site_of(m->analysis, node);
     if (node->callee)
         write_function_call(m, node);
-    else if (node->op && node->op->row.write_block && m->depth > DEEPEST_BLOCK)
+    else if (node->op && node->op->row.write_block && m->depth > MAX_PYTHON_BLOCKS)
         cannot_write(m, node, "Python cannot nest blocks so deep.");
     else if (node->op && node->op->row.write_block && !site.has_open_attribute && !is_faulty(&site))
         node->op->row.write_block(m, &site);

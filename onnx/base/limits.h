@@ -22,6 +22,8 @@ enum {
     // Nodes that are tried for one node of the model, and how deep lowerings and steps may build on one another.
     MAX_LOWERED_NODES = 20000,
     MAX_LOWERING_DEPTH = 40,
+    // Rewrites by patterns, for each node of the model. Two patterns that undo each other would never end.
+    MAX_REWRITES_PER_NODE = 20,
     // Elements of a tensor whose contents are carried from node to node. Shapes and paddings are far shorter.
     MAX_CARRIED_ELEMENTS = 256,
     // Elements of a constant that a rule may read, such as indices. Larger ones are weights.
@@ -59,6 +61,8 @@ enum {
     MAX_LISTED_NODES = 1000,
     // Bytes of one message or help. Names come from the model and can be of any length.
     MAX_MESSAGE_BYTES = 2000,
+    // Blocks within blocks in a PyTorch module. Python compiles no more.
+    MAX_PYTHON_BLOCKS = 20,
     // Bytes of one PyTorch call. Attributes can make one of any length.
     MAX_CALL_BYTES = 100000,
     // Bytes of the header of a safetensors file that is read to see who wrote it. This is the format's own limit.

@@ -1,4 +1,5 @@
 #include "onnx/check/checker.h"
+#include "onnx/check/dead.h"
 #include "onnx/check/lints.h"
 #include "onnx/check/passes.h"
 #include "onnx/check/require.h"
@@ -14,6 +15,7 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
                    .options = options,
                    .facts = {NEW_ARRAY(arena, Fact, model->value_count), model->value_count, model->value_count}};
     analysis->flaws = NEW_ARRAY(arena, uint8_t, model->node_count);
+    analysis->checked_nodes = model->node_count;
     Checker checker = {.arena = arena,
                        .model = model,
                        .analysis = analysis,
@@ -37,7 +39,9 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
     infer_model(&checker);
     prune_requirements(&checker);
     analysis->is_sound = !findings->has_fault;
-    if (analysis->is_sound)
+    if (analysis->is_sound) {
+        find_effects(model);
         check_lints(&checker);
+    }
     return analysis;
 }

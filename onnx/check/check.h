@@ -2,6 +2,7 @@
 #pragma once
 
 #include "onnx/dim/condition.h"
+#include "onnx/proto/tensor_data.h"
 #include "onnx/registry/registry.h"
 
 // The elements of a small tensor in their stored order, or the items of a sequence.
@@ -54,8 +55,9 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
-    uint8_t *flaws; // Of Flaw, by node id.
-    bool is_sound;  // No error was found, ignored or not.
+    uint8_t *flaws;         // Of Flaw, by node id.
+    uint32_t checked_nodes; // Nodes with this id or a higher one were made after the check.
+    bool is_sound;          // No error was found, ignored or not.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.
@@ -68,9 +70,15 @@ Fact fact_either(Arena *arena, Fact a, Fact b);
 // What an initializer says of its value.
 Fact stored_fact(Arena *arena, const Value *value);
 
-// The lowest IR version that has all that the model uses. `reason` names what calls for it.
-int lowest_ir_version(const Model *model, const char **reason);
+typedef struct {
+    int version;
+    const char *reason; // What calls for it.
+    bool is_for_opset;
+} IrNeed;
+
+// The lowest IR version that has all that the model uses.
+IrNeed lowest_ir_version(const Model *model);
 // The same without regard to its opsets.
-int ir_version_for_features(const Model *model, const char **reason);
+IrNeed ir_version_for_features(const Model *model);
 // The same for its local functions alone.
 int ir_version_for_functions(const Model *model);

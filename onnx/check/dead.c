@@ -35,9 +35,13 @@ bool has_effects(const Node *node) {
     return !node->op || !domain || domain->open;
 }
 
-bool is_dead(const Node *node, const bool *needed) {
+bool has_needed_result(const Node *node, const bool *needed) {
     EACH (output, node->outputs)
         if (*output && (needed ? needed[(*output)->id] : (*output)->uses > 0))
-            return false;
-    return !has_effects(node);
+            return true;
+    return false;
+}
+
+bool is_dead(const Node *node, const bool *needed) {
+    return !has_needed_result(node, needed) && !has_effects(node);
 }

@@ -8,4 +8,5 @@ void find_effects(const Model *model);
 // Whether a node may be there for more than its results. ONNX's own operators never are; others, unless they are pure.
 bool has_effects(const Node *node);
 // `needed` is by value id. With NULL, a value is needed if anything reads it.
+bool has_needed_result(const Node *node, const bool *needed);
 bool is_dead(const Node *node, const bool *needed);

@@ -3,7 +3,7 @@
 #include "onnx/check/infer.h"
 
 bool is_faulty(const Site *s) {
-    return s->node->message && s->analysis->flaws[s->node->id];
+    return s->node->id < s->analysis->checked_nodes && s->analysis->flaws[s->node->id];
 }
 
 // Constants come last, as they steer the operator.

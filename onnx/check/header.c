@@ -7,33 +7,32 @@
 #include <inttypes.h>
 
 // PyTorch pairs new opsets with an older IR version, and every reader takes that.
-static void report_too_old(Checker *checker, int lowest, const char *reason) {
+static void report_too_old(Checker *checker, IrNeed lowest) {
     int64_t version = checker->model->ir_version;
-    const char *feature;
-    int for_feature = ir_version_for_features(checker->model, &feature);
-    bool harmless = for_feature <= version;
+    IrNeed for_feature = ir_version_for_features(checker->model);
+    bool harmless = for_feature.version <= version;
+    IrNeed told = harmless ? lowest : for_feature;
     findings_add(checker->findings,
                  (Finding){.rule = RULE_MODEL_IR_TOO_OLD,
                            .harmless = harmless,
                            .message = text(checker->arena, "the model has IR version %" PRId64 ", but %s came with %d",
-                                           version, harmless ? reason : feature, harmless ? lowest : for_feature),
-                           .help = text(checker->arena, "run 'onnxvet convert --ir-version %d'", lowest)});
+                                           version, told.reason, told.version),
+                           .help = text(checker->arena, "run 'onnxvet convert --ir-version %d'", lowest.version)});
 }
 
 static void check_ir_version(Checker *checker) {
     int64_t version = checker->model->ir_version;
-    const char *reason;
-    int lowest = lowest_ir_version(checker->model, &reason);
+    IrNeed lowest = lowest_ir_version(checker->model);
     if (version < OLDEST_IR_VERSION)
-        report(checker, RULE_MODEL_IR_VERSION, (Place){0}, text(checker->arena, "set ir_version to %d", lowest),
+        report(checker, RULE_MODEL_IR_VERSION, (Place){0}, text(checker->arena, "set ir_version to %d", lowest.version),
                version ? "IR version %" PRId64 " is older than 3, the first with opsets"
                        : "the model has no IR version",
                version);
     else if (version > NEWEST_IR_VERSION)
         report(checker, RULE_MODEL_NEWER, (Place){0}, "update onnxvet to have it judged",
                "IR version %" PRId64 " is newer than %d, the last that onnxvet knows", version, NEWEST_IR_VERSION);
-    else if (version < lowest)
-        report_too_old(checker, lowest, reason);
+    else if (version < lowest.version)
+        report_too_old(checker, lowest);
 }
 
 static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {

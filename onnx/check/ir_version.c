@@ -1,27 +1,23 @@
 // Which IR version a model's features call for.
 #include "onnx/check/check.h"
-#include "onnx/proto/features.h"
 
 #include <inttypes.h>
 
 typedef struct {
     Arena *arena;
-    int version;
-    const char *reason;
-} Need;
+    IrNeed need;
+} Highest;
 
-static void need(Need *highest, int version, const char *what, const char *name) {
-    if (version > highest->version) {
-        highest->version = version;
-        highest->reason = name ? text(highest->arena, "%s '%s'", what, name) : what;
-    }
+static void need(Highest *highest, int version, const char *what, const char *name) {
+    if (version > highest->need.version)
+        highest->need = (IrNeed){version, name ? text(highest->arena, "%s '%s'", what, name) : what};
 }
 
-static void need_element(Need *highest, Element element) {
+static void need_element(Highest *highest, Element element) {
     need(highest, element_info(element)->ir_version, "the element type", element_name(element));
 }
 
-static void need_type(Need *highest, const Type *type) {
+static void need_type(Highest *highest, const Type *type) {
     for (; type; type = type->inner) {
         if (type->kind == TYPE_OPTIONAL || type->kind == TYPE_SPARSE)
             need(highest, 8, type->kind == TYPE_SPARSE ? "the sparse tensor type" : "the optional type", NULL);
@@ -29,12 +25,12 @@ static void need_type(Need *highest, const Type *type) {
     }
 }
 
-static void need_declared(Need *highest, const Value *value) {
+static void need_declared(Highest *highest, const Value *value) {
     for (const Declaration *it = value ? value->declarations : NULL; it; it = it->next)
         need_type(highest, &it->type);
 }
 
-static void need_graph(Need *highest, const Graph *graph) {
+static void need_graph(Highest *highest, const Graph *graph) {
     EACH (input, graph->inputs)
         need_declared(highest, *input);
     EACH (initializer, graph->initializers) {
@@ -56,11 +52,11 @@ static void need_graph(Need *highest, const Graph *graph) {
                 need_element(highest, tensor_element(attribute->tensor));
         }
     }
-    if (has_quantization_annotations(graph))
+    if (graph->has_quantization_annotations)
         need(highest, 5, "a quantization annotation", NULL);
 }
 
-static void need_functions(Need *highest, const Model *model) {
+static void need_functions(Highest *highest, const Model *model) {
     EACH (function, model->functions) {
         need(highest, 8, "the local function", (*function)->name);
         EACH (parameter, (*function)->parameters)
@@ -70,35 +66,34 @@ static void need_functions(Need *highest, const Model *model) {
 }
 
 int ir_version_for_functions(const Model *model) {
-    Need highest = {model->arena, OLDEST_IR_VERSION};
+    Highest highest = {model->arena, {OLDEST_IR_VERSION}};
     need_functions(&highest, model);
-    return highest.version;
+    return highest.need.version;
 }
 
-static void need_features(Need *highest, const Model *model) {
+static void need_features(Highest *highest, const Model *model) {
     EACH (graph, model->graphs)
         need_graph(highest, *graph);
     need_functions(highest, model);
-    need(highest, has_training_info(model) ? 7 : 0, "training information", NULL);
-    need(highest, has_device_configurations(model) ? 11 : 0, "a multi-device configuration", NULL);
+    need(highest, model->has_training_info ? 7 : 0, "training information", NULL);
+    need(highest, model->has_device_configurations ? 11 : 0, "a multi-device configuration", NULL);
 }
 
-int ir_version_for_features(const Model *model, const char **reason) {
-    Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
+IrNeed ir_version_for_features(const Model *model) {
+    Highest highest = {model->arena, {OLDEST_IR_VERSION, "an opset import"}};
     need_features(&highest, model);
-    *reason = highest.reason;
-    return highest.version;
+    return highest.need;
 }
 
-int lowest_ir_version(const Model *model, const char **reason) {
-    Need highest = {model->arena, OLDEST_IR_VERSION, "an opset import"};
+IrNeed lowest_ir_version(const Model *model) {
+    Highest highest = {model->arena, {OLDEST_IR_VERSION, "an opset import"}};
     // ONNX Runtime's optimizer imports the newest opset of every domain, used or not.
     Opsets unused = unused_imports(model);
     EACH (opset, model->opsets)
-        if (ir_version_for_opset(*opset) > highest.version && !find_opset(unused, opset->domain))
-            need(&highest, ir_version_for_opset(*opset),
-                 text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain), NULL);
+        if (ir_version_for_opset(*opset) > highest.need.version && !find_opset(unused, opset->domain))
+            highest.need = (IrNeed){ir_version_for_opset(*opset),
+                                    text(model->arena, "opset %" PRId64 " of %s", opset->version, opset->domain),
+                                    .is_for_opset = true};
     need_features(&highest, model);
-    *reason = highest.reason;
-    return highest.version;
+    return highest.need;
 }

@@ -1,50 +1,19 @@
 // What is legal but wasteful, misleading or leaky. Each is told once a model, with a count.
 #include "onnx/check/lints.h"
 #include "onnx/check/checker.h"
+#include "onnx/check/dead.h"
 #include "onnx/check/report.h"
-#include "onnx/proto/features.h"
 #include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
 
-typedef enum { UNSEEN, HAS_NONE, HAS_SOME } Effects;
-
-static bool has_effects(const Node *node, Effects *known);
-
-static bool graph_has_effects(const Graph *graph, Effects *known) {
-    if (known[graph->id] == UNSEEN) {
-        known[graph->id] = HAS_NONE;
-        EACH (node, graph->nodes)
-            if (has_effects(*node, known))
-                known[graph->id] = HAS_SOME;
-    }
-    return known[graph->id] == HAS_SOME;
-}
-
-// Whether a node may be there for more than its results. ONNX's own operators never are; others, unless they are pure.
-static bool has_effects(const Node *node, Effects *known) {
-    if (node->regions)
-        EACH (region, node->regions->graphs)
-            if (graph_has_effects(*region, known))
-                return true;
-    if (node->callee)
-        return graph_has_effects(node->callee->body, known);
-    if (has_trait(node->op, PURE))
-        return false;
-    const Domain *domain = builtin_domain(node->domain);
-    return !node->op || !domain || domain->open;
-}
-
 // Marks the nodes that some output or effect of their graph depends on, and the values that those read.
-static void mark_live(const Graph *graph, Effects *effects, bool *live_values, bool *live_nodes) {
+static void mark_live(const Graph *graph, bool *live_values, bool *live_nodes) {
     EACH (output, graph->outputs)
         live_values[(*output)->id] = true;
     for (size_t i = graph->nodes.count; i-- > 0;) {
         const Node *node = graph->nodes.items[i];
-        bool live = false;
-        EACH (output, node->outputs)
-            live |= *output && live_values[(*output)->id];
-        live = live_nodes[node->id] = live || has_effects(node, effects);
+        bool live = live_nodes[node->id] = !is_dead(node, live_values);
         for (size_t j = 0; live && j < dependency_count(node); j++)
             if (dependency_at(node, j))
                 live_values[dependency_at(node, j)->id] = true;
@@ -57,7 +26,7 @@ static void find_unused(Checker *checker, const Graph *graph, const bool *live_n
             report(checker, RULE_LINT_DEAD_NODE, (Place){*node}, "remove it, or make its result an output",
                    "no output depends on this %s", (*node)->op_type);
     EACH (initializer, graph->initializers)
-        if (!(*initializer)->uses && !has_training_info(checker->model))
+        if (!(*initializer)->uses && !checker->model->has_training_info)
             report(checker, RULE_LINT_UNUSED_INITIALIZER, (Place){.graph = graph, .value = (*initializer)->name},
                    "remove it to make the file smaller", "nothing reads the initializer '%s'", (*initializer)->name);
     if (graph == checker->model->graph)
@@ -113,11 +82,10 @@ static void find_unused_imports(Checker *checker) {
 void check_lints(Checker *checker) {
     const Model *model = checker->model;
     Arena scratch = {0};
-    Effects *effects = NEW_ARRAY(&scratch, Effects, model->graphs.count);
     bool *live_values = NEW_ARRAY(&scratch, bool, model->value_count);
     bool *live_nodes = NEW_ARRAY(&scratch, bool, model->node_count);
     EACH (graph, model->graphs) {
-        mark_live(*graph, effects, live_values, live_nodes);
+        mark_live(*graph, live_values, live_nodes);
         find_unused(checker, *graph, live_nodes);
         find_redundant(checker, *graph);
         if (model->has_node_metadata)

@@ -2,6 +2,7 @@
 
 #include "onnx/base/limits.h"
 #include "onnx/check/infer.h"
+#include "onnx/proto/import.h"
 
 #include <inttypes.h>
 

@@ -43,7 +43,8 @@ static Analysis *check_output(Pipeline *p) {
 
 const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings *findings) {
     Model *model = (*analysis)->model;
-    Pipeline p = {open_rewriter(*analysis), model, model->arena, *goal, NEW(&model->document->arena, Conversion), findings};
+    Pipeline p = {
+        open_rewriter(*analysis), model, model->arena, *goal, NEW(&model->document->arena, Conversion), findings};
     for (const Pass *pass = passes; pass < passes + COUNT(passes) && !has_errors(findings); pass++)
         if (pass->is_wanted(&p)) {
             pass->run(&p);

@@ -67,13 +67,14 @@ void choose_ir_version(Pipeline *p) {
         list_initializers_as_inputs(p);
     IrNeed lowest = lowest_ir_version(model);
     // Up to version 3 an input's initializer is a constant, where it was a default.
-    if (!wanted && lowest.version == OLDEST_IR_VERSION && model->ir_version > OLDEST_IR_VERSION && model->graph->initializers.count)
+    if (!wanted && lowest.version == OLDEST_IR_VERSION && model->ir_version > OLDEST_IR_VERSION &&
+        model->graph->initializers.count)
         lowest.version++;
     if (wanted && wanted < lowest.version) {
         findings_add(p->findings,
                      (Finding){.rule = RULE_CONVERT_IR_VERSION,
-                               .message = text(p->arena, "the model cannot have IR version %d: %s came with %d",
-                                               wanted, lowest.reason, lowest.version),
+                               .message = text(p->arena, "the model cannot have IR version %d: %s came with %d", wanted,
+                                               lowest.reason, lowest.version),
                                .help = text(p->arena, "ask for IR version %d%s", lowest.version,
                                             lowest.is_for_opset ? ", or for a lower --opset as well" : "")});
         return;

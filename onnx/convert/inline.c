@@ -10,7 +10,8 @@ bool wants_inlining(const Pipeline *p) {
     const Goal *goal = &p->goal;
     const Opset *opset = find_opset(goal->opsets, ONNX_DOMAIN);
     int needed = ir_version_for_functions(p->model);
-    bool wants = goal->inline_functions || (opset && opset->version < 9) || (goal->ir_version && goal->ir_version < needed);
+    bool wants =
+        goal->inline_functions || (opset && opset->version < 9) || (goal->ir_version && goal->ir_version < needed);
     EACH (target, goal->targets)
         wants |= (*target)->ir_version && (*target)->ir_version < needed;
     return wants && p->model->functions.count;
@@ -36,9 +37,11 @@ void inline_calls(Pipeline *p) {
     FunctionList functions = p->model->functions;
     GraphList subgraphs = {0};
     if (!inline_functions(p->r, &subgraphs)) {
-        findings_add(p->findings, (Finding){.rule = RULE_FILE_LIMIT,
-                               .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
-                                               MAX_EXPANDED_NODES)});
+        findings_add(
+            p->findings,
+            (Finding){.rule = RULE_FILE_LIMIT,
+                      .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
+                                      MAX_EXPANDED_NODES)});
         return;
     }
     record_change(p, NULL, text(p->arena, "inlined %s", counted(p->arena, functions.count, "local function")));

@@ -33,7 +33,8 @@ static const OpVersion *standard_version(const Rewriter *r, const Node *node) {
 static const Refusal *convert(OpsetChange *change, Node *node, const char *fault) {
     Rewriter *r = change->replacer->r;
     const Function *function = node->graph->function;
-    const Opset *from = find_opset(function ? change->function_sources[function->id] : change->model_source, node->domain);
+    const Opset *from =
+        find_opset(function ? change->function_sources[function->id] : change->model_source, node->domain);
     const Opset *to = find_opset(change->goal, node->domain);
     const Domain *domain = builtin_domain(node->domain);
     bool moves = to && to->version != from->version;

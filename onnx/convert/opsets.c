@@ -28,7 +28,8 @@ static bool specialize_blocked(Pipeline *p, RefusedList refused) {
             any = chosen[each->node->graph->function->id] = true;
     if (!any || !specialize_functions(p->r, chosen))
         return false;
-    record_change(p, NULL, "gave each call its own copy of the functions that could not be converted for all calls at once");
+    record_change(p, NULL,
+                  "gave each call its own copy of the functions that could not be converted for all calls at once");
     infer_again(p);
     return true;
 }
@@ -36,8 +37,8 @@ static bool specialize_blocked(Pipeline *p, RefusedList refused) {
 void change_opsets(Pipeline *p) {
     if (p->model->has_training_info) {
         findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED,
-                               .message = "the model has training graphs, which cannot be converted",
-                               .help = "clear its training_info, or export it for inference"});
+                                            .message = "the model has training graphs, which cannot be converted",
+                                            .help = "clear its training_info, or export it for inference"});
         return;
     }
     OpsetChange change;

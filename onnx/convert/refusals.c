@@ -88,12 +88,14 @@ void report_refusals(Pipeline *p, const OpsetChange *failed) {
         const char *key = text(arena, "%" PRIu32 " %s %s", node->index, location.graph, refused->refusal->words);
         if (!table_mark(arena, &told, key, strlen(key)) || findings_absorb(p->findings, RULE_CONVERT_REFUSED, false))
             continue;
-        const Opset *own = find_opset(opsets_of(p->model, node->graph), node->domain), *wanted = find_opset(p->goal.opsets, node->domain);
+        const Opset *own = find_opset(opsets_of(p->model, node->graph), node->domain),
+                    *wanted = find_opset(p->goal.opsets, node->domain);
         int64_t goal = wanted ? wanted->version : own->version;
         const char *aim = own->version == goal ? "be rewritten" : text(arena, "go to opset %" PRId64, goal);
-        findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED,
-                                   .message = text(arena, "%s cannot %s: %s", node->op_type, aim, refused->refusal->words),
-                                   .help = way_out(arena, nearest, goal, freed[refused - failed->refused.items]),
-                                   .location = location});
+        findings_add(p->findings,
+                     (Finding){.rule = RULE_CONVERT_REFUSED,
+                               .message = text(arena, "%s cannot %s: %s", node->op_type, aim, refused->refusal->words),
+                               .help = way_out(arena, nearest, goal, freed[refused - failed->refused.items]),
+                               .location = location});
     }
 }

@@ -45,7 +45,8 @@ const char *graph_path(Arena *arena, const Graph *graph) {
     const Node *owner = graph->owner;
     const Function *function = graph->function;
     if (!owner)
-        return function ? text(arena, "%s()", function_name(arena, function->original ? function->original : function)) : "";
+        return function ? text(arena, "%s()", function_name(arena, function->original ? function->original : function))
+                        : "";
     const char *outer = graph_path(arena, owner->graph);
     return text(arena, "%.1000s%s%.100s#%u.%.100s", outer, *outer ? "/" : "", owner->op_type, owner->index,
                 graph->role);

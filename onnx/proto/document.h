@@ -15,7 +15,7 @@ typedef struct Document {
     Bytes file;
     bool mapped; // Then `descriptor` is open.
     int descriptor;
-    Table data_files; // External data, by location.
+    Table data_files;   // External data, by location.
     Table lazy_tensors; // By the address of the message that stands for each, and has no elements.
 } Document;
 

@@ -4,7 +4,8 @@
 
 // `stored` is the dimension that it replaces, whose denotation stays; or NULL.
 static DimProto *export_size(Arena *arena, StatedSize size, const DimProto *stored) {
-    DimProto *message = stored ? COPY_ARRAY(arena, DimProto, stored, 1) : NEW_MESSAGE(arena, tensor_shape_proto__dimension);
+    DimProto *message =
+        stored ? COPY_ARRAY(arena, DimProto, stored, 1) : NEW_MESSAGE(arena, tensor_shape_proto__dimension);
     message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE__NOT_SET;
     if (size.kind == SIZE_NUMBER) {
         message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE;
@@ -23,7 +24,8 @@ static ShapeProto *export_stated_shape(Arena *arena, StatedShape shape, const Sh
     message->n_dim = shape.rank;
     message->dim = NEW_ARRAY(arena, DimProto *, shape.rank);
     for (size_t axis = 0; axis < shape.rank; axis++)
-        message->dim[axis] = export_size(arena, shape.sizes[axis], stored && stored->n_dim == shape.rank ? stored->dim[axis] : NULL);
+        message->dim[axis] =
+            export_size(arena, shape.sizes[axis], stored && stored->n_dim == shape.rank ? stored->dim[axis] : NULL);
     return message;
 }
 

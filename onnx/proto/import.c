@@ -118,8 +118,10 @@ static Tensor *import_tensor(Importer *importer, TensorProto *message) {
 }
 
 static const SparseTensor *import_sparse(Importer *importer, SparseTensorProto *message) {
-    SparseTensor sparse = {{message->dims, message->n_dims}, import_tensor(importer, message->values),
-                           import_tensor(importer, message->indices), message};
+    SparseTensor sparse = {{message->dims, message->n_dims},
+                           import_tensor(importer, message->values),
+                           import_tensor(importer, message->indices),
+                           message};
     return COPY_ARRAY(importer->arena, SparseTensor, &sparse, 1);
 }
 
@@ -220,7 +222,8 @@ static void import_attribute_value(Importer *importer, Scope *scope, const Attri
             container_type(importer->arena, TYPE_OPTIONAL, import_type(importer->model, message->tp, NULL)).inner;
         break;
     case ATTRIBUTE_GRAPH:
-        into->graph = scope ? import_region(importer, scope, message->g, into->name) : import_default_graph(importer, message->g);
+        into->graph =
+            scope ? import_region(importer, scope, message->g, into->name) : import_default_graph(importer, message->g);
         break;
     case ATTRIBUTE_GRAPHS:
         if (scope)
@@ -341,7 +344,8 @@ static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer
         PUSH(importer->arena, graph->inputs, input);
     }
     for (size_t i = 0; i < message->n_initializer; i++)
-        define_initializer(importer, &scope, or_empty(message->initializer[i]->name))->tensor = import_tensor(importer, message->initializer[i]);
+        define_initializer(importer, &scope, or_empty(message->initializer[i]->name))->tensor =
+            import_tensor(importer, message->initializer[i]);
     for (size_t i = 0; i < message->n_sparse_initializer; i++) {
         SparseTensorProto *sparse = message->sparse_initializer[i];
         Value *value = define_initializer(importer, &scope, sparse->values ? or_empty(sparse->values->name) : "");

@@ -67,7 +67,8 @@ ShapeProto **shape_slot(TypeProto *type) {
 StatedShape stated_shape(Arena *arena, const Declaration *declaration) {
     const StatedShape *restated = declaration->restated;
     if (restated)
-        return (StatedShape){COPY_ARRAY(arena, StatedSize, restated->sizes, restated->rank), restated->rank, restated->ranked};
+        return (StatedShape){COPY_ARRAY(arena, StatedSize, restated->sizes, restated->rank), restated->rank,
+                             restated->ranked};
     if (!declaration->message || declaration->is_retyped)
         return shape_as_stated(arena, innermost_type(&declaration->type)->shape);
     ShapeProto **stored = shape_slot(declaration->message->type);

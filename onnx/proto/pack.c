@@ -71,7 +71,8 @@ static void open_field(Sink *sink, uint64_t number, uint64_t length) {
 }
 
 static Tensor tensor_in(const Document *document, const ProtobufCMessage *message) {
-    return message->descriptor == &onnx__tensor_proto__descriptor ? tensor_of(document, (TensorProto *)message) : (Tensor){0};
+    return message->descriptor == &onnx__tensor_proto__descriptor ? tensor_of(document, (TensorProto *)message)
+                                                                  : (Tensor){0};
 }
 
 static bool holds_lazy_tensor(const Document *document, const ProtobufCMessage *message) {
@@ -101,7 +102,8 @@ static const ProtobufCMessage *one_field_of(Arena *arena, const ProtobufCMessage
 }
 
 static Messages messages_at(const ProtobufCMessage *message, unsigned index) {
-    return index < message->descriptor->n_fields ? messages_in(message, &message->descriptor->fields[index]) : (Messages){0};
+    return index < message->descriptor->n_fields ? messages_in(message, &message->descriptor->fields[index])
+                                                 : (Messages){0};
 }
 
 static uint64_t measure(Document *document, const ProtobufCMessage *message, PackedSizes *sizes);
@@ -124,7 +126,8 @@ static uint64_t measure_fields(Document *document, const ProtobufCMessage *messa
 static uint64_t measure(Document *document, const ProtobufCMessage *message, PackedSizes *sizes) {
     size_t place = sizes->count;
     PUSH(&document->arena, *sizes, 0);
-    uint64_t size = is_opened(document, message) ? measure_fields(document, message, sizes) : protobuf_c_message_get_packed_size(message);
+    uint64_t size = is_opened(document, message) ? measure_fields(document, message, sizes)
+                                                 : protobuf_c_message_get_packed_size(message);
     return sizes->items[place] = size;
 }
 
@@ -162,7 +165,8 @@ static void pack(Sink *sink, const ProtobufCMessage *message) {
         pack_fields(sink, message);
     else if (size <= SHORT_PIECE)
         protobuf_c_message_pack(message, room_for(sink, size));
-    else if (size > GATHERED_BYTES && message->descriptor == &onnx__node_proto__descriptor && !may_hold_tensors((const NodeProto *)message)) {
+    else if (size > GATHERED_BYTES && message->descriptor == &onnx__node_proto__descriptor &&
+             !may_hold_tensors((const NodeProto *)message)) {
         // A forest has millions of numbers, too many to take one at a time.
         uint8_t *packed = pages_alloc(size);
         flush(sink);

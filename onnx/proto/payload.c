@@ -26,7 +26,8 @@ static Source source_of_bytes(const Document *document, Bytes bytes) {
 static int open_source(Arena *arena, Document *document, const Tensor *tensor, Source *source) {
     ExternalRange range = {0};
     Bytes raw;
-    if (tensor->is_external && !tensor->recipe && !locate_external(arena, document, tensor, &range).message && range.path) {
+    if (tensor->is_external && !tensor->recipe && !locate_external(arena, document, tensor, &range).message &&
+        range.path) {
         int descriptor = open(range.path, O_RDONLY | O_CLOEXEC);
         *source = (Source){descriptor, range.offset, {range.length}, .must_close = descriptor >= 0};
         return descriptor < 0 ? errno : 0;

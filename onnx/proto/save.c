@@ -32,7 +32,7 @@ typedef struct {
     SaveOptions options;
     Findings *findings;
     LIST(Weight) weights; // Those that lie in a data file, or are to.
-    Table reach; // By location: whether tensors may stay there.
+    Table reach;          // By location: whether tensors may stay there.
     Output *data;
 } Saver;
 
@@ -127,7 +127,8 @@ static const char *write_data_file(Saver *saver) {
     // A tensor may stand at several places, and moves once.
     Table moved = {0};
     EACH (weight, saver->weights)
-        if (table_mark(saver->arena, &moved, (const void *)&weight->message, sizeof(void *)) && !(grows && is_in_own_file(saver, &weight->tensor)))
+        if (table_mark(saver->arena, &moved, (const void *)&weight->message, sizeof(void *)) &&
+            !(grows && is_in_own_file(saver, &weight->tensor)))
             move_to_data_file(saver, weight, file_name_of(saver->data_path));
     return NULL;
 }

@@ -39,7 +39,8 @@ static TensorFault payload_fault(const char *message) {
 
 static TensorFault header_fault(Arena *arena, const Tensor *tensor) {
     if (!tensor_element(tensor))
-        return payload_fault(text(arena, "has data_type %" PRId32 ", which is no element type", tensor->message->data_type));
+        return payload_fault(
+            text(arena, "has data_type %" PRId32 ", which is no element type", tensor->message->data_type));
     if (tensor->dims.count > MAX_RANK)
         return (TensorFault){RULE_FILE_LIMIT,
                              text(arena, "has %zu dimensions; the limit is %d", tensor->dims.count, MAX_RANK), NULL};
@@ -81,7 +82,8 @@ TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor)
     if (tensor->is_external)
         return locate_external(arena, document, tensor, &(ExternalRange){0});
     if (tensor->message->raw_data.len)
-        return size_fault(arena, tensor, (uint64_t)tensor_bytes(tensor), tensor->message->raw_data.len, "byte", "raw_data");
+        return size_fault(arena, tensor, (uint64_t)tensor_bytes(tensor), tensor->message->raw_data.len, "byte",
+                          "raw_data");
     return size_fault(arena, tensor, items_needed(tensor), items, "item", field_names[info->field]);
 }
 
@@ -103,7 +105,8 @@ bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *r
     if (tensor->is_external)
         return read_external(arena, document, tensor, raw);
     Listed list = listed(tensor->message, info->field);
-    *raw = (Bytes){(size_t)tensor_bytes(tensor), list.count ? list.items : (const char *)tensor->message->raw_data.data};
+    *raw =
+        (Bytes){(size_t)tensor_bytes(tensor), list.count ? list.items : (const char *)tensor->message->raw_data.data};
     size_t width = list.count ? raw->length / list.count : list.width;
     if (width < list.width) {
         char *narrowed = arena_alloc(arena, raw->length, 1);

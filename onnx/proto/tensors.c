@@ -67,7 +67,8 @@ const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dim
 }
 
 static void set_lazy(Document *document, const TensorProto *message, Tensor *lazy) {
-    table_entry_copying(&document->arena, &document->lazy_tensors, (const void *)&message, sizeof(void *))->value = lazy;
+    table_entry_copying(&document->arena, &document->lazy_tensors, (const void *)&message, sizeof(void *))->value =
+        lazy;
 }
 
 TensorMessage *export_tensor(Document *document, const Tensor *tensor, const char *name) {

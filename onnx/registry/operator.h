@@ -61,6 +61,16 @@ typedef enum {
 // See onnx/rewrite/builder.h.
 typedef Value *(*Adapter)(Builder *, Site *);
 
+// A rewrite of a node, and perhaps of those that feed it, into something simpler.
+typedef struct {
+    const char *name; // In lower case, with hyphens.
+    Adapter rewrite;
+    const char *action; // For the report: "merged with the Transpose before it".
+} Pattern;
+
+// For a row's `patterns`. They are tried in this order.
+#define PATTERNS(...) ((const Pattern[]){__VA_ARGS__, {0}})
+
 typedef enum { ONWARD, ONE_VERSION } ColumnSpan;
 
 // A row holds from its version until the next row of that operator, which states only the columns that change.

@@ -18,9 +18,15 @@ typedef struct {
     Ints first_opsets; // The first opset that needs each IR version, from OLDEST_IR_VERSION on.
 } Domain;
 
-// Ready for use once it has its families.
+// The operators of ai.onnx that the engine itself writes.
+typedef struct {
+    const char *copy, *cast, *cast_attribute, *constant, *constant_attribute;
+} Primitives;
+
+// Ready for use once it has its families and primitives.
 typedef struct {
     Families families;
+    const Primitives *primitives;
     Arena arena;
     Table rows;      // Those of the families, by operator name.
     Table domains;   // Of tables of operators.

@@ -67,7 +67,8 @@ Element value_element(const Builder *b, const Value *value) {
 
 bool is_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker) {
     const Node *node = value ? value->producer : NULL;
-    if (!node || !node->op || node->callee || !same_text(node->op_type, op_type) || !same_text(node->domain, ONNX_DOMAIN))
+    if (!node || !node->op || node->callee || !same_text(node->op_type, op_type) ||
+        !same_text(node->domain, ONNX_DOMAIN))
         return false;
     *maker = site_of(b->site->analysis, node);
     return !maker->has_open_attribute && !is_faulty(maker);
@@ -102,14 +103,15 @@ static Node *draft_node(Builder *b, const OpVersion *version, NodeSpec spec, con
         attributes[i] = lasting(b->arena, spec.attributes.items[i]);
     Value **outputs = NEW_ARRAY(b->arena, Value *, spec.output_count);
     size_t input_count = given_count(spec.inputs);
-    Node *node = new_node(b->replacer->r, (Node){.op_type = version->signature->name,
-                   .name = "",
-                   .domain = like ? like->domain : version->signature->domain,
-                   .inputs = {COPY_ARRAY(b->arena, Value *, spec.inputs.items, input_count), input_count},
-                   .outputs = {outputs, spec.output_count},
-                   .attributes = {attributes, spec.attributes.count},
-                   .graph = b->site->node->graph,
-                   .op = version});
+    Node *node = new_node(b->replacer->r,
+                          (Node){.op_type = version->signature->name,
+                                 .name = "",
+                                 .domain = like ? like->domain : version->signature->domain,
+                                 .inputs = {COPY_ARRAY(b->arena, Value *, spec.inputs.items, input_count), input_count},
+                                 .outputs = {outputs, spec.output_count},
+                                 .attributes = {attributes, spec.attributes.count},
+                                 .graph = b->site->node->graph,
+                                 .op = version});
     for (size_t i = 0; i < spec.output_count; i++) {
         if (like && !like->outputs.items[i])
             continue;

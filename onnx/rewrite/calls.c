@@ -50,12 +50,13 @@ static void insert_copy(Rewriter *r, Value *from, Value *to, Position position) 
     Registry *registry = r->analysis->registry;
     const char *op_type = registry->primitives->copy;
     import_for(r, position.graph, ONNX_DOMAIN);
-    Node copy = {.op_type = op_type,
-                 .name = "",
-                 .domain = ONNX_DOMAIN,
-                 .inputs = {COPY_ARRAY(r->arena, Value *, &from, 1), 1},
-                 .outputs = {COPY_ARRAY(r->arena, Value *, &to, 1), 1},
-                 .op = registry_resolve(registry, ONNX_DOMAIN, op_type, opset_for(r->model, position.graph, ONNX_DOMAIN))};
+    Node copy = {
+        .op_type = op_type,
+        .name = "",
+        .domain = ONNX_DOMAIN,
+        .inputs = {COPY_ARRAY(r->arena, Value *, &from, 1), 1},
+        .outputs = {COPY_ARRAY(r->arena, Value *, &to, 1), 1},
+        .op = registry_resolve(registry, ONNX_DOMAIN, op_type, opset_for(r->model, position.graph, ONNX_DOMAIN))};
     insert_node(r, new_node(r, copy), position);
 }
 
@@ -180,4 +181,34 @@ bool specialize_functions(Rewriter *r, bool *chosen) {
             PUSH(r->arena, expander.functions, *function);
     SET(&r->journal, model->functions, expander.functions);
     return true;
+}
+
+bool *varying_functions(const Model *model) {
+    bool *varies = NEW_ARRAY(model->arena, bool, model->functions.count), any = false;
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes) {
+            const Function *callee = (*node)->callee;
+            for (size_t i = 0; callee && i <= callee->body->inputs.count; i++)
+                if (i < callee->body->inputs.count ? !value_at((*node)->inputs, i) : callee->parameters.count > 0)
+                    any = varies[callee->id] = true;
+        }
+    return any ? varies : NULL;
+}
+
+SpecializedView open_specialized_view(Analysis *analysis, bool *chosen) {
+    Rewriter *r = open_rewriter(analysis);
+    SpecializedView view = {analysis, r, begin_trial(&r->journal)};
+    if (!specialize_functions(r, chosen)) {
+        close_specialized_view(view);
+        return (SpecializedView){analysis};
+    }
+    view.analysis = check_rewritten(r, analysis->options, NULL);
+    return view;
+}
+
+void close_specialized_view(SpecializedView view) {
+    if (!view.r)
+        return;
+    undo_trial(&view.r->journal, view.trial);
+    close_rewriter(view.r);
 }

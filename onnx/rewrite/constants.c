@@ -35,7 +35,8 @@ static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_
     const ElementInfo *info = element_info(element);
     bool is_float = info->class == CLASS_FLOAT;
     if (info->bits < (is_float ? 16 : 8) || info->class == CLASS_COMPLEX)
-        return element ? refuse_for_lack(b, "a constant of %s", info->name) : refuse(b, "the element type of its operands is not known");
+        return element ? refuse_for_lack(b, "a constant of %s", info->name)
+                       : refuse(b, "the element type of its operands is not known");
     Arena scratch = {0};
     Buffer key = {.arena = &scratch};
     size_t count = 1;

@@ -133,7 +133,8 @@ static bool has_plain_shape(const Type *type) {
 static void redeclare(Rewriter *r, Declaration *declaration, Merging merging) {
     const Type *inferred = &fact_of(r->analysis, declaration->value)->type, declared = declaration->type;
     bool is_known = type_is_complete(inferred);
-    bool is_other_tensor = declared.kind == TYPE_TENSOR && inferred->kind == TYPE_TENSOR && declared.element != inferred->element;
+    bool is_other_tensor =
+        declared.kind == TYPE_TENSOR && inferred->kind == TYPE_TENSOR && declared.element != inferred->element;
     Arena scratch = ARENA_ON_STACK(1024);
     StatedShape earlier = stated_shape(&scratch, declaration);
     if (is_known && (!declared.kind || is_other_tensor))

@@ -20,7 +20,8 @@ void keep_trial(Journal *journal) {
 
 void remember(Journal *journal, void *address, size_t size) {
     for (size_t done = 0; journal->open_trials && done < size; done += sizeof(uint64_t)) {
-        JournalEntry entry = {(char *)address + done, 0, size - done < sizeof(uint64_t) ? size - done : sizeof(uint64_t)};
+        JournalEntry entry = {(char *)address + done, 0,
+                              size - done < sizeof(uint64_t) ? size - done : sizeof(uint64_t)};
         memcpy(&entry.saved, entry.address, entry.size);
         JournalEntry *earlier = journal->entries.items;
         PUSH(&journal->arena, journal->entries, entry);

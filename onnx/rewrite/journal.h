@@ -30,12 +30,12 @@ void keep_trial(Journal *journal);
 void remember(Journal *journal, void *address, size_t size);
 
 // Assigns to a field, so that it can be undone.
-#define SET(journal, field, ...) \
-    do { \
-        __typeof__(field) assigned = __VA_ARGS__, *place = &(field); \
-        if (memcmp((const void *)place, (const void *)&assigned, sizeof assigned) != 0) \
-            remember(journal, (void *)place, sizeof assigned); \
-        *place = assigned; \
+#define SET(journal, field, ...)                                                                                       \
+    do {                                                                                                               \
+        __typeof__(field) assigned = __VA_ARGS__, *place = &(field);                                                   \
+        if (memcmp((const void *)place, (const void *)&assigned, sizeof assigned) != 0)                                \
+            remember(journal, (void *)place, sizeof assigned);                                                         \
+        *place = assigned;                                                                                             \
     } while (0)
 // Appends to a list, likewise. Only its count is restored: the items before it survive the list's growing.
 #define APPEND(journal, arena, list, ...)                                                                              \

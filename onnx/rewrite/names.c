@@ -43,7 +43,8 @@ static uint64_t free_number(NameSupply *names) {
     char digits[sizeof "18446744073709551615"];
     do
         names->last++;
-    while (names->taken.count && table_find(&names->taken, digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, names->last)));
+    while (names->taken.count &&
+           table_find(&names->taken, digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, names->last)));
     return names->last;
 }
 

@@ -18,8 +18,8 @@ static void enqueue(Worklist *work, Node *node) {
 }
 
 static void enqueue_readers(Worklist *work, const Value *value) {
-    EACH_READER (use, value)
-        enqueue(work, use->node);
+    EACH_READER(use, value)
+    enqueue(work, use->node);
 }
 
 static const Pattern *apply_first(Worklist *work, Node *node) {
@@ -33,8 +33,8 @@ static const Pattern *apply_first(Worklist *work, Node *node) {
     Arena scratch = ARENA_ON_STACK(256);
     EACH (output, node->outputs)
         if (*output)
-            EACH_READER (use, *output)
-                PUSH(&scratch, readers, use->node);
+            EACH_READER(use, *output)
+    PUSH(&scratch, readers, use->node);
     size_t first_made = replacer->made.count;
     while (pattern->rewrite && !replace_by_pattern(replacer, node, pattern->rewrite))
         pattern++;

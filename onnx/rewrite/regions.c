@@ -4,7 +4,8 @@
 Values open_region(Builder *b, const Type *input_types, size_t count) {
     Rewriter *r = b->replacer->r;
     Replacing *current = &b->replacer->current;
-    Graph *graph = new_subgraph(r, current->origin->graph, fresh_name_of_kind(&r->names, current->origin->op_type, "body"));
+    Graph *graph =
+        new_subgraph(r, current->origin->graph, fresh_name_of_kind(&r->names, current->origin->op_type, "body"));
     current->region = COPY_ARRAY(b->arena, Region, (&(Region){graph, current->region}), 1);
     for (size_t i = 0; i < count; i++)
         add_input(r, graph, new_local(b->replacer, "argument", (Fact){input_types[i]}), &(Declaration){input_types[i]});
@@ -16,11 +17,13 @@ Graph *close_region(Builder *b, Values outputs) {
     Graph *graph = current->region->graph;
     EACH (each, outputs) {
         // Each output of a graph needs a node of its own there.
-        bool has_own_node = *each && is_new_result(b->replacer, *each) && (*each)->graph == graph && !(*each)->declarations;
+        bool has_own_node =
+            *each && is_new_result(b->replacer, *each) && (*each)->graph == graph && !(*each)->declarations;
         Value *output = has_own_node ? *each : emit_copy(b, *each);
         if (!output)
             break;
-        add_output(b->replacer->r, graph, output, &(Declaration){type_without_shape(b->arena, value_fact(b, output)->type)});
+        add_output(b->replacer->r, graph, output,
+                   &(Declaration){type_without_shape(b->arena, value_fact(b, output)->type)});
     }
     current->region = current->region->outer;
     return graph;

@@ -17,7 +17,8 @@ static void begin(Replacer *replacer, Node *node, Attempt *attempt) {
     Rewriter *r = replacer->r;
     replacer->current = (Replacing){node, .first_value = r->model->value_count};
     *attempt = (Attempt){begin_trial(&r->journal), replacer->made.count};
-    attempt->results = node->outputs.count <= COUNT(attempt->few) ? attempt->few : NEW_ARRAY(r->arena, Value *, node->outputs.count);
+    attempt->results =
+        node->outputs.count <= COUNT(attempt->few) ? attempt->few : NEW_ARRAY(r->arena, Value *, node->outputs.count);
 }
 
 // A result that stands for two outputs has become the first of them by the time of the second.

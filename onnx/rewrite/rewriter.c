@@ -124,7 +124,8 @@ static void place_node(Rewriter *r, Node *node, Position position) {
     link_node(r, node, position);
     for (size_t i = 0; i < node->outputs.count; i++)
         define_output(r, node, i);
-    for (Graph *graph = has_effects(node) ? node->graph : NULL; graph; graph = graph->owner ? graph->owner->graph : NULL)
+    for (Graph *graph = has_effects(node) ? node->graph : NULL; graph;
+         graph = graph->owner ? graph->owner->graph : NULL)
         SET(&r->journal, graph->has_effects, true);
 }
 
@@ -213,8 +214,8 @@ void take_over(Rewriter *r, Value *fresh, Value *value) {
 void rename_value(Rewriter *r, Value *value, const char *name) {
     SET(&r->journal, value->name, name);
     mark_changed(r, value->producer);
-    EACH_READER (use, value)
-        mark_changed(r, use->node);
+    EACH_READER(use, value)
+    mark_changed(r, use->node);
 }
 
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor) {

@@ -58,7 +58,8 @@ static void settle_declarations(Rewriter *r, Graph *graph) {
 }
 
 static Value **shadowing_slot(Settler *settler, const Graph *graph, const char *name) {
-    return (Value **)table_slot(&settler->scratch, &settler->shadowing, text(&settler->scratch, "%u %s", graph->id, name));
+    return (Value **)table_slot(&settler->scratch, &settler->shadowing,
+                                text(&settler->scratch, "%u %s", graph->id, name));
 }
 
 static void note_shadowing(Settler *settler, const Graph *graph, ValueList values) {

@@ -153,7 +153,8 @@ static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results)
 static const Refusal *reason_to_tell(const Replacer *replacer, const Refusal *of_steps, const Refusal *of_lowering) {
     if (of_steps->kind == NO_EQUAL_FORM)
         return of_lowering;
-    bool lacks_another = of_lowering->kind != NO_EQUAL_FORM && (of_lowering->lacked != of_steps->lacked || of_lowering->kind != of_steps->kind);
+    bool lacks_another = of_lowering->kind != NO_EQUAL_FORM &&
+                         (of_lowering->lacked != of_steps->lacked || of_lowering->kind != of_steps->kind);
     if (replacer->current.depth > 1 || of_steps->kind == TARGET_LACKS_TYPE || !lacks_another)
         return of_steps;
     Refusal both = *of_steps;

@@ -38,7 +38,6 @@ const char *nodes_text(Checked *checked, const Graph *graph) {
 const Conversion *convert_checked(Checked *checked, Goal goal) {
     if (has_errors(&checked->findings))
         fail_msg("the source is at fault:\n%s", findings_text(&checked->arena, &checked->findings));
-    goal.primitives = &builtin_primitives;
     const Conversion *conversion = convert_model(&checked->analysis, &goal, &checked->findings);
     checked->model = checked->analysis->model;
     return conversion;

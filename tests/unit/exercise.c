@@ -38,7 +38,6 @@ static void use_model(Checked *checked, Target *target, Goal goal) {
         return;
     write_program(checked->analysis, "model.safetensors", &aside);
     findings_free(&aside);
-    goal.primitives = &builtin_primitives;
     convert_model(&checked->analysis, &goal, &checked->findings);
     if (has_errors(&checked->findings))
         return;

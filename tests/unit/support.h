@@ -3,6 +3,8 @@
 
 #include "mapping/mapping.h"
 #include "onnx/check/check.h"
+#include "onnx/convert/convert.h"
+#include "onnx/proto/import.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

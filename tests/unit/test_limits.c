@@ -7,8 +7,8 @@
 #include "onnx/check/bounds.h"
 #include "onnx/config/files.h"
 #include "onnx/dim/expr.h"
-#include "onnx/proto/expand.h"
 #include "onnx/rewrite/builder.h"
+#include "onnx/rewrite/calls.h"
 #include "tests/unit/conversion.h"
 #include "tests/unit/files.h"
 

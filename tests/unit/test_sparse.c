@@ -27,7 +27,7 @@ static Bytes model_with_sparse_constant(Checked *draft, const char *parts) {
         text(&texts, OPSET(13) "(int64[2,3] x) => (y) <%s> { c = Constant<value_int=0>() y = Add(x, c) }", parts),
         (CheckOptions){0});
     GraphProto *graph = draft->document.message->graph;
-    SparseTensor *sparse = NEW_MESSAGE(&draft->arena, sparse_tensor_proto);
+    SparseTensorProto *sparse = NEW_MESSAGE(&draft->arena, sparse_tensor_proto);
     int64_t dims[] = {2, 3};
     sparse->values = graph->initializer[0];
     sparse->indices = graph->initializer[1];
