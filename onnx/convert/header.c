@@ -35,25 +35,22 @@ static void list_initializers_as_inputs(Pipeline *p) {
                 add_input(p->r, *graph, *value, &(Declaration){tensor_type_of(p->arena, (*value)->tensor)});
 }
 
-static bool has_input_with_default(const Graph *graph) {
-    EACH (input, graph->inputs)
-        if ((*input)->tensor)
-            return true;
+static bool has_subgraph_default(const Model *model) {
+    EACH (graph, model->graphs)
+        EACH (input, (*graph)->inputs)
+            if ((*graph)->owner && (*input)->tensor)
+                return true;
     return false;
 }
 
 // Up to IR version 3 a subgraph's initializers follow the inputs that its node passes. Later versions forbid that.
 static void unlist_initializers(Pipeline *p) {
-    const Analysis *analysis = NULL;
-    EACH (each, p->model->graphs) {
-        Graph *graph = *each;
-        if (!graph->owner || !has_input_with_default(graph))
-            continue;
-        analysis = analysis ? analysis : check_rewritten(p->r, (CheckOptions){.ignore_declared_shapes = true}, NULL);
-        // Those at the end that still have their own tensor were passed nothing.
+    const Analysis *analysis = check_rewritten(p->r, (CheckOptions){.ignore_declared_shapes = true}, NULL);
+    EACH (graph, p->model->graphs) {
+        // The inputs at the end that still hold their own tensor were passed nothing.
         bool is_passed = false;
-        for (size_t i = graph->inputs.count; i-- > 0;) {
-            Value *input = graph->inputs.items[i];
+        for (size_t i = (*graph)->owner ? (*graph)->inputs.count : 0; i-- > 0;) {
+            Value *input = (*graph)->inputs.items[i];
             is_passed |= !input->tensor || input->tensor != fact_of(analysis, input)->tensor;
             (is_passed ? drop_default : make_input_constant)(p->r, input);
         }
@@ -80,7 +77,7 @@ void choose_ir_version(Pipeline *p) {
         return;
     }
     int version = wanted ? wanted : lowest.version;
-    if (model->ir_version <= OLDEST_IR_VERSION && version > OLDEST_IR_VERSION)
+    if (model->ir_version <= OLDEST_IR_VERSION && version > OLDEST_IR_VERSION && has_subgraph_default(model))
         unlist_initializers(p);
     SET(&p->r->journal, model->ir_version, version);
 }
