@@ -36,4 +36,5 @@ bool table_mark(Arena *arena, Table *table, const void *key, size_t length);
 void *table_get(const Table *table, const char *name);
 void **table_slot(Arena *arena, Table *table, const char *name);
 // A hint that the name will soon be looked up. In a large table, the cache miss is most of the cost.
+// PREFETCH_DISTANCE has what that wins.
 void table_prefetch(const Table *table, const char *name);

@@ -278,6 +278,7 @@ static void resolve_node(Importer *importer, Scope *scope, Node *node) {
 }
 
 // A large graph's messages are far from the cache. Their names and lists lie right behind them.
+// PREFETCH_DISTANCE has what this wins.
 static void prefetch_message(NodeProto *const *messages, size_t index, size_t count) {
     for (size_t offset = 0; index < count && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
         __builtin_prefetch((const char *)messages[index] + offset);

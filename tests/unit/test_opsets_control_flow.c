@@ -50,7 +50,8 @@ static const Rewrite rewrites[] = {
      "else_branch = e () => (float[?] q) { l = Not(k) q = Compress(a, l) }> }",
      10, "refused: the shapes [?] and [?]"},
     {"a loop that carries nothing, and counts in a list",
-     "(int64 k) => (y, b) { b = Loop(k, \"\") <body = b (int64[1] i, bool c) => (bool d, int64[1] o) { d = Identity(c) o "
+     "(int64 k) => (y, b) { b = Loop(k, \"\") <body = b (int64[1] i, bool c) => (bool d, int64[1] o) { d = Identity(c) "
+     "o "
      "= Add(i, i) }> y = Shape<start=1>(b) }",
      10, "Loop<*>(k, *"},
 };
