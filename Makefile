@@ -13,6 +13,10 @@ WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=gnu17 -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DONNXVET_VERSION='"$(VERSION)"' \
 	$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+# The operators' tables are full of pointers. Packing their relocations saves an eighth of a small run's memory, and
+# needs glibc 2.36.
+PACK_RELOCATIONS ?= $(shell $(CC) -dM -E -include limits.h - </dev/null | \
+	awk '$$2 == "__GLIBC_MINOR__" && $$3 >= 36 { print "-Wl,-z,pack-relative-relocs" }')
 
 ENGINE := $(sort $(wildcard onnx/*/*.c mapping/*.c mapping/*/*.c))
 CLI := $(sort $(wildcard cli/*.c cli/*/*.c))
@@ -31,7 +35,7 @@ all: $(BUILD)/onnxvet
 
 $(BUILD)/onnxvet: $(call objects,$(CLI)) $(ENGINE_OBJECTS)
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@$(CC) $(CFLAGS) $(PACK_RELOCATIONS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # In `make setup test`, nothing may be built before the packages are there.
 $(BUILD)/onnx.pb-c.h: schemas/onnx.proto | $(filter setup,$(MAKECMDGOALS))

@@ -44,7 +44,7 @@ void *pages_alloc(size_t size) {
     if (pages == MAP_FAILED)
         out_of_memory();
 #ifdef MADV_HUGEPAGE
-    // Page faults are half the cost of loading a large graph.
+    // Without huge pages, checking the benchmark's large graphs takes a quarter longer.
     if (size >= HUGE_PAGE)
         madvise(pages, size, MADV_HUGEPAGE);
 #endif

@@ -47,14 +47,13 @@ static void try_fixed_size(Pipeline *p, const OpsetChange *failed, int64_t size,
     EACH (symbol, p->model->dims->symbols)
         PUSH(p->arena, options.bindings, (Binding){*symbol, size});
     p->r->analysis = check_rewritten(p->r, options, NULL);
+    OpsetChange change = begin_opset_change(p->r, &p->goal, failed->replacer->trusts_calls);
     for (size_t i = 0; i < failed->refused.count; i++) {
-        Site site = site_of(p->r->analysis, failed->refused.items[i].node);
-        if (freed[i] || is_faulty(&site))
-            continue;
-        OpsetChange change = begin_opset_change(p->r, &p->goal, failed->replacer->trusts_calls);
-        freed[i] = change_node(&change, failed->refused.items[i].node);
-        undo_opset_change(&change);
+        Node *node = failed->refused.items[i].node;
+        Site site = site_of(p->r->analysis, node);
+        freed[i] = freed[i] || node->is_erased || (!is_faulty(&site) && change_node(&change, node));
     }
+    undo_opset_change(&change);
     p->r->analysis = own;
 }
 

@@ -15,6 +15,7 @@ Values emit_version(Builder *b, const OpVersion *version, NodeSpec spec, const N
 Value *emit_copy(Builder *b, Value *value);
 
 // versions.c
+void run_adapter(Builder *b, Adapter adapter);
 // Inserts nodes of the imported opsets that equal `node`, and leaves the values for its outputs in `results`.
 // After a refusal, the caller must undo what was inserted.
 const Refusal *convert_node(Replacer *replacer, Node *node, Value **results);

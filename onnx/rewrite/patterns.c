@@ -17,37 +17,44 @@ static void enqueue(Worklist *work, Node *node) {
     work->is_queued.items[node->id] = true;
 }
 
-static void enqueue_readers(Worklist *work, const Value *value) {
-    EACH_READER(use, value)
-    enqueue(work, use->node);
+static NodeList readers_of(Arena *arena, const Node *node) {
+    NodeList readers = {0};
+    EACH (output, node->outputs)
+        if (*output)
+            EACH_READER(use, *output)
+    PUSH(arena, readers, use->node);
+    return readers;
 }
 
+// The nodes to which a pattern may apply now that `node` has been replaced.
+static void enqueue_neighbours(Worklist *work, const Node *node, NodeList readers, size_t first_made) {
+    NodeList made = work->replacer->made;
+    for (size_t i = first_made; i < made.count; i++)
+        enqueue(work, made.items[i]);
+    EACH (reader, readers)
+        enqueue(work, *reader);
+    // A value that is left with one reader may now be fused into it.
+    EACH (input, node->inputs)
+        if (*input && (*input)->uses == 1 && (*input)->readers)
+            enqueue(work, (*input)->readers->node);
+}
+
+// NULL if none applies.
 static const Pattern *apply_first(Worklist *work, Node *node) {
     Replacer *replacer = work->replacer;
     Site site = site_of(replacer->r->analysis, node);
     if (is_faulty(&site))
         return NULL;
-    const Pattern *pattern = node->op->row.patterns;
-    // A bypass moves the readers away from the node's outputs, so they are noted first.
-    NodeList readers = {0};
     Arena scratch = ARENA_ON_STACK(256);
-    EACH (output, node->outputs)
-        if (*output)
-            EACH_READER(use, *output)
-    PUSH(&scratch, readers, use->node);
+    // A replacement may take the readers away from the node's outputs.
+    NodeList readers = readers_of(&scratch, node);
     size_t first_made = replacer->made.count;
+    const Pattern *pattern = node->op->row.patterns;
     while (pattern->rewrite && !replace_by_pattern(replacer, node, pattern->rewrite))
         pattern++;
     if (pattern->rewrite) {
         sweep(replacer->r);
-        for (size_t i = first_made; i < replacer->made.count; i++)
-            enqueue(work, replacer->made.items[i]);
-        EACH (reader, readers)
-            enqueue(work, *reader);
-        // A value that is left with one reader may now be fused into it.
-        EACH (input, node->inputs)
-            if (*input && (*input)->uses == 1)
-                enqueue_readers(work, *input);
+        enqueue_neighbours(work, node, readers, first_made);
     }
     arena_free(&scratch);
     return pattern->rewrite ? pattern : NULL;

@@ -89,8 +89,22 @@ const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
     return finish(replacer, &attempt, convert_by(replacer, node, node->op->row.lower, attempt.results), false);
 }
 
+// A graph's output needs its copy, so putting another in its place would gain nothing, and never end.
+static bool is_needed_copy(const Builder *b) {
+    const Node *node = b->site->node;
+    return same_text(node->op_type, primitives_of(b)->copy) && same_text(node->domain, ONNX_DOMAIN) &&
+           b->results[0] == node->inputs.items[0] && node->outputs.items[0]->uses && !node->outputs.items[0]->readers;
+}
+
 bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern) {
+    static const Refusal declined = {"the pattern does not apply"};
     Attempt attempt;
     begin(replacer, node, &attempt);
-    return !finish(replacer, &attempt, convert_by(replacer, node, pattern, attempt.results), true);
+    Site site = site_of(replacer->r->analysis, node);
+    Builder b = new_builder(replacer, &site, attempt.results);
+    run_adapter(&b, pattern);
+    for (size_t i = 0; i < output_count(&site); i++)
+        if (has_output(&site, i) && (!b.results[i] || b.results[i] == node->outputs.items[i] || is_needed_copy(&b)))
+            refuse_with(&b, &declined);
+    return !finish(replacer, &attempt, b.refusal, true);
 }

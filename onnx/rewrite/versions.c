@@ -8,7 +8,7 @@ static int64_t opset_of(const Site *s) {
     return opset_for(s->analysis->model, s->node->graph, s->node->domain);
 }
 
-static void run_adapter(Builder *b, Adapter adapter) {
+void run_adapter(Builder *b, Adapter adapter) {
     if (b->site->has_open_attribute) {
         refuse(b, "an attribute of it comes from the function's caller");
         return;
