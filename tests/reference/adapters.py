@@ -1,4 +1,4 @@
-"""Does each rewrite in tests/unit/test_opsets_*.c compute the same?
+"""Does each rewrite in tests/unit/test_opsets_*.c and test_patterns_*.c compute the same?
 
     py adapters.py [--tool PATH] [--only SUBSTRING] [--verbose]
 
@@ -141,7 +141,7 @@ def score_rows(description, title, sources, files, judge, least_verified):
     args = parser.parse_args()
     counts, misses = Counter(), []
     # Going by the sources catches a program that is not built, and skips one that is left from a deleted test.
-    for source in sorted(UNIT_TESTS.glob(sources)):
+    for source in sorted(path for pattern in sources.split() for path in UNIT_TESTS.glob(pattern)):
         if args.only not in source.stem:
             continue
         program = Path(args.tool).parent / "tests/unit" / source.stem
@@ -164,4 +164,4 @@ def score_rows(description, title, sources, files, judge, least_verified):
 
 
 if __name__ == "__main__":
-    score_rows(__doc__, "adapters", "test_opsets_*.c", "*.before", judge, LEAST_VERIFIED)
+    score_rows(__doc__, "adapters", "test_opsets_*.c test_patterns_*.c", "*.before", judge, LEAST_VERIFIED)

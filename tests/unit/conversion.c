@@ -53,13 +53,11 @@ static void assert_same_type(Arena *arena, const Type *before, const Type *after
         fail_msg("an output was %s, and is now %s", type_text(arena, before), type_text(arena, after));
 }
 
-void test_rewrite(void **state) {
-    const Rewrite *test = *state;
+static void try_goal(const Simplification *test, Goal goal) {
     Checked source, checked;
     check_text(&source, test->model, (CheckOptions){0});
     check_text(&checked, test->model, (CheckOptions){0});
-    Opset opset = {test->domain ? test->domain : ONNX_DOMAIN, test->opset};
-    convert_checked(&checked, (Goal){.opsets = {&opset, 1}});
+    convert_checked(&checked, goal);
     const char *said = findings_text(&source.arena, &checked.findings);
     if (starts_with(test->expected, "refused: ")) {
         assert_contains(said, "convert/refused");
@@ -76,4 +74,14 @@ void test_rewrite(void **state) {
     }
     checked_free(&source);
     checked_free(&checked);
+}
+
+void test_rewrite(void **state) {
+    const Rewrite *test = *state;
+    Opset opset = {test->domain ? test->domain : ONNX_DOMAIN, test->opset};
+    try_goal(&(Simplification){test->name, test->model, test->expected}, (Goal){.opsets = {&opset, 1}});
+}
+
+void test_simplification(void **state) {
+    try_goal(*state, (Goal){.simplify = true});
 }

@@ -1,4 +1,5 @@
-// Tests of adapters as rows. tests/reference/convert.py and adapters.py run converted models for their numbers.
+// Tests of adapters and patterns as rows. tests/reference/convert.py and adapters.py run converted models for their
+// numbers.
 #pragma once
 
 #include "onnx/convert/convert.h"
@@ -17,6 +18,14 @@ typedef struct {
 // Also holds each output's type and shape to what they were.
 void test_rewrite(void **state);
 #define RUN_REWRITES(rewrites) RUN_ROWS(rewrites, test_rewrite)
+
+// A row for the patterns, which are all applied. `expected` is as in a Rewrite.
+typedef struct {
+    const char *name, *model, *expected;
+} Simplification;
+
+void test_simplification(void **state);
+#define RUN_SIMPLIFICATIONS(rows) RUN_ROWS(rows, test_simplification)
 
 // Converts a checked model in place.
 const Conversion *convert_checked(Checked *checked, Goal goal);

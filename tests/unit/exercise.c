@@ -86,6 +86,7 @@ void exercise_pipeline(Bytes input) {
                          .targets = {&target, aims},
                          .inline_functions = choice % 17 < 4,
                          .refresh_shapes = refreshes,
-                         .strip_metadata = choice % 19 == 0});
+                         .strip_metadata = choice % 19 == 0,
+                         .simplify = choice % 7 < 3});
     checked_free(&checked);
 }

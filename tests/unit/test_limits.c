@@ -1,5 +1,5 @@
-// Each limit of onnx/base/limits.h, on both sides. test_load.c has the depth of messages, and
-// tests/cli/test_annotate.sh the nodes that a report lists.
+// Each limit of onnx/base/limits.h, on both sides. test_operator_limits.c has those of single operators, test_load.c
+// the depth of messages, and tests/cli/test_annotate.sh the nodes that a report lists.
 #include "onnx/analyze/loops.h"
 #include "onnx/analyze/memory.h"
 #include "onnx/analyze/packing.h"
@@ -143,6 +143,40 @@ static bool lowered_nodes(Arena *arena, int size) {
 static bool lowering_depth(Arena *arena, int size) {
     (void)arena;
     return lowers(1, size - 2);
+}
+
+static int rewrites_left;
+
+static Value *negate_anew(Builder *b, Site *s) {
+    return rewrites_left-- > 0 ? EMIT(b, "Neg", input_value(s, 0)) : NULL;
+}
+
+// The one node's pattern would apply that often.
+static bool rewrites_per_node(Arena *arena, int size) {
+    (void)arena;
+    Checked checked = {.registry = builtin_registry()};
+    registry_find(&checked.registry, ONNX_DOMAIN, "Neg")->versions.items[0].row.patterns =
+        PATTERNS({"negate-anew", negate_anew, "renewed"});
+    rewrites_left = size;
+    check_with_registry(&checked, "test.onnxtxt", bytes_of(OPSET(5) "(float[2] x) => (y) { y = Neg(x) }"),
+                        (CheckOptions){0});
+    size_t applied = convert_checked(&checked, (Goal){.simplify = true})->changes.items[0].count;
+    checked_free(&checked);
+    return applied == (size_t)size;
+}
+
+// A method's body is the second level.
+static bool python_blocks(Arena *arena, int size) {
+    const char *opening = "r# = If(c) <else_branch = e () => (e#) { e# = Neg(x) }, then_branch = t () => (r+) { ";
+    Checked checked;
+    check_text(&checked,
+               text(arena, "(bool c, float[2] x) => (r0) { %s r%d = Abs(x) %s }", repeated(arena, opening, size - 1),
+                    size - 1, repeated(arena, "}> ", size - 1)),
+               (CheckOptions){0});
+    assert_false(has_errors(&checked.findings));
+    bool written = write_program(checked.analysis, "model.safetensors", &checked.findings).source;
+    checked_free(&checked);
+    return written;
 }
 
 static bool carried_elements(Arena *arena, int size) {
@@ -418,6 +452,8 @@ static const Limit limits[] = {
     {"MAX_EXPANDED_NODES", expanded_nodes, 17, 18},
     EXACTLY(lowered_nodes, MAX_LOWERED_NODES),
     EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
+    EXACTLY(rewrites_per_node, MAX_REWRITES_PER_NODE),
+    EXACTLY(python_blocks, MAX_PYTHON_BLOCKS),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
     EXACTLY(read_elements, MAX_READ_ELEMENTS),
     EXACTLY(expression_size, MAX_EXPRESSION_SIZE),

@@ -1,4 +1,5 @@
 // The registry takes rows on trust, so a wrong one would be ignored or would hide another without a word.
+#include "onnx/rewrite/builder.h"
 #include "tests/unit/support.h"
 
 #include <stdio.h>
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef struct {
     Registry registry;
-    Table stated; // By domain and name.
+    Table stated;   // By domain and name.
+    Table patterns; // By name.
     Buffer faults;
     const FamilyFile *file;
     const OpDef *row;
@@ -59,6 +61,21 @@ static void review_column(Review *r, const Operator *op, const char *column, Col
     *last_since = since;
 }
 
+// Operators may share a pattern, but two patterns may not share a name.
+static void review_patterns(Review *r) {
+    Arena *arena = r->faults.arena;
+    for (const Pattern *pattern = r->row->patterns; pattern && (pattern->name || pattern->rewrite); pattern++) {
+        if (!pattern->name || !pattern->rewrite || !pattern->action) {
+            complain(r, "has a pattern without a name, a function or an action");
+            continue;
+        }
+        const Pattern **first = (const Pattern **)table_slot(arena, &r->patterns, pattern->name);
+        if (*first && (*first)->rewrite != pattern->rewrite)
+            complain(r, text(arena, "has another pattern's name, %s", pattern->name));
+        *first = pattern;
+    }
+}
+
 static void review_row(Review *r) {
     Arena *arena = r->faults.arena;
     const OpDef *row = r->row;
@@ -71,6 +88,7 @@ static void review_row(Review *r) {
     const OpVersion *version = version_at(op, row->since);
     if (row->since && (!version || version->signature->since != row->since))
         complain(r, text(arena, "has no version %d", row->since));
+    review_patterns(r);
     Stated *stated = stated_of(r, op);
     if (!same_text(stated->family, r->file->name))
         complain(r, text(arena, "is of the family %s", stated->family));
@@ -118,7 +136,27 @@ static Value *unchanged(Builder *b, Site *s) {
     return value_at(s->node->inputs, 0);
 }
 
+static Value *declined(Builder *b, Site *s) {
+    (void)s;
+    return refuse(b, "it never applies");
+}
+
 static const Pair pairs[] = {
+    {"a shared pattern",
+     {"Relu", .patterns = PATTERNS({"a", unchanged, "gone"})},
+     {"Elu", .patterns = PATTERNS({"a", unchanged, "gone"})},
+     "activation",
+     ""},
+    {"a pattern's name twice",
+     {"Relu", .patterns = PATTERNS({"a", unchanged, "gone"})},
+     {"Elu", .patterns = PATTERNS({"a", declined, "gone"})},
+     "activation",
+     "*another pattern's name, a*"},
+    {"a pattern without an action",
+     {"Relu", PURE},
+     {"Relu", .patterns = PATTERNS({"a", unchanged})},
+     "activation",
+     "*or an action*"},
     {"other columns", {"Relu", PURE}, {"Relu", .lower = unchanged}, "activation", ""},
     {"a later version", {"Relu", PURE}, {"Relu", PURE, .since = 6, .up = unchanged}, "activation", ""},
     {"one name in two domains", {"Gelu", PURE}, {"Gelu", PURE, .domain = MICROSOFT_DOMAIN}, "microsoft_fused", ""},
