@@ -175,6 +175,7 @@ static inline size_t given_count(Values values) {
 size_t dependency_count(const Node *node);
 Value *dependency_at(const Node *node, size_t index);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `use` is a declared name.
 #define EACH_READER(use, value) for (const Use *use = (value)->readers; use; (use) = (use)->next)
 
 // Which input of its node a use is.

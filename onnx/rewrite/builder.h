@@ -54,7 +54,7 @@ typedef struct {
     const char *domain;  // NULL for ai.onnx.
 } NodeSpec;
 
-// Gives `output_count` values. A result of integers that is known already comes as a constant.
+// Gives `output_count` values. A short int64 or bool result that is known already may come as a constant.
 Values emit(Builder *b, NodeSpec spec);
 
 #define VALUES(...) ((Values){(Value *const[]){__VA_ARGS__}, COUNT(((Value *const[]){__VA_ARGS__}))})
