@@ -1,5 +1,4 @@
 #include "onnx/check/bindings.h"
-#include "onnx/check/formula.h"
 
 #include "onnx/check/checker.h"
 #include "onnx/check/formula.h"

@@ -61,7 +61,8 @@ static void export_value(Document *document, const Attribute *attribute, Attribu
             APPEND_FIELD(arena, message, graphs, export_graph(document, *graph));
         break;
     case ATTRIBUTE_TYPE_PROTO:
-        message->tp = export_type(arena, attribute->type_value);
+        message->tp = message->tp ? with_sizes_of(arena, message->tp, attribute->type_value)
+                                  : export_type(arena, attribute->type_value);
         break;
     default:
         break;
@@ -70,7 +71,8 @@ static void export_value(Document *document, const Attribute *attribute, Attribu
 
 static AttributeProto *export_attribute(Document *document, const Attribute *attribute) {
     AttributeProto *stored = attribute->message;
-    bool has_new_value = !stored || attribute_graphs(attribute).count;
+    bool holds_type = attribute->type == ATTRIBUTE_TYPE_PROTO && !attribute->malformed && !attribute->reference;
+    bool has_new_value = !stored || holds_type || attribute_graphs(attribute).count;
     if (!has_new_value && same_text(or_empty(stored->name), attribute->name))
         return stored;
     AttributeProto *message = DRAFT_OF(&document->arena, stored, attribute_proto);

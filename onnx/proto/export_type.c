@@ -88,6 +88,20 @@ static void *copy_down_to_shape(Arena *arena, const ProtobufCMessage *message) {
     return copy;
 }
 
+TypeProto *with_sizes_of(Arena *arena, const TypeProto *stored, const Type *type) {
+    TypeProto *copy = copy_down_to_shape(arena, &stored->base);
+    ShapeProto **slot = shape_slot(copy);
+    Shape known = innermost_type(type)->shape;
+    if (!slot || !known.rank)
+        return copy;
+    ShapeProto *shape = *slot = COPY_ARRAY(arena, ShapeProto, *slot, 1);
+    shape->dim = COPY_ARRAY(arena, DimProto *, shape->dim, shape->n_dim);
+    for (int axis = 0; axis < known.rank; axis++)
+        if (dim_is_constant(known.dims[axis]))
+            shape->dim[axis] = export_size(arena, size_as_stated(arena, known.dims[axis]), shape->dim[axis]);
+    return copy;
+}
+
 static TypeProto *declared_type(Arena *arena, const Declaration *declaration) {
     TypeProto *stored = declaration->message ? declaration->message->type : NULL, *type = stored;
     if (!declaration->message || declaration->is_retyped) {

@@ -136,16 +136,6 @@ static Graph *import_region(Importer *importer, Scope *scope, GraphProto *messag
     return graph;
 }
 
-// A parameter's default is no part of the model until a call is expanded, so it counts in a copy of the model.
-static Graph *import_default_graph(const Importer *importer, GraphProto *message) {
-    Model apart = *importer->model;
-    apart.graphs = (GraphList){0};
-    Importer own = {.model = &apart, .arena = importer->arena};
-    Graph *graph = import_graph(&own, message, NULL, NULL);
-    arena_free(&own.scratch);
-    return graph;
-}
-
 static void import_regions(Importer *importer, Scope *scope, const AttributeProto *message, Attribute *into) {
     Graph **graphs = NEW_ARRAY(importer->arena, Graph *, message->n_graphs);
     for (size_t i = 0; i < message->n_graphs; i++)
@@ -222,19 +212,16 @@ static void import_attribute_value(Importer *importer, Scope *scope, const Attri
             container_type(importer->arena, TYPE_OPTIONAL, import_type(importer->model, message->tp, NULL)).inner;
         break;
     case ATTRIBUTE_GRAPH:
-        into->graph =
-            scope ? import_region(importer, scope, message->g, into->name) : import_default_graph(importer, message->g);
+        into->graph = import_region(importer, scope, message->g, into->name);
         break;
     case ATTRIBUTE_GRAPHS:
-        if (scope)
-            import_regions(importer, scope, message, into);
+        import_regions(importer, scope, message, into);
         break;
     default:
         break;
     }
 }
 
-// `scope` is NULL for the default of a function's parameter.
 static Attribute import_attribute(Importer *importer, Scope *scope, AttributeProto *message) {
     Attribute attribute = {.name = shared_name(importer, or_empty(message->name)), .message = message};
     uint32_t code = (uint32_t)message->type;
@@ -382,14 +369,30 @@ static void declare_function(Importer *importer, FunctionProto *message) {
     PUSH(importer->arena, importer->model->functions, function);
 }
 
-static void import_function(Importer *importer, Function *function) {
-    const FunctionProto *message = function->message;
+// A default may be a graph, which reads the function's values. It is no part of the model until a call is expanded, so
+// its nodes and values are counted in a copy of the model.
+static Attributes import_parameters(Importer *importer, Scope *scope, const FunctionProto *message) {
+    Model *model = importer->model, apart = *model;
+    Table captured = importer->captured;
+    bool reads_ahead = scope->graph->reads_ahead;
+    apart.graphs = (GraphList){0};
+    importer->model = &apart;
+    importer->captured = (Table){0};
+    scope->current =
+        COPY_ARRAY(importer->arena, Node, (&(Node){.op_type = "", .graph = scope->graph, .id = UINT32_MAX}), 1);
     LIST(Attribute) parameters = {0};
     for (size_t i = 0; i < message->n_attribute; i++)
         PUSH(importer->arena, parameters, (Attribute){.name = message->attribute[i]});
     for (size_t i = 0; i < message->n_attribute_proto; i++)
-        PUSH(importer->arena, parameters, import_attribute(importer, NULL, message->attribute_proto[i]));
-    function->parameters = (Attributes){parameters.items, parameters.count};
+        PUSH(importer->arena, parameters, import_attribute(importer, scope, message->attribute_proto[i]));
+    importer->model = model;
+    importer->captured = captured;
+    scope->graph->reads_ahead = reads_ahead;
+    return (Attributes){parameters.items, parameters.count};
+}
+
+static void import_function(Importer *importer, Function *function) {
+    const FunctionProto *message = function->message;
     Graph *body = function->body = new_graph(importer, (Graph){.name = function->name, .function = function});
     Scope scope = {.graph = body};
     for (size_t i = 0; i < message->n_input; i++)
@@ -398,6 +401,8 @@ static void import_function(Importer *importer, Function *function) {
     for (size_t i = 0; i < message->n_output; i++)
         PUSH(importer->arena, body->outputs, use(importer, &scope, message->output[i]));
     declare_values(importer, &scope, message->value_info, message->n_value_info);
+    if (message->n_attribute || message->n_attribute_proto)
+        function->parameters = import_parameters(importer, &scope, message);
 }
 
 Model *import_model(Arena *arena, Document *document) {

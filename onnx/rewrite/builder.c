@@ -163,7 +163,7 @@ static bool carries_later_form(Builder *b, const Node *node, const Node *like) {
         return false;
     for (size_t i = 0; i < node->outputs.count; i++)
         if (node->outputs.items[i])
-            *fact_slot(analysis, node->outputs.items[i]) = *fact_of(analysis, like->outputs.items[i]);
+            *fact_slot(analysis, node->outputs.items[i]) = *fact_of(analysis, value_at(like->outputs, i));
     return b->replacer->current.has_later_form = true;
 }
 

@@ -63,8 +63,12 @@ static void insert_copy(Rewriter *r, Value *from, Value *to, Position position) 
 static void inline_call(Expander *expander, Node *call) {
     Rewriter *r = expander->r;
     const Graph *body = call->callee->body;
-    Cloner cloner = {r, fresh_name(&r->names, *call->name ? call->name : call->callee->name, "/"), call,
-                     .inherits_metadata = true, .subgraphs = expander->subgraphs};
+    Cloner cloner = {r,
+                     fresh_name(&r->names, *call->name ? call->name : call->callee->name, "/"),
+                     call,
+                     .inherits_metadata = true,
+                     .subgraphs = expander->subgraphs,
+                     .last_node_id = expander->last_node_id};
     for (size_t i = 0; i < body->inputs.count; i++)
         map_value(&cloner, body->inputs.items[i], value_at(call->inputs, i));
     for (size_t i = 0; i < call->outputs.count; i++)
@@ -96,7 +100,7 @@ static bool inline_in(Expander *expander, Graph *graph, int depth) {
                     return false;
         done = node;
     }
-    return true;
+    return is_within_limits(expander, depth);
 }
 
 bool inline_functions(Rewriter *r, GraphList *subgraphs) {
@@ -122,7 +126,7 @@ static Function *copy_for_call(Expander *expander, const Node *call) {
     copy->name = expander->has_copy[function->id] ? fresh_name(&r->names, function->name, "") : function->name;
     expander->has_copy[function->id] = true;
     copy->body = COPY_ARRAY(r->arena, Graph, (&(Graph){.name = copy->name, .function = copy}), 1);
-    Cloner cloner = {r, .call = call, .is_isolated = true};
+    Cloner cloner = {r, .call = call, .is_isolated = true, .last_node_id = expander->last_node_id};
     EACH (input, function->body->inputs)
         add_input(r, copy->body, clone_value(&cloner, *input), NULL);
     clone_nodes(&cloner, function->body, (Position){copy->body});
@@ -148,7 +152,7 @@ static bool specialize_in(Expander *expander, Graph *graph, int depth) {
                 if (!specialize_in(expander, *region, depth + 1))
                     return false;
     }
-    return true;
+    return is_within_limits(expander, depth);
 }
 
 static void choose_callers(const Model *model, bool *chosen) {
@@ -198,12 +202,11 @@ bool *varying_functions(const Model *model) {
 SpecializedView open_specialized_view(Analysis *analysis, bool *chosen) {
     Rewriter *r = open_rewriter(analysis);
     SpecializedView view = {analysis, r, begin_trial(&r->journal)};
-    if (!specialize_functions(r, chosen)) {
-        close_specialized_view(view);
-        return (SpecializedView){analysis};
-    }
-    view.analysis = check_rewritten(r, analysis->options, NULL);
-    return view;
+    Analysis *specialized = specialize_functions(r, chosen) ? check_rewritten(r, analysis->options, NULL) : NULL;
+    if (specialized && specialized->is_sound)
+        return (SpecializedView){specialized, r, view.trial};
+    close_specialized_view(view);
+    return (SpecializedView){analysis};
 }
 
 void close_specialized_view(SpecializedView view) {

@@ -17,7 +17,7 @@ bool specialize_functions(Rewriter *r, bool *chosen);
 // A model whose functions are specialized only while it is being read.
 typedef struct {
     Analysis *analysis; // Of the model as it stands now.
-    Rewriter *r;        // NULL if a limit kept it from being specialized.
+    Rewriter *r;        // NULL if it is not specialized, as that passed a limit or left it invalid.
     Trial trial;
 } SpecializedView;
 

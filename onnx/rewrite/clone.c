@@ -20,20 +20,33 @@ static const char *copied_name(const Cloner *cloner, const char *name) {
 }
 
 Value *clone_value(Cloner *cloner, const Value *value) {
-    if (value && !is_mapped(cloner, value)) {
+    if (!is_mapped(cloner, value)) {
         Value *copy = new_value(cloner->r, copied_name(cloner, value->name), (Fact){0});
         copy->shadows = value->shadows;
         copy->is_sparse = value->is_sparse;
         map_value(cloner, value, copy);
     }
-    return value ? *mapping_of(cloner, value) : NULL;
+    return *mapping_of(cloner, value);
+}
+
+// What a graph that a reference stands for reads from around it: a default reads the function's values, and a graph
+// from the caller the caller's. A function of its own has those only where the call passes them as inputs.
+static Value **mapping_around(const Cloner *outer, const Value *value) {
+    const Node *call = outer->call;
+    for (size_t i = 0; outer->is_isolated && i < call->inputs.count; i++)
+        if (call->inputs.items[i] == value)
+            return mapping_of(outer, call->callee->body->inputs.items[i]);
+    return mapping_of(outer, value);
 }
 
 // What is out of reach becomes a name that nothing defines, which the next check reports.
 static Value *value_to_read(Cloner *cloner, Value *value, Graph *reader) {
     if (!value || is_mapped(cloner, value))
-        return clone_value(cloner, value);
-    if (!cloner->is_isolated && value->origin != FROM_NOWHERE)
+        return value ? clone_value(cloner, value) : NULL;
+    Value **around = cloner->outer ? mapping_around(cloner->outer, value) : NULL;
+    if (around && *around)
+        return *around;
+    if (!cloner->is_isolated && value->origin != FROM_NOWHERE && value->graph->function == reader->function)
         return value;
     Value *undefined = clone_value(cloner, value);
     undefined->origin = FROM_NOWHERE;
@@ -95,8 +108,9 @@ static Attributes clone_attributes(Cloner *cloner, const Node *node, const Graph
         const Attribute *bound = bound_attribute(cloner, attribute->reference);
         if (!bound)
             continue;
-        // A graph that the caller passes has the caller's names.
-        Cloner passing = {cloner->r, .is_isolated = cloner->is_isolated};
+        // A graph that is passed, or is a default, keeps its names, and may be copied more than once.
+        Cloner passing = {cloner->r, .is_isolated = cloner->is_isolated, .subgraphs = cloner->subgraphs,
+                          .last_node_id = cloner->last_node_id, .outer = cloner};
         copies[count] = with_cloned_graphs(&passing, *bound, outer);
         copies[count++].name = attribute->name;
         cloner_free(&passing);
@@ -111,7 +125,7 @@ static void clone_node(Cloner *cloner, const Node *node, Position position) {
     for (size_t i = 0; i < node->inputs.count; i++)
         inputs[i] = value_to_read(cloner, node->inputs.items[i], position.graph);
     for (size_t i = 0; i < node->outputs.count; i++)
-        outputs[i] = clone_value(cloner, node->outputs.items[i]);
+        outputs[i] = node->outputs.items[i] ? clone_value(cloner, node->outputs.items[i]) : NULL;
     Node copy = *node;
     copy.name = copied_name(cloner, node->name);
     copy.inputs.items = inputs;
@@ -123,8 +137,11 @@ static void clone_node(Cloner *cloner, const Node *node, Position position) {
 }
 
 void clone_nodes(Cloner *cloner, const Graph *graph, Position position) {
-    for (const Node *node = graph->first; node; node = node->next)
+    for (const Node *node = graph->first; node; node = node->next) {
+        if (cloner->last_node_id && cloner->r->model->node_count > cloner->last_node_id)
+            return;
         clone_node(cloner, node, position);
+    }
 }
 
 void cloner_free(Cloner *cloner) {

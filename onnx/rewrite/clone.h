@@ -4,7 +4,7 @@
 #include "onnx/rewrite/rewriter.h"
 
 // Zero all but `r` and the fields that apply, and call cloner_free at the end.
-typedef struct {
+typedef struct Cloner {
     Rewriter *r;
     const char *prefix; // For the names of the copies, or NULL if they keep their names.
     // If a function's body is copied for this call: attribute references get its values, and the value_info, which
@@ -12,7 +12,9 @@ typedef struct {
     const Node *call;
     bool inherits_metadata; // A copy that has none gets the call's.
     bool is_isolated;       // The copies cannot read the values around their originals.
-    GraphList *subgraphs;   // If not NULL, it gets each new subgraph that is copied from the function.
+    GraphList *subgraphs;   // If not NULL, it gets each new subgraph.
+    size_t last_node_id;    // If not 0, cloning stops once the model has more nodes, and leaves the copy incomplete.
+    const struct Cloner *outer; // For a graph that an attribute reference stands for: the cloner of the function.
     Arena scratch;
     Table copies; // Of Value **, by the original's address.
 } Cloner;

@@ -68,7 +68,7 @@ static void fix_in_declaration(Rewriter *r, Declaration *declaration, Binding bi
 }
 
 static void fix_in_attributes(Rewriter *r, Node *node, Binding binding) {
-    for (size_t i = 0; i < node->attributes.count && !node->callee; i++) {
+    for (size_t i = 0; i < node->attributes.count; i++) {
         const Attribute *own = &node->attributes.items[i];
         if (own->type != ATTRIBUTE_TYPE_PROTO || own->reference || own->malformed)
             continue;
@@ -77,7 +77,6 @@ static void fix_in_attributes(Rewriter *r, Node *node, Binding binding) {
             continue;
         Attribute *changed = COPY_ARRAY(r->arena, Attribute, node->attributes.items, node->attributes.count);
         changed[i].type_value = COPY_ARRAY(r->arena, Type, &bound, 1);
-        changed[i].message = NULL;
         set_attributes(r, node, (Attributes){changed, node->attributes.count});
     }
 }
@@ -180,12 +179,12 @@ void refresh_declared_types(Rewriter *r) {
             continue;
         redeclare_all(r, graph, false);
         Declarations left = {0};
-        EACH (declaration, graph->declared_values) {
+        EACH (declaration, graph->declared_values)
             if (has_inferred_type((*declaration)->value))
                 PUSH(r->arena, left, *declaration);
-            else
-                withdraw_declaration(r, *declaration);
-        }
+        for (size_t i = graph->declared_values.count; i-- > 0;)
+            if (!has_inferred_type(graph->declared_values.items[i]->value))
+                withdraw_declaration(r, graph->declared_values.items[i]);
         SET(&r->journal, graph->declared_values, left);
     }
 }

@@ -21,8 +21,8 @@ static NodeList readers_of(Arena *arena, const Node *node) {
     NodeList readers = {0};
     EACH (output, node->outputs)
         if (*output)
-            EACH_READER(use, *output)
-    PUSH(arena, readers, use->node);
+            EACH_READER (use, *output)
+                PUSH(arena, readers, use->node);
     return readers;
 }
 

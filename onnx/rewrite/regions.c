@@ -56,9 +56,9 @@ Values splice_region(Builder *b, const Graph *region, Values arguments) {
             add_initializer(r, into, *initializer, (*initializer)->tensor);
     while (region->first)
         move_node(r, region->first, (Position){into});
-    EACH (declaration, region->declared_outputs)
-        withdraw_declaration(r, *declaration);
-    EACH (declaration, region->declared_values)
-        withdraw_declaration(r, *declaration);
+    for (size_t i = region->declared_values.count; i-- > 0;)
+        withdraw_declaration(r, region->declared_values.items[i]);
+    for (size_t i = region->declared_outputs.count; i-- > 0;)
+        withdraw_declaration(r, region->declared_outputs.items[i]);
     return (Values){region->outputs.items, region->outputs.count};
 }

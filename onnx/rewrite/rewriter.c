@@ -50,7 +50,6 @@ static void link_node(Rewriter *r, Node *node, Position position) {
     SET(&r->journal, *backward, node);
 }
 
-// The node keeps its own links, so a walk can go on from it.
 static void unlink_node(Rewriter *r, const Node *node) {
     Node **forward = link_after(node->graph, node->previous), **backward = link_before(node->graph, node->next);
     SET(&r->journal, *forward, node->next);
@@ -214,8 +213,8 @@ void take_over(Rewriter *r, Value *fresh, Value *value) {
 void rename_value(Rewriter *r, Value *value, const char *name) {
     SET(&r->journal, value->name, name);
     mark_changed(r, value->producer);
-    EACH_READER(use, value)
-    mark_changed(r, use->node);
+    EACH_READER (use, value)
+        mark_changed(r, use->node);
 }
 
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor) {

@@ -73,7 +73,8 @@ void drop_default(Rewriter *r, Value *input);
 // Adds to the graph's value_info.
 void declare_value(Rewriter *r, Graph *graph, Value *value, const Declaration *declaration);
 // Takes a declaration from its value. The caller takes it from its graph's list.
+// It is found at once if it was the last to be added, so withdraw several in reverse.
 void withdraw_declaration(Rewriter *r, const Declaration *declaration);
 
-// Erases what has become dead since the rewriter last settled. What was dead before stays.
+// Erases what has become dead since the rewriter last settled. A dead node that no change touched stays.
 void sweep(Rewriter *r);

@@ -83,7 +83,7 @@ static void note_read(Settler *settler, const Graph *graph, Value *value) {
         Node *holder = graph->owner;
         uint32_t pair[] = {holder->id, value->id};
         if (holder->graph == value->graph && table_mark(&settler->scratch, &settler->captured, pair, sizeof pair))
-            PUSH(settler->r->arena, holder->regions->captures, value);
+            APPEND(&settler->r->journal, settler->r->arena, holder->regions->captures, value);
     }
 }
 

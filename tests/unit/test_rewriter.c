@@ -47,7 +47,7 @@ static void assert_linked(const Model *model) {
                 if (!input)
                     continue;
                 size_t listed = 0;
-                EACH_READER(use, input) {
+                EACH_READER (use, input) {
                     assert_false(use->node->is_erased);
                     listed += use->node == node && use_position(use) == i;
                 }
@@ -258,7 +258,68 @@ static void test_names_stay_apart(void **state) {
     checked_free(&checked);
 }
 
+// F uses the graph `g` for both branches. Each expectation is a branch's nodes, once the calls are expanded.
+typedef struct {
+    const char *name, *call, *parameter;
+    const char *inlined, *specialized; // NULL if the function cannot be specialized.
+} Passing;
+
+#define NEGATING(operand) "t () => (r) { r = Neg(" operand ") }"
+
+static const Passing passings[] = {
+    {"a default that reads the function's input", "local.F(c, x)", "g: graph = " NEGATING("p"), "Neg(x)", "Neg(p)"},
+    {"a default that calls a function", "local.F(c, x)", "g: graph = t () => (r) { r = local.G(p) }", "Abs(x)",
+     "G__1(p)"},
+    {"a graph that reads what the call passes", "local.F<g = " NEGATING("x") ">(c, x)", "g", "Neg(x)", "Neg(p)"},
+    {"a graph that reads something else", "local.F<g = " NEGATING("p") ">(c, x)", "g", "Neg(p)", NULL},
+};
+
+static const char *last_branch(Checked *checked, const Graph *graph) {
+    return nodes_text(checked, graph->last->regions->graphs.items[1]);
+}
+
+static void test_passed_graph(void **state) {
+    const Passing *test = *state;
+    Arena arena = {0};
+    Checked checked;
+    check_text(&checked,
+               text(&arena,
+                    IMPORTS(LOCAL(18)) "(bool c, float[2] x, float[2] p) => (y) { y = %s }" FUNCTION(
+                        18) "F <%s> (k, p) => (q) { q = If(k) <then_branch: graph = @g, else_branch: graph = @g> "
+                            "}" FUNCTION(18) "G (a) => (b) { b = Abs(a) }",
+                    test->call, test->parameter),
+               (CheckOptions){0});
+    Analysis *own = checked.analysis;
+    SpecializedView view = open_specialized_view(own, NULL);
+    assert_true((view.r != NULL) == (test->specialized != NULL));
+    checked.analysis = view.analysis;
+    if (view.r)
+        assert_string_equal(last_branch(&checked, checked.model->graph->first->callee->body), test->specialized);
+    close_specialized_view(view);
+    checked.analysis = own;
+    convert_checked(&checked, (Goal){.inline_functions = true});
+    assert_false(has_errors(&checked.findings));
+    assert_string_equal(last_branch(&checked, checked.model->graph), test->inlined);
+    checked_free(&checked);
+    arena_free(&arena);
+}
+
+static void test_sizes_in_a_type_attribute(void **state) {
+    (void)state;
+    Checked checked;
+    check_text(&checked, "(float[n] x) => (y, z) { y = Optional<type: type_proto = float[n,2,other]>() z = Neg(x) }",
+               (CheckOptions){.bindings = {&(Binding){"n", 3}, 1}});
+    convert_checked(&checked, (Goal){0});
+    assert_string_equal(type_text(&checked.arena, checked.model->graph->first->attributes.items->type_value),
+                        "float[3,2,?]");
+    Bytes file = saved(&checked);
+    assert_non_null(memmem(file.data, file.length, "other", strlen("other")));
+    checked_free(&checked);
+}
+
 int main(void) {
-    return make_folder(NULL) || (RUN_ROWS(edits, test_undo) | RUN_ROWS(tryings, test_pattern) |
-                                 RUN_ROWS(namings, test_names_stay_apart) | remove_folder(NULL));
+    const struct CMUnitTest singles[] = {cmocka_unit_test(test_sizes_in_a_type_attribute)};
+    return make_folder(NULL) ||
+           (RUN_ROWS(edits, test_undo) | RUN_ROWS(tryings, test_pattern) | RUN_ROWS(namings, test_names_stay_apart) |
+            RUN_ROWS(passings, test_passed_graph) | cmocka_run_group_tests(singles, NULL, NULL) | remove_folder(NULL));
 }
