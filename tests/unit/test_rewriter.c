@@ -210,7 +210,7 @@ static void test_pattern(void **state) {
     checked_free(&checked);
 }
 
-// The text's names are those that a conversion would make if it began at 1, or above the highest number.
+// Each model has a name that a careless conversion would define twice, or in the wrong scope.
 typedef struct {
     const char *name, *model;
     Goal goal;
@@ -222,6 +222,10 @@ typedef struct {
     }
 
 static const Naming namings[] = {
+    {"a spliced input that hid an outer name",
+     OPSET(11) "(float[3,2] x) => (y) { y = Scan(x) <num_scan_inputs=1, body = b (float[2] x) => (o) <float[2] w = {1, "
+               "2}, float[2] s> { s = Add(x, w) o = Neg(s) }> }",
+     TO_OPSET(7)},
     {"a number too long to count on from",
      OPSET(20) X "(y, a__999999999, y__1000000000_Div, y__1000000001_Mul, y__1000000001_Div) { a__999999999 = Neg(x) "
                  "y__1000000000_Div = Neg(x) y__1000000001_Mul = Neg(x) y__1000000001_Div = Neg(x) y = Gelu(x) }",
@@ -304,6 +308,36 @@ static void test_passed_graph(void **state) {
     arena_free(&arena);
 }
 
+static void test_default_that_calls_its_function(void **state) {
+    (void)state;
+    Checked checked;
+    check_text(&checked,
+               IMPORTS(LOCAL(18)) "(bool c) => (y) { y = local.F(c) }" FUNCTION(
+                   18) "F <g: graph = t () => (r) { r = local.F(k) }> (k) => (q) { q = If(k) <then_branch: graph = @g, "
+                       "else_branch: graph = @g> }",
+               (CheckOptions){0});
+    assert_null(open_specialized_view(checked.analysis, NULL).r);
+    convert_checked(&checked, (Goal){.inline_functions = true});
+    assert_contains(findings_text(&checked.arena, &checked.findings), "file/limit");
+    checked_free(&checked);
+}
+
+static void test_leaving_ir_version_3(void **state) {
+    (void)state;
+    Checked checked;
+    check_text(&checked,
+               "<ir_version: 3, opset_import: [\"\": 9]> g (float[3,2] x) => (y) { y = Scan(x) <num_scan_inputs=1, "
+               "body = b (float[2] row = {0, 0}, float[2] w = {1, 2}) => (o) { o = Add(row, w) }> }",
+               (CheckOptions){0});
+    convert_checked(&checked, (Goal){.ir_version = 7});
+    assert_false(has_errors(&checked.findings));
+    const Graph *body = checked.model->graphs.items[1];
+    assert_int_equal(body->inputs.count, 1);
+    assert_int_equal(body->initializers.count, 1);
+    assert_string_equal(nodes_text(&checked, body), "Add(row, [1,2])");
+    checked_free(&checked);
+}
+
 static void test_sizes_in_a_type_attribute(void **state) {
     (void)state;
     Checked checked;
@@ -318,7 +352,9 @@ static void test_sizes_in_a_type_attribute(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest singles[] = {cmocka_unit_test(test_sizes_in_a_type_attribute)};
+    const struct CMUnitTest singles[] = {cmocka_unit_test(test_default_that_calls_its_function),
+                                         cmocka_unit_test(test_leaving_ir_version_3),
+                                         cmocka_unit_test(test_sizes_in_a_type_attribute)};
     return make_folder(NULL) ||
            (RUN_ROWS(edits, test_undo) | RUN_ROWS(tryings, test_pattern) | RUN_ROWS(namings, test_names_stay_apart) |
             RUN_ROWS(passings, test_passed_graph) | cmocka_run_group_tests(singles, NULL, NULL) | remove_folder(NULL));
