@@ -86,9 +86,7 @@ static Value *lower_or_equal(Builder *b, Site *s) {
 }
 
 static Value *negated(Builder *b, Value *flags) {
-    const Node *producer = flags->producer;
-    bool is_negation = producer && same_text(producer->op_type, "Not") && same_text(producer->domain, ONNX_DOMAIN);
-    return is_negation ? producer->inputs.items[0] : EMIT(b, "Not", flags);
+    return is_made_by(flags, "Not") ? flags->producer->inputs.items[0] : EMIT(b, "Not", flags);
 }
 
 // Anything to the power of 0 is 1, so a NaN or an infinity that is not chosen leaves no trace.

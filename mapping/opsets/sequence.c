@@ -11,12 +11,6 @@ typedef struct {
 
 typedef LIST(Item) Items;
 
-static bool is_made_by(const Value *value, const char *op_type) {
-    const Node *node = value ? value->producer : NULL;
-    return node && node->op && !node->callee && same_text(node->domain, ONNX_DOMAIN) &&
-           same_text(node->op_type, op_type);
-}
-
 static bool list_parts(Builder *b, Site *split, Items *items) {
     Item part = {input_value(split, 0), true, !has_input(split, 1) && !attr_int(split, "keepdims"),
                  attr_int(split, "axis")};

@@ -30,19 +30,22 @@ void bind_formulas(Analysis *analysis) {
     analysis->options.bindings = all;
 }
 
-Type bind_type(const Analysis *analysis, Type type) {
-    Bindings bindings = analysis->options.bindings;
+Type with_bound_sizes(Arena *arena, Bindings bindings, Type type) {
     if (!bindings.count)
         return type;
     for (int axis = 0; axis < type.shape.rank; axis++) {
         Dim size;
         const char *symbol = dim_symbol_name(type.shape.dims[axis]);
         if (symbol && find_binding(&bindings, symbol, &size))
-            type.shape = shape_with(analysis->arena, type.shape, axis, size);
+            type.shape = shape_with(arena, type.shape, axis, size);
     }
     if (type.inner)
-        type.inner = container_type(analysis->arena, type.kind, bind_type(analysis, *type.inner)).inner;
+        type.inner = container_type(arena, type.kind, with_bound_sizes(arena, bindings, *type.inner)).inner;
     return type;
+}
+
+Type bind_type(const Analysis *analysis, Type type) {
+    return with_bound_sizes(analysis->arena, analysis->options.bindings, type);
 }
 
 Names unbound_symbols(const Analysis *analysis) {

@@ -3,10 +3,6 @@
 #include "onnx/proto/export_type.h"
 #include "onnx/proto/tensors.h"
 
-// A message to change: a copy of the stored one, or a blank one if that is NULL.
-#define DRAFT_OF(arena, stored, name)                                                                                  \
-    ((stored) ? arena_copy(arena, stored, 1, sizeof *(stored)) : NEW_MESSAGE(arena, name))
-
 static GraphProto *export_graph(Document *document, const Graph *graph);
 
 // The stored string if it says the same, so that a field that was left out stays so.

@@ -4,8 +4,7 @@
 
 // `stored` is the dimension that it replaces, whose denotation stays; or NULL.
 static DimProto *export_size(Arena *arena, StatedSize size, const DimProto *stored) {
-    DimProto *message =
-        stored ? COPY_ARRAY(arena, DimProto, stored, 1) : NEW_MESSAGE(arena, tensor_shape_proto__dimension);
+    DimProto *message = DRAFT_OF(arena, stored, tensor_shape_proto__dimension);
     message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE__NOT_SET;
     if (size.kind == SIZE_NUMBER) {
         message->value_case = ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE;
@@ -121,7 +120,7 @@ ValueInfoProto *export_declaration(Arena *arena, const Declaration *declaration)
     bool is_renamed = !stored || !same_text(or_empty(stored->name), declaration->value->name);
     if (!is_renamed && !declaration->restated && !declaration->is_retyped)
         return stored;
-    ValueInfoProto *info = stored ? COPY_ARRAY(arena, ValueInfoProto, stored, 1) : NEW_MESSAGE(arena, value_info_proto);
+    ValueInfoProto *info = DRAFT_OF(arena, stored, value_info_proto);
     info->name = is_renamed ? kept_string(arena, declaration->value->name) : info->name;
     info->type = declared_type(arena, declaration);
     return info;

@@ -324,11 +324,10 @@ static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer
                                                .has_quantization_annotations = message->n_quantization_annotation > 0,
                                                .message = message});
     Scope scope = {.graph = graph, .outer = outer};
-    const GraphProto *main_graph = importer->model->document->message->graph;
     table_reserve(&importer->scratch, &scope.names, message->n_node + message->n_initializer + message->n_input);
     for (size_t i = 0; i < message->n_input; i++) {
         Value *input = define(importer, &scope, or_empty(message->input[i]->name), FROM_INPUT);
-        declare(importer, input, message->input[i], message == main_graph ? input->name : NULL);
+        declare(importer, input, message->input[i], outer ? NULL : input->name);
         PUSH(importer->arena, graph->inputs, input);
     }
     for (size_t i = 0; i < message->n_initializer; i++)

@@ -20,6 +20,9 @@ typedef Onnx__ValueInfoProto ValueInfoProto;
 
 void *new_message(Arena *arena, const ProtobufCMessageDescriptor *descriptor);
 #define NEW_MESSAGE(arena, name) new_message(arena, &onnx__##name##__descriptor)
+// A message to change: a copy of the stored one, or a blank one if that is NULL.
+#define DRAFT_OF(arena, stored, name)                                                                                  \
+    ((stored) ? arena_copy(arena, stored, 1, sizeof *(stored)) : NEW_MESSAGE(arena, name))
 
 // Appends to a repeated field that only this macro has filled: the room is the count's next power of two.
 #define APPEND_FIELD(arena, message, field, ...)                                                                       \

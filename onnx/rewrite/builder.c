@@ -66,11 +66,9 @@ Element value_element(const Builder *b, const Value *value) {
 }
 
 bool is_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker) {
-    const Node *node = value ? value->producer : NULL;
-    if (!node || !node->op || node->callee || !same_text(node->op_type, op_type) ||
-        !same_text(node->domain, ONNX_DOMAIN))
+    if (!is_made_by(value, op_type))
         return false;
-    *maker = site_of(b->site->analysis, node);
+    *maker = site_of(b->site->analysis, value->producer);
     return !maker->has_open_attribute && !is_faulty(maker);
 }
 

@@ -42,8 +42,15 @@ Value *input_value(const Site *s, size_t index);
 const Fact *value_fact(const Builder *b, const Value *value);
 Shape value_shape(const Builder *b, const Value *value);
 Element value_element(const Builder *b, const Value *value);
-// Whether a valid node of that operator of ai.onnx gives the value, with all its attributes known. `maker` is then
-// that node's site. `value->uses == 1` tells that nothing else needs it.
+
+// Whether a node of that operator of ai.onnx gives the value. `value->uses == 1` tells that nothing else needs it.
+static inline bool is_made_by(const Value *value, const char *op_type) {
+    const Node *node = value ? value->producer : NULL;
+    return node && node->op && !node->callee && same_text(node->domain, ONNX_DOMAIN) &&
+           same_text(node->op_type, op_type);
+}
+
+// The same, if that node is also valid and has all its attributes known. `maker` is then its site.
 bool is_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker);
 
 typedef struct {

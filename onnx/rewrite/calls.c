@@ -47,17 +47,9 @@ static bool is_within_limits(const Expander *expander, int depth) {
 }
 
 static void insert_copy(Rewriter *r, Value *from, Value *to, Position position) {
-    Registry *registry = r->analysis->registry;
-    const char *op_type = registry->primitives->copy;
-    import_for(r, position.graph, ONNX_DOMAIN);
-    Node copy = {
-        .op_type = op_type,
-        .name = "",
-        .domain = ONNX_DOMAIN,
-        .inputs = {COPY_ARRAY(r->arena, Value *, &from, 1), 1},
-        .outputs = {COPY_ARRAY(r->arena, Value *, &to, 1), 1},
-        .op = registry_resolve(registry, ONNX_DOMAIN, op_type, opset_for(r->model, position.graph, ONNX_DOMAIN))};
-    insert_node(r, new_node(r, copy), position);
+    Node copy = {.inputs = {COPY_ARRAY(r->arena, Value *, &from, 1), 1},
+                 .outputs = {COPY_ARRAY(r->arena, Value *, &to, 1), 1}};
+    insert_primitive(r, r->analysis->registry->primitives->copy, copy, position);
 }
 
 static void inline_call(Expander *expander, Node *call) {

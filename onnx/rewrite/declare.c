@@ -72,7 +72,7 @@ static void fix_in_attributes(Rewriter *r, Node *node, Binding binding) {
         const Attribute *own = &node->attributes.items[i];
         if (own->type != ATTRIBUTE_TYPE_PROTO || own->reference || own->malformed)
             continue;
-        Type bound = bind_type(&(Analysis){r->arena, .options = {{&binding, 1}}}, *own->type_value);
+        Type bound = with_bound_sizes(r->arena, (Bindings){&binding, 1}, *own->type_value);
         if (type_same(&bound, own->type_value))
             continue;
         Attribute *changed = COPY_ARRAY(r->arena, Attribute, node->attributes.items, node->attributes.count);

@@ -44,3 +44,13 @@ void import_for(Rewriter *r, const Graph *graph, const char *domain) {
     if (graph->function)
         set_import(r, &graph->function->opsets, opset);
 }
+
+void insert_primitive(Rewriter *r, const char *op_type, Node contents, Position position) {
+    import_for(r, position.graph, ONNX_DOMAIN);
+    contents.op_type = op_type;
+    contents.name = "";
+    contents.domain = ONNX_DOMAIN;
+    contents.op =
+        registry_resolve(r->analysis->registry, ONNX_DOMAIN, op_type, opset_for(r->model, position.graph, ONNX_DOMAIN));
+    insert_node(r, new_node(r, contents), position);
+}

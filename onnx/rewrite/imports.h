@@ -12,3 +12,5 @@ void drop_import(Rewriter *r, const char *domain);
 int64_t opset_for(const Model *model, const Graph *graph, const char *domain);
 // Imports that opset, in the model and in the graph's function.
 void import_for(Rewriter *r, const Graph *graph, const char *domain);
+// Inserts a nameless node of ai.onnx as it is given, with that import. It is neither inferred nor converted.
+void insert_primitive(Rewriter *r, const char *op_type, Node contents, Position position);

@@ -48,10 +48,14 @@ static uint64_t free_number(NameSupply *names) {
     return names->last;
 }
 
+static const char *numbered(NameSupply *names, const char *stem, const char *separator, const char *ending) {
+    return text(names->arena, "%.*s__%" PRIu64 "%s%s", LONGEST_STEM, stem, free_number(names), separator, ending);
+}
+
 const char *fresh_name(NameSupply *names, const char *stem, const char *ending) {
-    return text(names->arena, "%.*s__%" PRIu64 "%s", LONGEST_STEM, stem, free_number(names), ending);
+    return numbered(names, stem, "", ending);
 }
 
 const char *fresh_name_of_kind(NameSupply *names, const char *stem, const char *kind) {
-    return text(names->arena, "%.*s__%" PRIu64 "_%s", LONGEST_STEM, stem, free_number(names), kind);
+    return numbered(names, stem, "_", kind);
 }

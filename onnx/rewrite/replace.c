@@ -64,7 +64,8 @@ static void pass_on_identity(Replacer *replacer, size_t first_made) {
 
 static const Refusal *finish(Replacer *replacer, Attempt *attempt, const Refusal *refusal, bool may_bypass) {
     Rewriter *r = replacer->r;
-    refusal = refusal ? refusal : hand_over_outputs(replacer, attempt->results, may_bypass);
+    if (!refusal && !replacer->current.stays)
+        refusal = hand_over_outputs(replacer, attempt->results, may_bypass);
     if (refusal) {
         undo_trial(&r->journal, attempt->trial);
         return refusal;

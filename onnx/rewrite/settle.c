@@ -9,17 +9,12 @@ typedef struct {
     Table shadowing; // By graph and name: the inputs and initializers that hide a value of an enclosing graph.
 } Settler;
 
-static Node *constant_node(Rewriter *r, const Graph *body, Value *value) {
-    Registry *registry = r->analysis->registry;
-    const Primitives *primitives = registry->primitives;
+static void insert_constant(Rewriter *r, Value *value, Position position) {
+    const Primitives *primitives = r->analysis->registry->primitives;
     Attribute contents = {primitives->constant_attribute, .type = ATTRIBUTE_TENSOR, .tensor = value->tensor};
-    return new_node(r, (Node){.op_type = primitives->constant,
-                              .name = "",
-                              .domain = ONNX_DOMAIN,
-                              .outputs = {COPY_ARRAY(r->arena, Value *, &value, 1), 1},
-                              .attributes = {COPY_ARRAY(r->arena, Attribute, &contents, 1), 1},
-                              .op = registry_resolve(registry, ONNX_DOMAIN, primitives->constant,
-                                                     opset_for(r->model, body, ONNX_DOMAIN))});
+    Node constant = {.outputs = {COPY_ARRAY(r->arena, Value *, &value, 1), 1},
+                     .attributes = {COPY_ARRAY(r->arena, Attribute, &contents, 1), 1}};
+    insert_primitive(r, primitives->constant, constant, position);
 }
 
 static void settle_initializers(Rewriter *r, Graph *graph) {
@@ -33,8 +28,7 @@ static void settle_initializers(Rewriter *r, Graph *graph) {
             PUSH(r->arena, left, value);
             continue;
         }
-        import_for(r, graph, ONNX_DOMAIN);
-        insert_node(r, constant_node(r, graph, value), front);
+        insert_constant(r, value, front);
         SET(&r->journal, value->tensor, NULL);
     }
     SET(&r->journal, graph->initializers, left);
