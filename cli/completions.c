@@ -34,6 +34,9 @@ static const char *choices_of(Arena *arena, const Command *command, const Flag *
         return command->formats;
     case COLOR_NAMES:
         return COLOR_CHOICES;
+    case PRECISION_NAMES:
+        return PRECISIONS;
+    case PATTERN_NAMES:
     case NO_WORDS:
         break;
     }

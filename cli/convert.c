@@ -15,6 +15,16 @@ static void check_opset(Run *run, Registry *registry, Opsets earlier, Opset opse
         usage_error("--opset names %s twice", opset.domain);
 }
 
+static Element read_precision(Run *run) {
+    static const Element elements[] = {ELEMENT_FLOAT16, ELEMENT_FLOAT};
+    const Options *options = &run->options;
+    if (options->precision)
+        return elements[choose(&run->arena, "no precision", options->precision, words_of(&run->arena, PRECISIONS))];
+    if (options->convert_io || options->kept_precision.count)
+        usage_error("%s needs --precision", options->convert_io ? "--convert-io" : "--keep-precision");
+    return ELEMENT_UNKNOWN;
+}
+
 static Goal read_goal(Run *run) {
     const Options *options = &run->options;
     Settings *settings = settings_for(&run->settings, options->operands.items[0]);
@@ -22,7 +32,12 @@ static Goal read_goal(Run *run) {
                  .inline_functions = options->inline_functions,
                  .refresh_shapes = options->refresh_shapes,
                  .strip_metadata = options->strip_metadata,
-                 .drop_unused_imports = options->drop_unused_imports};
+                 .drop_unused_imports = options->drop_unused_imports,
+                 .simplify = options->simplify,
+                 .skipped = options->skips,
+                 .precision = read_precision(run),
+                 .converts_io = options->convert_io,
+                 .kept_precision = options->kept_precision};
     EACH (argument, options->opsets) {
         Opset opset = read_opset(&run->arena, *argument, ONNX_DOMAIN);
         check_opset(run, &settings->registry, goal.opsets, opset);
@@ -35,7 +50,7 @@ static Goal read_goal(Run *run) {
                     NEWEST_IR_VERSION);
     goal.ir_version = (int)version;
     if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
-        !goal.strip_metadata && !goal.drop_unused_imports && !options->external_data && !options->dims.count)
+        !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports && !options->external_data && !options->dims.count)
         usage_error(
             "convert needs to know what to change, such as --opset N or --target NAME; see 'onnxvet convert --help'");
     return goal;

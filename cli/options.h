@@ -4,6 +4,7 @@
 #include "cli/usage.h"
 
 #define COLOR_CHOICES "auto always never"
+#define PRECISIONS "float16 float32"
 #define SHELLS "bash zsh fish"
 #define FINDING_FORMATS "text json github junit sarif"
 
@@ -33,6 +34,9 @@ typedef struct {
     bool no_config, strict, quiet, all;
     bool shapes, values;
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
+    bool simplify, convert_io;
+    const char *precision;
+    Names skips, kept_precision;
     const char *ir_version, *domain;
     Names opsets, traits, capabilities;
     bool help, version;
@@ -41,7 +45,7 @@ typedef struct {
 typedef enum { SWITCH, ONE_VALUE, MANY_VALUES } FlagKind;
 
 // The words that a shell offers as a flag's value.
-typedef enum { NO_WORDS, TARGET_NAMES, RULE_NAMES, TRAIT_NAMES, FORMAT_NAMES, COLOR_NAMES } FlagWords;
+typedef enum { NO_WORDS, TARGET_NAMES, RULE_NAMES, TRAIT_NAMES, FORMAT_NAMES, COLOR_NAMES, PATTERN_NAMES, PRECISION_NAMES } FlagWords;
 
 typedef struct {
     const char *name;

@@ -2,6 +2,7 @@
 
 #include "cli/usage.h"
 #include "onnx/base/output.h"
+#include "onnx/proto/pieces.h"
 
 #include <cJSON.h>
 #include <signal.h>
@@ -49,6 +50,10 @@ static void observe_output(const char *path, uint64_t bytes, bool done) {
         show_progress("%llu MiB written to %s", (unsigned long long)(bytes >> 20), path);
 }
 
+static void observe_reading(uint64_t bytes) {
+    show_progress("%llu MiB of weights read", (unsigned long long)(bytes >> 20));
+}
+
 _Noreturn static void give_up(const char *message) {
     discard_all_outputs(); // NOLINT(bugprone-signal-handler): it calls only unlink.
     ssize_t written = write(STDERR_FILENO, message, strlen(message));
@@ -86,6 +91,7 @@ void guard_process(void) {
     on_out_of_memory(give_up_for_memory);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     on_output_progress(observe_output);
+    on_reading_progress(observe_reading);
     on_terminal = isatty(STDERR_FILENO);
     next_progress_ms = now_ms() + PATIENCE_MS;
 }

@@ -119,12 +119,19 @@ void output_write(Output *output, const void *bytes, size_t length) {
     }
 }
 
-void output_copy(Output *output, int source, uint64_t offset, uint64_t length) {
+void output_reserve(Output *output, uint64_t length) {
 #ifdef FALLOC_FL_KEEP_SIZE
     // Linux writes faster into blocks that it has set aside. If it cannot, the writes will tell why.
     if (output->draft && !output->error && length >= BUFFER_BYTES)
         fallocate(output->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)output_size(output), (off_t)length);
+#else
+    (void)output;
+    (void)length;
 #endif
+}
+
+void output_copy(Output *output, int source, uint64_t offset, uint64_t length) {
+    output_reserve(output, length);
     for (uint64_t done = 0; done < length && !output->error;) {
         size_t room = room_for(output, length - done);
         ssize_t count = pread(source, output->buffer + output->buffered, room, (off_t)(offset + done));

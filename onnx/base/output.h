@@ -16,6 +16,8 @@ Output *output_open(Arena *arena, const char *path);
 // The same, but a symbolic link is itself replaced, and the file that it leads to is left alone.
 Output *output_open_here(Arena *arena, const char *path);
 void output_write(Output *output, const void *bytes, size_t length);
+// A hint that so many bytes will follow.
+void output_reserve(Output *output, uint64_t length);
 // Streams a range of another file.
 void output_copy(Output *output, int source, uint64_t offset, uint64_t length);
 void output_copy_file(Output *output, const char *path);

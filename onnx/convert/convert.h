@@ -10,7 +10,11 @@ typedef struct {
     Targets targets; // They choose the opsets that are not given, and the output must run on them.
     int ir_version;  // 0 for the lowest that does, or for no change if no opset is given.
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports;
-    bool simplify; // Applies the operators' patterns.
+    bool simplify;
+    Names skipped;     // The patterns that simplifying leaves out.
+    Element precision; // The type to compute floats in, or unknown for no change.
+    bool converts_io;
+    Names kept_precision; // Nodes and operators that keep their types.
 } Goal;
 
 // What was done to some nodes of one operator, or to the model if that is NULL.

@@ -17,12 +17,20 @@ typedef struct {
     bool is_external; // It lies in a file beside the model; for a lazy one, its source does.
 } Tensor;
 
-// How a lazy tensor follows from another, element by element. It is applied in pieces as the model is written, so a
-// changed weight is never held whole.
+// Some elements of a tensor, laid out as `raw_data` has them.
+typedef struct {
+    const char *data;
+    size_t first, count;
+} Piece;
+
+// How a lazy tensor follows from another, which may be lazy too. It is applied piece by piece as the model is written,
+// so a changed weight is never held whole.
 struct Recipe {
     Tensor source;
-    // Appends what `count` elements of the source become. They are laid out as `raw_data` has them.
-    void (*apply)(const Tensor *lazy, const char *elements, size_t count, Buffer *out);
+    // Writes what a piece of the source becomes.
+    void (*apply)(const Tensor *lazy, Piece piece, char *out);
+    const void *context; // For `apply`. It must live in the document's arena.
+    bool needs_whole;    // It moves elements: the piece's data is the whole source, whichever elements are asked for.
 };
 
 typedef struct {

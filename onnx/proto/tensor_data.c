@@ -88,12 +88,15 @@ TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor)
 }
 
 static bool compute_raw(Arena *arena, Document *document, const Tensor *lazy, Bytes *raw) {
-    Buffer computed = {.arena = arena};
-    if (!tensor_raw(arena, document, &lazy->recipe->source, raw))
-        return false;
-    lazy->recipe->apply(lazy, raw->data, (size_t)tensor_count(lazy), &computed);
-    *raw = (Bytes){computed.length, buffer_text(&computed)};
-    return true;
+    Arena scratch = {0};
+    bool is_read = tensor_raw(&scratch, document, &lazy->recipe->source, raw);
+    if (is_read) {
+        char *computed = arena_alloc(arena, (size_t)tensor_bytes(lazy), 1);
+        lazy->recipe->apply(lazy, (Piece){raw->data, 0, (size_t)tensor_count(lazy)}, computed);
+        *raw = (Bytes){(size_t)tensor_bytes(lazy), computed};
+    }
+    arena_free(&scratch);
+    return is_read;
 }
 
 bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw) {

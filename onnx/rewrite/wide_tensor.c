@@ -22,13 +22,14 @@ static void fill_table(Element from, Element to, uint64_t table[256]) {
     }
 }
 
-static void widen(const Tensor *wide, const char *packed, size_t count, Buffer *out) {
+static void widen(const Tensor *wide, Piece packed, char *out) {
     Element from = wide->recipe->source.element;
     size_t bits = (size_t)element_info(from)->bits, width = (size_t)element_info(wide->element)->bits / 8;
     uint64_t table[256] = {0};
     fill_table(from, wide->element, table);
-    for (size_t i = 0; i < count; i++)
-        append_bytes(out, &table[((unsigned char)packed[i * bits / 8] >> (i * bits % 8)) & ((1U << bits) - 1)], width);
+    for (size_t i = 0; i < packed.count; i++)
+        memcpy(out + i * width,
+               &table[((unsigned char)packed.data[i * bits / 8] >> (i * bits % 8)) & ((1U << bits) - 1)], width);
 }
 
 const Tensor *widened_tensor(Document *document, const Tensor *source, Element element) {
