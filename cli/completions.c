@@ -1,5 +1,6 @@
 // Shell completions, made from the tables of commands and flags.
 #include "cli/run.h"
+#include "mapping/mapping.h"
 
 static const char *spaced(Arena *arena, Names names) {
     Buffer out = {.arena = arena};
@@ -36,7 +37,10 @@ static const char *choices_of(Arena *arena, const Command *command, const Flag *
         return COLOR_CHOICES;
     case PRECISION_NAMES:
         return PRECISIONS;
-    case PATTERN_NAMES:
+    case PATTERN_NAMES: {
+        Registry registry = builtin_registry();
+        return spaced(arena, pattern_names(arena, &registry));
+    }
     case NO_WORDS:
         break;
     }

@@ -25,6 +25,16 @@ static Element read_precision(Run *run) {
     return ELEMENT_UNKNOWN;
 }
 
+static Names read_skips(Run *run, const Registry *registry) {
+    Names skipped = {0}, known = pattern_names(&run->arena, registry);
+    if (run->options.skips.count && !run->options.simplify)
+        usage_error("--skip needs --simplify");
+    EACH (argument, run->options.skips)
+        for (char *rest = (char *)text(&run->arena, "%s", *argument); rest;)
+            PUSH(&run->arena, skipped, known.items[choose(&run->arena, "no pattern", strsep(&rest, ","), known)]);
+    return skipped;
+}
+
 static Goal read_goal(Run *run) {
     const Options *options = &run->options;
     Settings *settings = settings_for(&run->settings, options->operands.items[0]);
@@ -34,7 +44,7 @@ static Goal read_goal(Run *run) {
                  .strip_metadata = options->strip_metadata,
                  .drop_unused_imports = options->drop_unused_imports,
                  .simplify = options->simplify,
-                 .skipped = options->skips,
+                 .skipped = read_skips(run, &settings->registry),
                  .precision = read_precision(run),
                  .converts_io = options->convert_io,
                  .kept_precision = options->kept_precision};
@@ -50,7 +60,8 @@ static Goal read_goal(Run *run) {
                     NEWEST_IR_VERSION);
     goal.ir_version = (int)version;
     if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
-        !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports && !options->external_data && !options->dims.count)
+        !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports &&
+        !options->external_data && !options->dims.count)
         usage_error(
             "convert needs to know what to change, such as --opset N or --target NAME; see 'onnxvet convert --help'");
     return goal;

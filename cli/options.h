@@ -45,7 +45,16 @@ typedef struct {
 typedef enum { SWITCH, ONE_VALUE, MANY_VALUES } FlagKind;
 
 // The words that a shell offers as a flag's value.
-typedef enum { NO_WORDS, TARGET_NAMES, RULE_NAMES, TRAIT_NAMES, FORMAT_NAMES, COLOR_NAMES, PATTERN_NAMES, PRECISION_NAMES } FlagWords;
+typedef enum {
+    NO_WORDS,
+    TARGET_NAMES,
+    RULE_NAMES,
+    TRAIT_NAMES,
+    FORMAT_NAMES,
+    COLOR_NAMES,
+    PATTERN_NAMES,
+    PRECISION_NAMES
+} FlagWords;
 
 typedef struct {
     const char *name;

@@ -6,7 +6,7 @@ enum { NEVER_FOLDED = 5, FEWEST_EXAMPLES = 3, MOST_EXAMPLES = 8, NAMED_OPERATORS
 typedef LIST(size_t) Kind;
 
 // Different operators are likely to have different causes, so each gets an example before any gets a second.
-static void choose_examples(Job *job, Kind kind, Fold *folds) {
+static void choose_examples(Job *job, Kind kind, FindingFold *folds) {
     Table operators = {0};
     size_t shown = 0;
     EACH (position, kind) {
@@ -32,7 +32,7 @@ static const char *operators_text(Arena *arena, const Table *counts) {
                : "";
 }
 
-static void count_rest(Job *job, Kind kind, Fold *folds) {
+static void count_rest(Job *job, Kind kind, FindingFold *folds) {
     Arena *arena = &job->arena;
     Table counts = {0};
     size_t hidden = 0, last_shown = 0;
@@ -53,10 +53,10 @@ static void count_rest(Job *job, Kind kind, Fold *folds) {
             text(arena, "%s like this%s", counted(arena, hidden, noun), operators_text(arena, &counts));
 }
 
-Fold *fold_findings(Job *job, const Options *options) {
+FindingFold *fold_findings(Job *job, const Options *options) {
     Arena *arena = &job->arena;
     size_t count = job->findings.list.count, kind_count = (size_t)RULE_COUNT * SEVERITY_COUNT;
-    Fold *folds = NEW_ARRAY(arena, Fold, count);
+    FindingFold *folds = NEW_ARRAY(arena, FindingFold, count);
     if (count <= NEVER_FOLDED || options->all || options->values)
         return folds;
     Kind *kinds = NEW_ARRAY(arena, Kind, kind_count);

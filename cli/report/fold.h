@@ -6,7 +6,7 @@
 typedef struct {
     bool is_hidden;
     const char *rest; // After the last that is printed of its kind: "197 more errors like this, at Add x150, Mul x47".
-} Fold;
+} FindingFold;
 
 // One for each of the job's findings.
-Fold *fold_findings(Job *job, const Options *options);
+FindingFold *fold_findings(Job *job, const Options *options);

@@ -109,3 +109,7 @@ const char *binding_advice(Arena *arena, Names unbound);
 Call shown_call(Arena *arena, Site *s);
 // For a format that goes to a file: says on standard error why the model fails, if it does.
 void print_failures(const Report *report, Job *job);
+
+// simplified.c
+void print_simplified(Sink *sink, Arena *arena, const Simplified *done);
+cJSON *simplified_json(const Simplified *done);

@@ -26,7 +26,7 @@ static void print_finding(Sink *sink, Job *job, const Finding *finding) {
 }
 
 static void print_findings(Sink *sink, const Options *options, Job *job) {
-    const Fold *folds = fold_findings(job, options);
+    const FindingFold *folds = fold_findings(job, options);
     for (size_t i = 0; i < job->findings.list.count; i++) {
         const Finding *finding = &job->findings.list.items[i];
         if (finding->rule == RULE_FILE_ACCESS) {
@@ -65,6 +65,8 @@ static void print_conversion(Sink *sink, Job *job) {
         else
             line(sink, "  %s", change->action);
     }
+    if (conversion->simplified)
+        print_simplified(sink, &job->arena, conversion->simplified);
 }
 
 static void print_verdicts(Sink *sink, Job *job) {

@@ -15,9 +15,8 @@ static void keep_contents(Site *s) {
         keep_extremes(s);
 }
 
-static void fold_changed_type(Site *s) {
-    if (input_element(s, 0) != output_element(s, 0))
-        fold_cast(s);
+static bool fold_changed_type(Fold *f, Site *s) {
+    return input_element(s, 0) != output_element(s, 0) && fold_cast(f, s);
 }
 
 static void infer_cast_by_name(Site *s) {

@@ -1,7 +1,8 @@
 #include "mapping/ops/extremes.h"
 
-#include "mapping/ops/movement.h"
-#include "mapping/ops/number.h"
+#include "onnx/check/infer.h"
+#include "onnx/evaluate/carried.h"
+#include "onnx/evaluate/number.h"
 
 #define UNKNOWN_EXTREMES ((Extremes){UNKNOWN_DIM, UNKNOWN_DIM})
 

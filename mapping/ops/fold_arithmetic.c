@@ -1,62 +1,59 @@
 #include "mapping/ops/fold_arithmetic.h"
 
-#include "mapping/ops/number.h"
+#include "onnx/evaluate/fold.h"
 
 #include <math.h>
 
 // Gives one element of the result from the inputs' elements at its place.
-typedef Number (*Formula)(const Site *s, const Number *x);
+typedef Number (*Formula)(const Fold *f, const Site *s, const Number *x);
 
-// Where an input holds the element that it broadcasts to a position of the result.
-static size_t source_position(Shape source, Shape result, size_t position) {
-    size_t found = 0, stride = 1;
-    for (int back = 1; back <= source.rank && position; back++) {
-        size_t size = (size_t)shape_dim(result, -back).value;
-        if (!dim_is(shape_dim(source, -back), 1)) {
-            found += position % size * stride;
-            stride *= size;
-        }
-        position /= size;
-    }
-    return found;
-}
-
-static void fold_elements(Site *s, Formula formula) {
-    Shape shape = output_shape(s, 0);
+static bool fold_elements(Fold *f, Site *s, Formula formula, size_t inputs) {
     // With an axis, the old form of broadcasting does not line shapes up at their ends.
-    if (input_count(s) > MAX_FOLDED_INPUTS || has_attr(s, "axis"))
-        return;
-    Number results[MAX_CARRIED_ELEMENTS], x[MAX_FOLDED_INPUTS] = {0};
-    size_t count = (size_t)shape_elements(shape).value;
-    for (size_t position = 0; position < count; position++) {
-        for (size_t i = 0; i < input_count(s); i++)
-            x[i] = shape_is_static(input_shape(s, i))
-                       ? input_number(s, i, source_position(input_shape(s, i), shape, position))
-                       : UNKNOWN_NUMBER;
-        results[position] = formula(s, x);
+    if (inputs > MAX_FOLDED_INPUTS || has_attr(s, "axis"))
+        return false;
+    Number x[MAX_FOLDED_INPUTS];
+    size_t counts[MAX_FOLDED_INPUTS];
+    for (size_t i = 0; i < inputs; i++) {
+        x[i] = UNKNOWN_NUMBER;
+        counts[i] = knows(f, i) ? static_count(input_shape(s, i)) : 0;
     }
-    set_output_numbers(s, results, count);
+    for (size_t position = 0; position < f->count; position++) {
+        for (size_t i = 0; i < inputs; i++)
+            if (counts[i])
+                x[i] = operand(
+                    f, i, counts[i] == f->count ? position : broadcast_position(input_shape(s, i), f->shape, position));
+        put(f, position, formula(f, s, x));
+    }
+    return true;
 }
 
-static void fold_if_all_known(Site *s, Formula formula) {
+static bool fold_if_all_known(Fold *f, Site *s, Formula formula) {
     for (size_t i = 0; i < input_count(s); i++)
-        if (has_input(s, i) && !input_has_numbers(s, i))
-            return;
-    fold_elements(s, formula);
+        if (has_input(s, i) && !knows(f, i))
+            return false;
+    return fold_elements(f, s, formula, input_count(s));
 }
 
-static void fold_if_any_known(Site *s, Formula formula) {
+static bool fold_if_any_known(Fold *f, Site *s, Formula formula) {
     bool any = false;
     for (size_t i = 0; i < input_count(s); i++)
-        any |= input_has_numbers(s, i);
-    if (any)
-        fold_elements(s, formula);
+        any |= knows(f, i);
+    return any && fold_elements(f, s, formula, input_count(s));
+}
+
+static bool fold_first(Fold *f, Site *s, Formula formula) {
+    return knows(f, 0) && fold_elements(f, s, formula, 1);
+}
+
+// For a function whose last bits differ between libraries, which inference therefore leaves unknown.
+static bool fold_rounding(Fold *f, Site *s, Formula formula) {
+    return f->may_round && element_is_float(f->element) && fold_first(f, s, formula);
 }
 
 static Number chained(const Site *s, const Number *x, Number (*operation)(Number, Number)) {
     Number result = x[0];
     for (size_t i = 1; i < input_count(s); i++)
-        result = number_as(operation(result, x[i]), output_element(s, 0));
+        result = operation(i > 1 ? number_as(result, output_element(s, 0)) : result, x[i]);
     return result;
 }
 
@@ -82,8 +79,11 @@ static Number rest(const Site *s, const Number *x) {
     return whole_number(dim_sub(a, dim_mul(truncated_quotient(a, b), b)));
 }
 
-// Only powers that need no rounding, as libraries differ in the last bit of the others.
-static Number power(const Site *s, const Number *x) {
+// Libraries differ in the last bit of a power that needs rounding.
+static Number power(const Fold *f, const Site *s, const Number *x) {
+    Number real_exponent = number_as(x[1], ELEMENT_DOUBLE);
+    if (f->may_round && x[0].is_real && real_exponent.is_real)
+        return real_number(pow(x[0].real, real_exponent.real));
     if (x[0].is_real && x[1].is_real && x[1].real == 0.5)
         return whole_number(number_dim(real_number(sqrt(x[0].real))));
     Dim exponent = number_dim(x[1]), base = number_dim(x[0]), result = dim_of(1);
@@ -121,23 +121,26 @@ static Number settled_by(const Number *x, int64_t value) {
 
 static Number sign_of(const Number *x) {
     Number zero = real_number(0);
+    if (number_compare(x[0], EQUAL, x[0]) == NO)
+        return UNKNOWN_NUMBER;
     return number_sub(of_truth(number_compare(x[0], GREATER, zero)), of_truth(number_compare(x[0], LESS, zero)));
 }
 
-// Defines fold_NAME by a formula in the site `s` and the input elements `x`.
+// Defines fold_NAME by a formula in the fold `f`, its site `s` and the input elements `x`.
 #define FOLD(name, driver, formula)                                                                                    \
-    static Number name##_formula(const Site *s, const Number *x) {                                                     \
+    static Number name##_formula(const Fold *f, const Site *s, const Number *x) {                                      \
+        (void)f;                                                                                                       \
         (void)s;                                                                                                       \
         return formula;                                                                                                \
     }                                                                                                                  \
-    void fold_##name(Site *s) {                                                                                        \
-        driver(s, name##_formula);                                                                                     \
+    bool fold_##name(Fold *f, Site *s) {                                                                               \
+        return driver(f, s, name##_formula);                                                                           \
     }
 
-FOLD(abs, fold_if_all_known, number_max(x[0], number_neg(x[0])))
+FOLD(abs, fold_if_all_known, x[0].is_real ? real_number(fabs(x[0].real)) : number_max(x[0], number_neg(x[0])))
 FOLD(add, fold_if_all_known, chained(s, x, number_add))
 FOLD(and, fold_if_any_known, settled_by(x, 0))
-FOLD(cast, fold_if_any_known, x[0])
+FOLD(cast, fold_first, x[0])
 FOLD(ceil, fold_if_all_known, number_ceil(x[0]))
 FOLD(clip, fold_if_all_known, clipped(s, x))
 FOLD(div, fold_if_all_known, quotient(s, x))
@@ -154,7 +157,7 @@ FOLD(mul, fold_if_all_known, number_mul(x[0], x[1]))
 FOLD(neg, fold_if_all_known, number_neg(x[0]))
 FOLD(not, fold_if_all_known, number_sub(whole_number(dim_of(1)), x[0]))
 FOLD(or, fold_if_any_known, settled_by(x, 1))
-FOLD(pow, fold_if_all_known, power(s, x))
+FOLD(pow, fold_if_all_known, power(f, s, x))
 FOLD(reciprocal, fold_if_all_known, number_div(real_number(1), x[0]))
 FOLD(relu, fold_if_all_known, number_max(x[0], real_number(0)))
 FOLD(round, fold_if_all_known, x[0].is_real ? real_number(nearbyint(x[0].real)) : whole_number(number_dim(x[0])))
@@ -163,3 +166,13 @@ FOLD(sqrt, fold_if_all_known, x[0].is_real ? real_number(sqrt(x[0].real)) : UNKN
 FOLD(sub, fold_if_all_known, number_sub(x[0], x[1]))
 FOLD(where, fold_if_any_known, chosen(x))
 FOLD(xor, fold_if_all_known, compared(x, NOT_EQUAL))
+
+#define FOLD_FUNCTION(name, formula) FOLD(name, fold_rounding, x[0].is_real ? real_number(formula) : UNKNOWN_NUMBER)
+
+FOLD_FUNCTION(cos, cos(x[0].real))
+FOLD_FUNCTION(erf, erf(x[0].real))
+FOLD_FUNCTION(exp, exp(x[0].real))
+FOLD_FUNCTION(log, log(x[0].real))
+FOLD_FUNCTION(sigmoid, 1 / (1 + exp(-x[0].real)))
+FOLD_FUNCTION(sin, sin(x[0].real))
+FOLD_FUNCTION(tanh, tanh(x[0].real))

@@ -1,34 +1,41 @@
-// The contents of small results of elementwise operators, with which exporters compute sizes.
+// The evaluators of elementwise operators.
 #pragma once
 
 #include "onnx/check/site.h"
 
-void fold_abs(Site *s);
-void fold_add(Site *s);
-void fold_and(Site *s);
-void fold_cast(Site *s);
-void fold_ceil(Site *s);
-void fold_clip(Site *s);
-void fold_div(Site *s);
-void fold_equal(Site *s);
-void fold_floor(Site *s);
-void fold_greater(Site *s);
-void fold_greater_or_equal(Site *s);
-void fold_less(Site *s);
-void fold_less_or_equal(Site *s);
-void fold_max(Site *s);
-void fold_min(Site *s);
-void fold_mod(Site *s);
-void fold_mul(Site *s);
-void fold_neg(Site *s);
-void fold_not(Site *s);
-void fold_or(Site *s);
-void fold_pow(Site *s);
-void fold_reciprocal(Site *s);
-void fold_relu(Site *s);
-void fold_round(Site *s);
-void fold_sign(Site *s);
-void fold_sqrt(Site *s);
-void fold_sub(Site *s);
-void fold_where(Site *s);
-void fold_xor(Site *s);
+bool fold_abs(Fold *f, Site *s);
+bool fold_add(Fold *f, Site *s);
+bool fold_and(Fold *f, Site *s);
+bool fold_cast(Fold *f, Site *s);
+bool fold_ceil(Fold *f, Site *s);
+bool fold_clip(Fold *f, Site *s);
+bool fold_cos(Fold *f, Site *s);
+bool fold_div(Fold *f, Site *s);
+bool fold_equal(Fold *f, Site *s);
+bool fold_erf(Fold *f, Site *s);
+bool fold_exp(Fold *f, Site *s);
+bool fold_floor(Fold *f, Site *s);
+bool fold_greater(Fold *f, Site *s);
+bool fold_greater_or_equal(Fold *f, Site *s);
+bool fold_less(Fold *f, Site *s);
+bool fold_less_or_equal(Fold *f, Site *s);
+bool fold_log(Fold *f, Site *s);
+bool fold_max(Fold *f, Site *s);
+bool fold_min(Fold *f, Site *s);
+bool fold_mod(Fold *f, Site *s);
+bool fold_mul(Fold *f, Site *s);
+bool fold_neg(Fold *f, Site *s);
+bool fold_not(Fold *f, Site *s);
+bool fold_or(Fold *f, Site *s);
+bool fold_pow(Fold *f, Site *s);
+bool fold_reciprocal(Fold *f, Site *s);
+bool fold_relu(Fold *f, Site *s);
+bool fold_round(Fold *f, Site *s);
+bool fold_sigmoid(Fold *f, Site *s);
+bool fold_sign(Fold *f, Site *s);
+bool fold_sin(Fold *f, Site *s);
+bool fold_sqrt(Fold *f, Site *s);
+bool fold_sub(Fold *f, Site *s);
+bool fold_tanh(Fold *f, Site *s);
+bool fold_where(Fold *f, Site *s);
+bool fold_xor(Fold *f, Site *s);

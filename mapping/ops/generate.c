@@ -1,7 +1,7 @@
 // Operators that make a tensor from attributes, a shape or chance.
 #include "mapping/ops/extremes.h"
-#include "mapping/ops/number.h"
 #include "onnx/check/infer.h"
+#include "onnx/evaluate/fold.h"
 
 #include <inttypes.h>
 
@@ -88,15 +88,16 @@ static Number fill_value(const Site *s) {
         return real_number(0);
     if (tensor_ints(s->arena, document, value, 1, &ints))
         return whole_number(dim_of(ints.items[0]));
-    return tensor_reals(s->arena, document, value, 1, &reals) ? real_number(reals.items[0]) : UNKNOWN_NUMBER;
+    return element_is_float(value->element) && tensor_reals(s->arena, document, value, 1, &reals)
+               ? real_number(reals.items[0])
+               : UNKNOWN_NUMBER;
 }
 
-static void fold_constant_of_shape(Site *s) {
-    Number numbers[MAX_CARRIED_ELEMENTS], value = fill_value(s);
-    size_t count = (size_t)shape_elements(output_shape(s, 0)).value;
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = value;
-    set_output_numbers(s, numbers, count);
+static bool fold_constant_of_shape(Fold *f, Site *s) {
+    Number value = fill_value(s);
+    for (size_t i = 0; i < f->count; i++)
+        put(f, i, value);
+    return true;
 }
 
 static Dim range_steps(Element element, Number start, Number limit, Number delta) {
@@ -129,21 +130,28 @@ static void infer_range(Site *s) {
         set_output_extremes(s, (Extremes){last, first});
 }
 
-// Some runtimes add step by step and others multiply, so floats are known only while both give the same.
-static void fold_range(Site *s) {
-    Number numbers[MAX_CARRIED_ELEMENTS], delta = input_number(s, 2, 0), next = input_number(s, 0, 0);
-    size_t count = (size_t)shape_elements(output_shape(s, 0)).value;
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = next;
+// Some runtimes add step by step and others multiply, so floats are exact only while both give the same.
+static bool fold_range(Fold *f, Site *s) {
+    Number start = input_number(s, 0, 0), delta = input_number(s, 2, 0), next = start;
+    for (size_t i = 0; i < f->count; i++) {
+        put(f, i, next);
         next = number_add(next, delta);
-        if (number_compare(next, EQUAL, number_as(next, output_element(s, 0))) != YES)
-            next = UNKNOWN_NUMBER;
+        if (number_compare(next, EQUAL, number_as(next, f->element)) != YES)
+            next = start.is_real && delta.is_real ? rounded_number(f, start.real + (double)(i + 1) * delta.real)
+                                                  : UNKNOWN_NUMBER;
     }
-    set_output_numbers(s, numbers, count);
+    return true;
 }
 
 static void infer_eye_like(Site *s) {
     set_output_shape(s, 0, input_of_rank(s, 0, 2));
+}
+
+static bool fold_eye_like(Fold *f, Site *s) {
+    int64_t diagonal = attr_int(s, "k"), columns = f->shape.dims[1].value;
+    for (int64_t i = 0; i < (int64_t)f->count; i++)
+        put(f, (size_t)i, whole_number(dim_of(i % columns - i / columns == diagonal)));
+    return true;
 }
 
 static void infer_random(Site *s) {
@@ -170,7 +178,8 @@ static const OpDef rows[] = {
     {"Bernoulli", ELEMENTWISE | SAME_SHAPE, TYPED, .torch = "torch.bernoulli", DRAWN},
     {"Constant", PURE, .infer = infer_constant, .torch = "torch.tensor"},
     {"ConstantOfShape", PURE, .infer = infer_constant_of_shape, .fold = fold_constant_of_shape, .torch = "torch.full"},
-    {"EyeLike", PURE | SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .infer = infer_eye_like, .torch = "torch.eye"},
+    {"EyeLike", PURE | SAME_SHAPE | READS_ONLY_SHAPE, TYPED, .infer = infer_eye_like, .fold = fold_eye_like,
+     .torch = "torch.eye"},
     {"Multinomial", SAME_RANK, TYPED, .can = NEED_CONTIGUOUS, .infer = infer_multinomial, .torch = "torch.multinomial",
      .note = "PyTorch takes probabilities, where this takes their logarithms."},
     {"RandomNormal", NO_TRAITS, TYPED, .infer = infer_random, .torch = "torch.randn", DRAWN},

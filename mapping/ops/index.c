@@ -1,8 +1,9 @@
 // Reading and writing elements at indices.
 #include "mapping/ops/indices.h"
 #include "mapping/ops/movement.h"
+#include "onnx/evaluate/fold.h"
 
-// Moves a position in a carried shape along an axis. It is negative from the first index that is not known.
+// Moves a position in a static shape along an axis. It is negative from the first index that is not known.
 static int64_t advanced(int64_t position, Shape shape, int axis, Dim index) {
     int64_t size = shape.dims[axis].value;
     if (position < 0 || !dim_is_constant(index) || index.value < -size || index.value >= size)
@@ -30,22 +31,21 @@ static void infer_gather(Site *s) {
         s, 0, joined_shapes(s, shape_slice(data, 0, axis), input_shape(s, 1), shape_slice(data, axis + 1, data.rank)));
 }
 
-static bool data_and_indices(Site *s, Contents *data, Dims *indices) {
-    return carried_count(output_shape(s, 0)) && carried_input(s, 0, data) && input_dims(s, 1, indices);
+static Dim index_at(Fold *f, int64_t position) {
+    return number_dim(operand(f, 1, (size_t)position));
 }
 
-static void fold_gather(Site *s) {
-    Contents source;
-    Dims indices;
-    if (!data_and_indices(s, &source, &indices))
-        return;
+static bool fold_gather(Fold *f, Site *s) {
+    if (!knows(f, 0) || !knows(f, 1))
+        return false;
     Shape data = input_shape(s, 0);
     int axis = data_axis(s);
-    int64_t positions[MAX_CARRIED_ELEMENTS], inner = stride_of(data, axis), picks = (int64_t)indices.count;
-    for (int64_t i = 0, count = (int64_t)carried_count(output_shape(s, 0)); i < count; i++)
-        positions[i] = advanced(i / inner / picks * stride_of(data, axis - 1) + i % inner, data, axis,
-                                indices.items[i / inner % picks]);
-    carry_picked(s, 0, source, positions);
+    int64_t inner = stride_of(data, axis), outer = stride_of(data, axis - 1);
+    int64_t picks = (int64_t)static_count(input_shape(s, 1));
+    for (int64_t i = 0; i < (int64_t)f->count; i++)
+        pick(f, (size_t)i, 0,
+             advanced(i / inner / picks * outer + i % inner, data, axis, index_at(f, i / inner % picks)));
+    return true;
 }
 
 // Each index stands for one element: it replaces its own place on one axis, and keeps it on the others.
@@ -66,19 +66,57 @@ static void infer_gather_elements(Site *s) {
         set_output_shape(s, 0, input_shape(s, 1));
 }
 
-static void fold_gather_elements(Site *s) {
-    Contents source;
-    Dims indices;
-    if (!data_and_indices(s, &source, &indices))
-        return;
-    Shape data = input_shape(s, 0);
-    int64_t positions[MAX_CARRIED_ELEMENTS] = {0};
-    for (int axis = 0, indexed = data_axis(s); axis < data.rank; axis++)
-        for (size_t i = 0; i < indices.count; i++)
-            positions[i] =
-                advanced(positions[i], data, axis,
-                         axis == indexed ? indices.items[i] : dim_of(coordinate_of(output_shape(s, 0), i, axis)));
-    carry_picked(s, 0, source, positions);
+// The position in the data that one of the indices stands for.
+static int64_t indexed_position(Fold *f, int indexed, size_t element) {
+    Shape data = input_shape(f->site, 0), indices = input_shape(f->site, 1);
+    int64_t position = 0;
+    for (int axis = 0; axis < data.rank; axis++)
+        position =
+            advanced(position, data, axis,
+                     axis == indexed ? index_at(f, (int64_t)element) : dim_of(coordinate_of(indices, element, axis)));
+    return position;
+}
+
+static bool fold_gather_elements(Fold *f, Site *s) {
+    if (!knows(f, 0) || !knows(f, 1))
+        return false;
+    int axis = data_axis(s);
+    for (size_t i = 0; i < f->count; i++)
+        pick(f, i, 0, indexed_position(f, axis, i));
+    return true;
+}
+
+// Starts a scatter with its data.
+static bool copy_scattered(Fold *f, const Site *s) {
+    if (!knows(f, 1) || !shape_is_static(input_shape(s, 2)) || !(knows(f, 0) || knows(f, 2)) ||
+        !afford(f, static_count(input_shape(s, 2))))
+        return false;
+    for (size_t i = 0; i < f->count; i++)
+        pick(f, i, 0, (int64_t)i);
+    return true;
+}
+
+static bool scatter_update(Fold *f, const Site *s, int64_t target, size_t update) {
+    static const struct {
+        const char *name;
+        Number (*combine)(Number, Number);
+    } reductions[] = {{"add", number_add}, {"mul", number_mul}, {"max", number_max}, {"min", number_min}};
+    if (target < 0)
+        return false;
+    for (size_t i = 0; i < COUNT(reductions); i++)
+        if (attr_is(s, "reduction", reductions[i].name)) {
+            put(f, (size_t)target, reductions[i].combine(written(f, (size_t)target), operand(f, 2, update)));
+            return f->may_round || !element_is_float(f->element);
+        }
+    pick(f, (size_t)target, 2, (int64_t)update);
+    return true;
+}
+
+static bool fold_scatter_elements(Fold *f, Site *s) {
+    bool is_folded = copy_scattered(f, s);
+    for (size_t i = 0; is_folded && i < static_count(input_shape(s, 2)); i++)
+        is_folded = scatter_update(f, s, indexed_position(f, data_axis(s), i), i);
+    return is_folded;
 }
 
 static void verify_reduction(Site *s) {
@@ -112,13 +150,14 @@ static Shape selected_by_tuples(Site *s, int batch, int shortest) {
 }
 
 // The position in the data of one of the `count` elements that the tuples select.
-static int64_t selected_position(Site *s, Dims indices, size_t element, size_t count) {
+static int64_t selected_position(Fold *f, size_t element, size_t count) {
+    const Site *s = f->site;
     Shape data = input_shape(s, 0);
     int batch = (int)attr_int(s, "batch_dims"), width = (int)shape_dim(input_shape(s, 1), -1).value;
-    size_t inner = (size_t)stride_of(data, batch + width - 1), batches = carried_count(shape_slice(data, 0, batch));
+    size_t inner = (size_t)stride_of(data, batch + width - 1), batches = static_count(shape_slice(data, 0, batch));
     int64_t position = (int64_t)(element * batches / count) * stride_of(data, batch - 1) + (int64_t)(element % inner);
     for (int i = 0; i < width; i++)
-        position = advanced(position, data, batch + i, indices.items[element / inner * (size_t)width + (size_t)i]);
+        position = advanced(position, data, batch + i, index_at(f, (int64_t)(element / inner) * width + i));
     return position;
 }
 
@@ -126,15 +165,13 @@ static void infer_gather_nd(Site *s) {
     set_output_shape(s, 0, selected_by_tuples(s, (int)attr_in_range(s, "batch_dims", 0, MAX_RANK - 1), 1));
 }
 
-static void fold_gather_nd(Site *s) {
-    Contents source;
-    Dims indices;
-    if (!data_and_indices(s, &source, &indices) || !shape_is_static(input_shape(s, 1)))
-        return;
-    int64_t positions[MAX_CARRIED_ELEMENTS];
-    for (size_t i = 0, count = carried_count(output_shape(s, 0)); i < count; i++)
-        positions[i] = selected_position(s, indices, i, count);
-    carry_picked(s, 0, source, positions);
+static bool fold_gather_nd(Fold *f, Site *s) {
+    (void)s;
+    if (!knows(f, 0) || !knows(f, 1))
+        return false;
+    for (size_t i = 0; i < f->count; i++)
+        pick(f, i, 0, selected_position(f, i, f->count));
+    return true;
 }
 
 static void infer_scatter_nd(Site *s) {
@@ -142,23 +179,11 @@ static void infer_scatter_nd(Site *s) {
     expect_shape(s, 2, selected_by_tuples(s, 0, 0), "what the indices select");
 }
 
-static void fold_scatter_nd(Site *s) {
-    Contents source;
-    Dims indices;
-    size_t kept = carried_count(input_shape(s, 0)), updates = carried_count(input_shape(s, 2));
-    if ((attr(s, "reduction") && !attr_is(s, "reduction", "none")) || !kept || !carried_count(input_shape(s, 1)) ||
-        !input_dims(s, 1, &indices) || !carried_inputs(s, (const size_t[]){0, 2}, 2, &source))
-        return;
-    int64_t positions[MAX_CARRIED_ELEMENTS];
-    for (size_t i = 0; i < kept; i++)
-        positions[i] = (int64_t)i;
-    for (size_t i = 0; i < updates; i++) {
-        int64_t target = selected_position(s, indices, i, updates);
-        if (target < 0)
-            return;
-        positions[target] = (int64_t)(kept + i);
-    }
-    carry_picked(s, 0, source, positions);
+static bool fold_scatter_nd(Fold *f, Site *s) {
+    bool is_folded = copy_scattered(f, s);
+    for (size_t i = 0, count = static_count(input_shape(s, 2)); is_folded && i < count; i++)
+        is_folded = scatter_update(f, s, selected_position(f, i, count), i);
+    return is_folded;
 }
 
 static void expect_room(Site *s, Dim room, Dim start, Dim length) {
@@ -240,18 +265,17 @@ static void infer_non_zero(Site *s) {
                      SHAPE(s->arena, x.rank ? dim_of(x.rank) : UNKNOWN_DIM, count_nonzero(s, 0, shape_elements(x))));
 }
 
-static void fold_non_zero(Site *s) {
+static bool fold_non_zero(Fold *f, Site *s) {
     Shape x = input_shape(s, 0);
-    size_t count = carried_count(output_shape(s, 0)), next = 0;
+    size_t next = 0;
     Reals elements;
-    if (!count || !input_reals(s, 0, &elements))
-        return;
-    Dim *coordinates = NEW_ARRAY(s->arena, Dim, count);
+    if (!shape_is_static(x) || !input_reals(s, 0, &elements))
+        return false;
     for (int axis = 0; axis < x.rank; axis++)
-        for (size_t i = 0; i < elements.count && next < count; i++)
+        for (size_t i = 0; i < elements.count && next < f->count; i++)
             if (elements.items[i] != 0)
-                coordinates[next++] = dim_of(coordinate_of(x, i, axis));
-    set_output_dims(s, 0, (Dims){coordinates, count});
+                put(f, next++, whole_number(dim_of(coordinate_of(x, i, axis))));
+    return next == f->count;
 }
 
 static const OpDef rows[] = {
@@ -266,9 +290,9 @@ static const OpDef rows[] = {
      .note = "torch.nonzero gives the transpose."},
     {"OneHot", PURE, .infer = infer_one_hot, .torch = "torch.nn.functional.one_hot"},
     {"Scatter", PURE | FIRST_SHAPE | SAME_RANK, .can = RUN_IN_PLACE, .infer = infer_scatter_elements,
-     .successor = "ScatterElements", .torch = "torch.scatter"},
+     .fold = fold_scatter_elements, .successor = "ScatterElements", .torch = "torch.scatter"},
     {"ScatterElements", PURE | FIRST_SHAPE | SAME_RANK, .can = RUN_IN_PLACE, .infer = infer_scatter_elements,
-     .torch = "torch.scatter"},
+     .fold = fold_scatter_elements, .torch = "torch.scatter"},
     {"ScatterND", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_scatter_nd, .fold = fold_scatter_nd,
      .torch = "torch.index_put"},
     {"TensorScatter", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_tensor_scatter,

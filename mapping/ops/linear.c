@@ -2,6 +2,7 @@
 #include "mapping/ops/linear.h"
 
 #include "mapping/ops/quantize.h"
+#include "onnx/evaluate/fold.h"
 
 Factor factor_of(Site *s, size_t index) {
     return (Factor){index, input_of_ranks(s, index, 1, MAX_RANK)};
@@ -76,6 +77,26 @@ void infer_matmul(Site *s) {
     set_output_shape(s, 0, product_shape(s, a, b));
 }
 
+// Of floats with at least two axes, as in the table of a rotary embedding.
+static bool fold_matmul(Fold *f, Site *s) {
+    Shape a = input_shape(s, 0), b = input_shape(s, 1), batch = batch_axes(f->shape);
+    size_t inner = (size_t)shape_dim(a, -1).value, steps;
+    if (!f->may_round || !element_is_float(f->element) || a.rank < 2 || b.rank < 2 ||
+        __builtin_mul_overflow(f->count, inner, &steps) || !afford(f, steps))
+        return false;
+    size_t rows = (size_t)shape_dim(a, -2).value, columns = (size_t)shape_dim(b, -1).value;
+    for (size_t i = 0; i < f->count; i++) {
+        size_t matrix = i / columns / rows;
+        size_t row = (broadcast_position(batch_axes(a), batch, matrix) * rows + i / columns % rows) * inner;
+        size_t column = broadcast_position(batch_axes(b), batch, matrix) * inner * columns + i % columns;
+        Number sum = real_number(0);
+        for (size_t j = 0; j < inner; j++)
+            sum = number_add(sum, number_mul(operand(f, 0, row + j), operand(f, 1, column + j * columns)));
+        put(f, i, sum);
+    }
+    return true;
+}
+
 void infer_gemm(Site *s) {
     Shape y = gemm_shape(s, 0, 1);
     expect_broadcast_to(s, 2, y);
@@ -112,7 +133,8 @@ static const OpDef rows[] = {
     {"Det", PURE, .can = NEED_CONTIGUOUS, .infer = infer_det, .torch = "torch.linalg.det",
      .call = "torch.linalg.det(x0)"},
     {"Gemm", PURE, PRODUCT, .infer = infer_gemm, .torch = "torch.addmm"},
-    {"MatMul", PURE, PRODUCT, .infer = infer_matmul, .torch = "torch.matmul", .call = "torch.matmul(x0, x1)"},
+    {"MatMul", PURE, PRODUCT, .infer = infer_matmul, .fold = fold_matmul, .torch = "torch.matmul",
+     .call = "torch.matmul(x0, x1)"},
     {"MatMulInteger", PURE, PRODUCT, .infer = infer_matmul_integer,
      .note = "PyTorch has no public integer product with zero points: subtract them in int32, then use torch.matmul."},
     {"QLinearMatMul", PURE, PRODUCT, .infer = infer_qlinear_matmul, .torch = "torch.ao.nn.quantized.Linear",

@@ -1,5 +1,6 @@
 // Padding tensors, and cropping them about their centre.
 #include "mapping/ops/movement.h"
+#include "onnx/evaluate/fold.h"
 
 // What goes before and after each axis. False if the axes are not known, or after a fault.
 static bool read_pads(Site *s, int rank, Dim *before, Dim *after) {
@@ -49,43 +50,34 @@ static void infer_pad(Site *s) {
     set_output_shape(s, 0, shape_of(s->arena, dims, (size_t)x.rank));
 }
 
-// The data's elements, then the value to pad with.
-static bool data_and_filler(Site *s, Contents *source) {
-    if (has_input(s, 2))
-        return carried_inputs(s, (const size_t[]){0, 2}, 2, source);
-    if (!carried_input(s, 0, source))
-        return false;
-    size_t count = source->count++;
-    float value = attr_float(s, "value");
-    if (source->dims) {
-        Dim *dims = memcpy(NEW_ARRAY(s->arena, Dim, count + 1), source->dims, count * sizeof *dims);
-        dims[count] = value == 0 ? dim_of(0) : UNKNOWN_DIM;
-        source->dims = dims;
-    } else {
-        double *reals = memcpy(NEW_ARRAY(s->arena, double, count + 1), source->reals, count * sizeof *reals);
-        reals[count] = value;
-        source->reals = reals;
+// Negative for a place in the padding.
+static int64_t unpadded_position(Shape x, Shape result, const Dim *before, size_t padded) {
+    int64_t position = 0;
+    for (int axis = 0; axis < x.rank; axis++) {
+        int64_t at = coordinate_of(result, padded, axis) - before[axis].value;
+        if (at < 0 || at >= x.dims[axis].value)
+            return -1;
+        position += at * stride_of(x, axis);
     }
-    return true;
+    return position;
 }
 
-static void fold_pad(Site *s) {
-    Shape x = input_shape(s, 0), result = output_shape(s, 0);
+static bool fold_pad(Fold *f, Site *s) {
+    Shape x = input_shape(s, 0);
     Dim before[MAX_RANK], after[MAX_RANK];
-    Contents source;
-    if (!attr_is(s, "mode", "constant") || !carried_count(x) || !data_and_filler(s, &source) ||
-        !read_pads(s, x.rank, before, after))
-        return;
-    int64_t positions[MAX_CARRIED_ELEMENTS] = {0}, filler = (int64_t)carried_count(x);
-    for (size_t i = 0, count = carried_count(result); i < count; i++)
-        for (int axis = 0; axis < x.rank && positions[i] != filler; axis++) {
-            Dim at = dim_sub(dim_of(coordinate_of(result, i, axis)), before[axis]);
-            if (!dim_is_constant(at))
-                return;
-            bool inside = at.value >= 0 && at.value < x.dims[axis].value;
-            positions[i] = inside ? positions[i] + at.value * stride_of(x, axis) : filler;
-        }
-    carry_picked(s, 0, source, positions);
+    if (!attr_is(s, "mode", "constant") || !knows(f, 0) || !read_pads(s, x.rank, before, after))
+        return false;
+    for (int axis = 0; axis < x.rank; axis++)
+        if (!dim_is_constant(before[axis]) || before[axis].value < -x.dims[axis].value)
+            return false;
+    for (size_t i = 0; i < f->count; i++) {
+        int64_t position = unpadded_position(x, f->shape, before, i);
+        if (position >= 0 || has_input(s, 2))
+            pick(f, i, position >= 0 ? 0 : 2, position >= 0 ? position : 0);
+        else
+            put(f, i, real_number(attr_float(s, "value")));
+    }
+    return true;
 }
 
 static void infer_center_crop_pad(Site *s) {

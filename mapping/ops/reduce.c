@@ -1,6 +1,8 @@
 // Operators that work along axes: reductions, running totals, and picking the largest or the distinct elements.
-#include "mapping/ops/number.h"
 #include "onnx/check/infer.h"
+#include "onnx/evaluate/fold.h"
+
+#include <math.h>
 
 // A bit for each axis. An axis may be named twice.
 static uint64_t axis_set(Site *s, Ints axes, int rank) {
@@ -50,35 +52,60 @@ static void infer_reduce(Site *s) {
         set_output_shape(s, 0, SCALAR_SHAPE);
 }
 
-// Runtimes differ in the order of the steps and in what overflows, so each step must be exact in the element type.
-static void fold_all(Site *s, Number (*combine)(Number, Number), Dim of_none) {
-    Dims elements;
-    if (!dim_is(shape_elements(output_shape(s, 0)), 1) || !input_dims(s, 0, &elements) ||
-        (elements.count && !input_has_numbers(s, 0)))
-        return;
-    Number total = elements.count ? input_number(s, 0, 0) : whole_number(of_none);
-    for (size_t i = 1; i < elements.count; i++) {
-        total = combine(total, input_number(s, 0, i));
-        if (!dim_same(number_dim(total), number_dim(number_as(total, input_element(s, 0)))))
-            return;
+// Runtimes differ in the order of the steps and in what overflows, so each step must be exact in the element type,
+// unless it is only rounded.
+static Number exactly(const Fold *f, Number total) {
+    if (f->may_round && total.is_real &&
+        isfinite(decode_float(f->element, encode_float(f->element, total.real))) == isfinite(total.real))
+        return total;
+    return dim_same(number_dim(total), number_dim(number_as(total, f->element))) ? total : UNKNOWN_NUMBER;
+}
+
+// The position of the data at which the axes in a set have the coordinates of `index`, and all others 0.
+static size_t position_on(Shape data, uint64_t axes, size_t index) {
+    size_t position = 0, stride = 1;
+    for (int axis = data.rank; axis-- > 0 && index; stride *= (size_t)data.dims[axis].value)
+        if (axes >> axis & 1) {
+            position += index % (size_t)data.dims[axis].value * stride;
+            index /= (size_t)data.dims[axis].value;
+        }
+    return position;
+}
+
+static bool fold_reduction(Fold *f, Site *s, Number (*combine)(Number, Number), Number of_none) {
+    Shape data = input_shape(s, 0);
+    Ints listed;
+    if (!knows(f, 0) || setting_ints(s, "axes", &listed) == DYNAMIC)
+        return false;
+    uint64_t axes = !listed.count && attr_int(s, "noop_with_empty_axes") ? 0 : axis_set(s, listed, data.rank);
+    for (size_t i = 0; i < f->count; i++) {
+        size_t length = static_count(data) / f->count, first = length ? position_on(data, ~axes, i) : 0;
+        Number total = length ? operand(f, 0, first) : of_none;
+        for (size_t j = 1; j < length; j++)
+            total = exactly(f, combine(total, operand(f, 0, first + position_on(data, axes, j))));
+        put(f, i, total);
     }
-    set_output_numbers(s, &total, 1);
+    return true;
 }
 
-static void fold_sum(Site *s) {
-    fold_all(s, number_add, dim_of(0));
+static bool fold_sum(Fold *f, Site *s) {
+    return fold_reduction(f, s, number_add, whole_number(dim_of(0)));
 }
 
-static void fold_product(Site *s) {
-    fold_all(s, number_mul, dim_of(1));
+static bool fold_product(Fold *f, Site *s) {
+    return fold_reduction(f, s, number_mul, whole_number(dim_of(1)));
 }
 
-static void fold_min(Site *s) {
-    fold_all(s, number_min, UNKNOWN_DIM);
+static Number infinite(const Fold *f, double infinity) {
+    return element_is_float(f->element) ? rounded_number(f, infinity) : UNKNOWN_NUMBER;
 }
 
-static void fold_max(Site *s) {
-    fold_all(s, number_max, UNKNOWN_DIM);
+static bool fold_min(Fold *f, Site *s) {
+    return fold_reduction(f, s, number_min, infinite(f, INFINITY));
+}
+
+static bool fold_max(Fold *f, Site *s) {
+    return fold_reduction(f, s, number_max, infinite(f, -INFINITY));
 }
 
 static void infer_arg_extreme(Site *s) {
@@ -102,6 +129,25 @@ static void infer_cumulative(Site *s) {
     expect_scalar(s, 1);
     if (x.ranked && input_int(s, 1, &axis))
         checked_axis(s, axis, x.rank);
+}
+
+static bool fold_running_sum(Fold *f, Site *s) {
+    int64_t stated;
+    if (!knows(f, 0) || !input_int(s, 1, &stated))
+        return false;
+    int axis = checked_axis(s, stated, f->shape.rank);
+    size_t size = (size_t)f->shape.dims[axis].value, stride = (size_t)stride_of(f->shape, axis);
+    bool is_reversed = attr_int(s, "reverse"), is_exclusive = attr_int(s, "exclusive");
+    for (size_t line = 0; line * size < f->count; line++) {
+        Number total = number_as(whole_number(dim_of(0)), f->element);
+        for (size_t step = 0; step < size; step++) {
+            size_t position = (line / stride * size + (is_reversed ? size - 1 - step : step)) * stride + line % stride;
+            Number next = exactly(f, number_add(total, operand(f, 0, position)));
+            put(f, position, is_exclusive ? total : next);
+            total = next;
+        }
+    }
+    return true;
 }
 
 static void infer_top_k(Site *s) {
@@ -137,7 +183,7 @@ static const OpDef rows[] = {
     {"ArgMax", PURE, .infer = infer_arg_extreme, .torch = "torch.argmax"},
     {"ArgMin", PURE, .infer = infer_arg_extreme, .torch = "torch.argmin"},
     {"CumProd", PURE | FIRST_SHAPE, .infer = infer_cumulative, .torch = "torch.cumprod"},
-    {"CumSum", PURE | FIRST_SHAPE, .infer = infer_cumulative, .torch = "torch.cumsum"},
+    {"CumSum", PURE | FIRST_SHAPE, .infer = infer_cumulative, .fold = fold_running_sum, .torch = "torch.cumsum"},
     {"ReduceL1", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
     {"ReduceL2", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
     {"ReduceLogSum", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.log follows the sum."},

@@ -2,6 +2,7 @@
 #include "mapping/ops/extremes.h"
 #include "mapping/ops/movement.h"
 #include "mapping/ops/target_shape.h"
+#include "onnx/evaluate/fold.h"
 
 #include <inttypes.h>
 
@@ -21,17 +22,20 @@ static void infer_shape(Site *s) {
     set_output_shape(s, 0, SHAPE(s->arena, sizes.ranked ? dim_of(sizes.rank) : UNKNOWN_DIM));
 }
 
-static void fold_shape(Site *s) {
+static bool fold_shape(Fold *f, Site *s) {
     Shape sizes = sizes_asked_for(s);
-    set_output_dims(s, 0, (Dims){sizes.dims, (size_t)sizes.rank});
+    for (size_t i = 0; i < f->count; i++)
+        put(f, i, whole_number(shape_dim(sizes, (int64_t)i)));
+    return true;
 }
 
 static void infer_size(Site *s) {
     set_output_shape(s, 0, SCALAR_SHAPE);
 }
 
-static void fold_size(Site *s) {
-    set_output_dims(s, 0, (Dims){SHAPE(s->arena, shape_elements(input_shape(s, 0))).dims, 1});
+static bool fold_size(Fold *f, Site *s) {
+    put(f, 0, whole_number(shape_elements(input_shape(s, 0))));
+    return true;
 }
 
 static void infer_flatten(Site *s) {
@@ -147,11 +151,11 @@ static void infer_transpose(Site *s) {
     keep_extremes(s);
 }
 
-static void fold_transpose(Site *s) {
-    Walk *walks = straight_walks(s, 0);
-    for (int axis = 0, rank = output_shape(s, 0).rank; axis < rank; axis++)
-        walks[axis].axis = transposed_axis(attr_ints(s, "perm"), axis, rank);
-    carry_walked(s, 0, walks);
+static bool fold_transpose(Fold *f, Site *s) {
+    Walk walks[MAX_RANK];
+    for (int axis = 0; axis < f->shape.rank; axis++)
+        walks[axis] = (Walk){transposed_axis(attr_ints(s, "perm"), axis, f->shape.rank), 0, 1};
+    return knows(f, 0) && walk(f, walks);
 }
 
 static void infer_expand(Site *s) {
@@ -164,8 +168,10 @@ static void infer_expand(Site *s) {
     keep_extremes(s);
 }
 
-static void fold_repeats(Site *s) {
-    carry_walked(s, 0, straight_walks(s, 0));
+static bool fold_repeats(Fold *f, Site *s) {
+    (void)s;
+    Walk walks[MAX_RANK];
+    return knows(f, 0) && walk(f, straight_walks(f, walks));
 }
 
 // At opset 1 the count and the axis are tensors of the data's own type.

@@ -1,5 +1,6 @@
 // Cutting tensors apart and joining them.
 #include "mapping/ops/movement.h"
+#include "onnx/evaluate/fold.h"
 
 #include <inttypes.h>
 
@@ -112,21 +113,22 @@ static void infer_slice(Site *s) {
     set_output_shape(s, 0, x);
 }
 
-static void fold_slice(Site *s) {
+static bool fold_slice(Fold *f, Site *s) {
     Shape x = input_shape(s, 0);
     Cuts cuts;
-    if (!carried_count(x) || !read_cuts(s, x.rank, &cuts))
-        return;
-    Walk *walks = straight_walks(s, 0);
+    if (!knows(f, 0) || !read_cuts(s, x.rank, &cuts))
+        return false;
+    Walk walks[MAX_RANK];
+    straight_walks(f, walks);
     for (size_t i = 0; i < cuts.axes.count; i++) {
         int axis = (int)cuts.axes.items[i];
         Dim from = from_front(cuts.starts[i], x.dims[axis], cuts.starts[i]);
         Dim first = first_taken(from, x.dims[axis], cuts.steps[i].value);
         if (!dim_is_constant(first) || !dim_is_constant(cuts.steps[i]))
-            return;
+            return false;
         walks[axis] = (Walk){axis, first.value, cuts.steps[i].value};
     }
-    carry_walked(s, 0, walks);
+    return walk(f, walks);
 }
 
 static const Dim *stated_parts(Site *s, Dim whole) {
@@ -189,19 +191,20 @@ static void infer_split(Site *s) {
         set_output_shape(s, i, shape_with(s->arena, x, axis, parts[i]));
 }
 
-static void fold_split(Site *s) {
-    Shape x = input_shape(s, 0);
-    int axis = axis_or(s, 0, x);
-    Dim start = dim_of(0);
-    for (size_t i = 0; i < output_count(s) && carried_count(x) && has_output(s, i); i++) {
-        Dim end = dim_add(start, shape_dim(output_shape(s, i), axis));
-        if (!dim_is_constant(end))
-            return;
-        Walk *walks = straight_walks(s, i);
-        walks[axis].start = start.value;
-        carry_walked(s, i, walks);
-        start = end;
+static bool fold_split(Fold *f, Site *s) {
+    if (!knows(f, 0))
+        return false;
+    int axis = axis_or(s, 0, f->shape);
+    int64_t start = 0;
+    for (size_t i = 0; i < output_count(s); i++) {
+        if (i && !select_output(f, i))
+            return false;
+        Walk walks[MAX_RANK];
+        straight_walks(f, walks)[axis].start = start;
+        walk(f, walks);
+        start += f->shape.dims[axis].value;
     }
+    return true;
 }
 
 static void infer_concat(Site *s) {
@@ -219,28 +222,43 @@ static void infer_concat(Site *s) {
     set_output_shape(s, 0, shape_of(s->arena, dims, (size_t)result.rank));
 }
 
-static void fold_concat(Site *s) {
-    Shape result = output_shape(s, 0);
-    size_t count = carried_count(result), *indices = NEW_ARRAY(s->arena, size_t, input_count(s));
-    for (size_t i = 0; i < input_count(s); i++)
-        indices[i] = i;
-    Contents source;
-    if (!count || !carried_inputs(s, indices, input_count(s), &source) || source.count != count)
-        return;
-    size_t runs = carried_count(shape_slice(result, 0, axis_or(s, 1, result))), offset = 0;
-    int64_t positions[MAX_CARRIED_ELEMENTS] = {0}, next = 0;
+static bool fold_concat(Fold *f, Site *s) {
+    bool knows_any = false;
     for (size_t i = 0; i < input_count(s); i++) {
-        size_t length = carried_count(input_shape(s, i)) / runs;
+        if (!shape_is_static(input_shape(s, i)))
+            return false;
+        knows_any |= knows(f, i);
+    }
+    if (!knows_any || !f->count)
+        return knows_any;
+    size_t runs = static_count(shape_slice(f->shape, 0, axis_or(s, 1, f->shape))), offset = 0;
+    for (size_t i = 0; i < input_count(s); i++) {
+        size_t length = static_count(input_shape(s, i)) / runs;
         for (size_t j = 0; j < length * runs; j++)
-            positions[j / length * (count / runs) + offset + j % length] = next++;
+            pick(f, j / length * (f->count / runs) + offset + j % length, i, (int64_t)j);
         offset += length;
     }
-    carry_picked(s, 0, source, positions);
+    return true;
 }
 
 static void infer_trilu(Site *s) {
     input_of_ranks(s, 0, 2, MAX_RANK);
     expect_scalar(s, 1);
+}
+
+static bool fold_trilu(Fold *f, Site *s) {
+    int64_t diagonal = 0, rows = shape_dim(f->shape, -2).value, columns = shape_dim(f->shape, -1).value;
+    if (!knows(f, 0) || (has_input(s, 1) && !input_int(s, 1, &diagonal)))
+        return false;
+    bool is_upper = attr_int(s, "upper");
+    for (int64_t i = 0; i < (int64_t)f->count; i++) {
+        int64_t own = i % columns - i / columns % rows;
+        if (is_upper ? own >= diagonal : own <= diagonal)
+            pick(f, (size_t)i, 0, i);
+        else
+            put(f, (size_t)i, whole_number(dim_of(0)));
+    }
+    return true;
 }
 
 static void infer_reverse_sequence(Site *s) {
@@ -266,7 +284,7 @@ static const OpDef rows[] = {
      .note = "torch.flip reverses a whole axis; a length for each sequence takes indexing."},
     {"Slice", PURE | STRIDED_VIEW, .infer = infer_slice, .fold = fold_slice, .torch = "torch.Tensor.__getitem__"},
     {"Split", PURE, .infer = infer_split, .fold = fold_split, .torch = "torch.split"},
-    {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .torch = "torch.triu"},
+    {"Trilu", PURE | FIRST_SHAPE, .can = RUN_IN_PLACE, .infer = infer_trilu, .fold = fold_trilu, .torch = "torch.triu"},
 };
 
 const Family slice_ops = FAMILY(ONNX_DOMAIN, rows);

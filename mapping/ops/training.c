@@ -49,7 +49,7 @@ static void infer_gradient(Site *s) {
 static const OpDef rows[] = {
     {"Adagrad", PURE, .can = BROADCAST_INSIDE, .infer = infer_adagrad, .torch = "torch.optim.Adagrad"},
     {"Adam", PURE, .can = BROADCAST_INSIDE, .infer = infer_adam, .torch = "torch.optim.Adam"},
-    {"Gradient", .input_segments = "xs zs", .output_segments = "xs", .infer = infer_gradient,
+    {"Gradient", .can = NAME_VALUES, .input_segments = "xs zs", .output_segments = "xs", .infer = infer_gradient,
      .torch = "torch.autograd.grad",
      .note = "PyTorch differentiates a computation that has run, where this names a part of the graph."},
     {"Momentum", PURE, .can = BROADCAST_INSIDE, .infer = infer_momentum, .torch = "torch.optim.SGD"},

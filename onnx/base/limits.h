@@ -122,6 +122,16 @@ enum {
     MAX_DENSE_BYTES = 1 << 24,
 };
 
+// Bounds in simplifying. Past them, the model is left as it is by then.
+enum {
+    // Rounds over the whole model, each of which infers it anew. Real models need up to six.
+    MAX_SIMPLIFYING_ROUNDS = 24,
+    // Elements that constant folding reads and writes in one run. Each takes some 50 ns, and may stay in memory.
+    MAX_FOLDED_ELEMENTS = 1 << 25,
+    // Changes of one weight that are applied as it is written. Reading it recurses once for each.
+    MAX_RECIPE_DEPTH = 8,
+};
+
 // Past these, a converted node takes another form.
 enum {
     // Elements of a range, and of a quantizer's block numbers or zero points, that are stored in the model. Longer ones

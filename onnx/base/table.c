@@ -13,7 +13,8 @@ static uint64_t mix(uint64_t state) {
     return state ^ (state >> 29);
 }
 
-static uint32_t hash_of(const unsigned char *key, size_t length) {
+uint32_t hash_bytes(const void *bytes, size_t length) {
+    const unsigned char *key = bytes;
     // An address differs from run to run, so a model cannot hold names chosen to collide.
     uint64_t secret = (uintptr_t)&table_reserve, sum = length * GOLDEN_RATIO, word = 0;
     size_t at = 0;
@@ -67,13 +68,13 @@ void table_reserve(Arena *arena, Table *table, size_t count) {
 }
 
 void *table_find(const Table *table, const void *key, size_t length) {
-    uint32_t position = table->count ? probe(table, key, length, hash_of(key, length))->position : 0;
+    uint32_t position = table->count ? probe(table, key, length, hash_bytes(key, length))->position : 0;
     return position ? table->entries[position - 1].value : NULL;
 }
 
 TableEntry *table_entry(Arena *arena, Table *table, const void *key, size_t length) {
     table_reserve(arena, table, table->count + 1);
-    uint32_t hash = hash_of(key, length);
+    uint32_t hash = hash_bytes(key, length);
     TableSlot *slot = probe(table, key, length, hash);
     if (!slot->position) {
         table->entries[table->count++] = (TableEntry){key, (uint32_t)length, hash, NULL};
@@ -106,5 +107,6 @@ void **table_slot(Arena *arena, Table *table, const char *name) {
 
 void table_prefetch(const Table *table, const char *name) {
     if (table->slot_count > CACHED_SLOTS)
-        __builtin_prefetch(&table->slots[hash_of((const unsigned char *)name, strlen(name)) & (table->slot_count - 1)]);
+        __builtin_prefetch(
+            &table->slots[hash_bytes((const unsigned char *)name, strlen(name)) & (table->slot_count - 1)]);
 }

@@ -24,6 +24,9 @@ typedef struct {
     size_t count, capacity, slot_count;
 } Table;
 
+// It differs from run to run.
+uint32_t hash_bytes(const void *bytes, size_t length);
+
 void table_reserve(Arena *arena, Table *table, size_t count);
 void *table_find(const Table *table, const void *key, size_t length);
 // The entry for a key, with a NULL value if it is new. It borrows the key, and is valid until the next insertion.

@@ -2,15 +2,15 @@
 #include "onnx/check/facts.h"
 #include "onnx/check/infer.h"
 #include "onnx/check/steps.h"
+#include "onnx/evaluate/carried.h"
 
 static void carry_contents(Site *s) {
-    Dim count = shape_elements(output_shape(s, 0));
     if (has_trait(s->op, VIEW) && has_output(s, 0) && input_element(s, 0) == output_element(s, 0)) {
         Fact *result = fact_slot(s->analysis, s->node->outputs.items[0]);
         result->contents = input_fact(s, 0)->contents;
         result->tensor = input_fact(s, 0)->tensor;
-    } else if (s->op->row.fold && dim_is_constant(count) && count.value >= 0 && count.value <= MAX_CARRIED_ELEMENTS)
-        s->op->row.fold(s);
+    } else
+        fold_carried(s);
 }
 
 void apply_operator(Site *s) {

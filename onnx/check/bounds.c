@@ -53,29 +53,36 @@ void raise_bounds(Site *s, Implied implied) {
     }
 }
 
-static int64_t least_in(const Checker *checker, const Graph *scope, Dim symbol) {
+static int64_t least_in(const Analysis *analysis, const Graph *scope, Dim symbol) {
     const void *key[] = {scope, symbol.expr};
-    const KnownBound *known = table_find(&checker->bounds->known, (const void *)key, sizeof key);
+    const KnownBound *known = table_find(&analysis->bounds->known, (const void *)key, sizeof key);
     return known ? known->bound.least : 0;
 }
 
-Dim least_legal_size(const Site *s, Dim symbol) {
-    if (!s->checker)
-        return dim_of(0);
-    int64_t least = least_in(s->checker, NULL, symbol);
+static Dim least_around(const Site *s, Dim symbol) {
+    int64_t least = least_in(s->analysis, NULL, symbol);
     for (const Graph *graph = s->node->graph; graph->owner; graph = graph->owner->graph) {
-        int64_t own = least_in(s->checker, graph, symbol);
+        int64_t own = least_in(s->analysis, graph, symbol);
         least = own > least ? own : least;
     }
     return dim_of(least);
 }
 
+Dim least_legal_size(const Site *s, Dim symbol) {
+    return s->checker ? least_around(s, symbol) : dim_of(0);
+}
+
 static Dim raised_at_site(Dim symbol, const void *site) {
-    return dim_add(symbol, least_legal_size(site, symbol));
+    return dim_add(symbol, least_around(site, symbol));
 }
 
 Dim at_legal_sizes(const Site *s, Dim dim) {
-    return dim_map(dim, raised_at_site, s);
+    return s->checker ? dim_map(dim, raised_at_site, s) : dim;
+}
+
+bool holds_in_every_run(const Site *s, Dim left, Relation relation, Dim right) {
+    return dim_proves(left, relation, right) ||
+           dim_proves(dim_map(left, raised_at_site, s), relation, dim_map(right, raised_at_site, s));
 }
 
 bool is_assuming(const Site *s) {

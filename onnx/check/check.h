@@ -55,9 +55,10 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
-    uint8_t *flaws;         // Of Flaw, by node id.
-    uint32_t checked_nodes; // Nodes with this id or a higher one were made after the check.
-    bool is_sound;          // No error was found, ignored or not.
+    const struct Bounds *bounds; // See bounds.h.
+    uint8_t *flaws;              // Of Flaw, by node id.
+    uint32_t checked_nodes;      // Nodes with this id or a higher one were made after the check.
+    bool is_sound;               // No error was found, ignored or not.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.

@@ -4,6 +4,7 @@ static void find_in_graph(Graph *graph, bool *seen) {
     if (seen[graph->id])
         return;
     seen[graph->id] = true;
+    graph->has_effects = false;
     EACH (each, graph->nodes) {
         const Node *node = *each;
         if (node->callee)

@@ -37,6 +37,9 @@ typedef struct {
 Loosening loosen_inputs(Site *s);
 void restore_inputs(Site *s, Loosening loosening);
 
+// Whether it is proven for every run of the model that reaches the node and succeeds. For a finished analysis.
+bool holds_in_every_run(const Site *s, Dim left, Relation relation, Dim right);
+
 // Whether something optional is there, and whether its contents are known before the model runs.
 typedef enum { ABSENT, KNOWN, DYNAMIC } Presence;
 

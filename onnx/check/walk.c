@@ -195,6 +195,7 @@ static void infer_exactly(const Checker *first) {
 
 void infer_model(Checker *checker) {
     struct Bounds *bounds = checker->bounds = NEW(checker->arena, struct Bounds);
+    checker->analysis->bounds = bounds;
     bind_formulas(checker->analysis);
     infer_graph(checker, checker->model->graph, NULL, 0);
     finish_functions(checker);

@@ -1,7 +1,7 @@
 // Rewriting a model for other opsets, so that it computes the same or is refused.
 #pragma once
 
-#include "onnx/target/target.h"
+#include "onnx/simplify/simplify.h"
 
 enum { LOWEST_TARGET_OPSET = 7 };
 
@@ -28,7 +28,8 @@ typedef struct {
     Opsets opsets; // Of the output.
     int ir_version;
     LIST(Change) changes;
-    Opset nearest_opset; // After a refusal, the nearest to the goal that the model can reach; else zeroed.
+    Simplified *simplified; // Or NULL.
+    Opset nearest_opset;    // After a refusal, the nearest to the goal that the model can reach; else zeroed.
 } Conversion;
 
 // Changes the document of a model that passed its check, with that check's sizes fixed. Whatever prevents it is an

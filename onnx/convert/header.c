@@ -81,3 +81,23 @@ void choose_ir_version(Pipeline *p) {
         unlist_initializers(p);
     SET(&p->r->journal, model->ir_version, version);
 }
+
+void leave_oldest_ir_version(Pipeline *p) {
+    if (has_subgraph_default(p->model))
+        unlist_initializers(p);
+    EACH (input, p->model->graph->inputs)
+        if ((*input)->tensor)
+            make_input_constant(p->r, *input);
+    SET(&p->r->journal, p->model->ir_version, OLDEST_IR_VERSION + 1);
+    p->left_oldest_ir = true;
+    settle(p->r);
+}
+
+bool wants_oldest_ir_version(const Pipeline *p) {
+    return p->left_oldest_ir && !wants_ir_version(p);
+}
+
+void return_to_oldest_ir_version(Pipeline *p) {
+    list_initializers_as_inputs(p);
+    SET(&p->r->journal, p->model->ir_version, OLDEST_IR_VERSION);
+}

@@ -17,6 +17,7 @@ static bool try_change(Pipeline *p, bool trusts_calls, OpsetChange *change) {
     }
     keep_opset_change(change);
     record_opset_changes(p, change);
+    p->is_at_goal = true;
     return true;
 }
 

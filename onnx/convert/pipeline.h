@@ -10,7 +10,9 @@ typedef struct {
     Arena *arena; // The model's, which is emptied at the end.
     Goal goal;
     Conversion *conversion;
-    Findings *findings; // An error there ends the conversion.
+    Findings *findings;  // An error there ends the conversion.
+    bool is_at_goal;     // The opsets are those of the goal, so its targets must run every new node.
+    bool left_oldest_ir; // See leave_oldest_ir_version.
 } Pipeline;
 
 // declarations.c
@@ -23,7 +25,8 @@ void aim_at_targets(Pipeline *p);
 bool wants_inlining(const Pipeline *p);
 void inline_calls(Pipeline *p);
 // simplify.c
-bool wants_patterns(const Pipeline *p);
+bool wants_simplifying(const Pipeline *p);
+bool wants_simplifying_again(const Pipeline *p);
 void simplify(Pipeline *p);
 // opsets.c
 bool wants_opsets(const Pipeline *p);
@@ -35,6 +38,11 @@ bool wants_fewer_imports(const Pipeline *p);
 void drop_unused_imports(Pipeline *p);
 bool wants_ir_version(const Pipeline *p);
 void choose_ir_version(Pipeline *p);
+// Takes the initializers out of the inputs, so that they can come and go. Unless the goal asks for another IR version,
+// the last pass lists them again.
+void leave_oldest_ir_version(Pipeline *p);
+bool wants_oldest_ir_version(const Pipeline *p);
+void return_to_oldest_ir_version(Pipeline *p);
 
 // What passes share, in pipeline.c.
 // Counts an action on one node of that operator, for the report. With NULL for `op_type`, it is one on the model.

@@ -1,13 +1,62 @@
-// The pass that applies the operators' patterns.
+// The pass for --simplify: inference and patterns in turn, until nothing changes.
 #include "onnx/convert/pipeline.h"
-#include "onnx/rewrite/patterns.h"
 
-bool wants_patterns(const Pipeline *p) {
+bool wants_simplifying(const Pipeline *p) {
     return p->goal.simplify;
 }
 
+bool wants_simplifying_again(const Pipeline *p) {
+    return p->goal.simplify && p->conversion->simplified && (p->goal.precision || p->goal.opsets.count);
+}
+
+// What refers to values by their names, unseen by the rewriter; or NULL.
+static const char *user_of_names(const Model *model) {
+    if (model->has_training_info)
+        return "its training graphs";
+    EACH (graph, model->graphs) {
+        if ((*graph)->has_quantization_annotations)
+            return "its quantization annotations";
+        EACH (node, (*graph)->nodes)
+            if ((*node)->op && (*node)->op->row.can & NAME_VALUES)
+                return text(model->arena, "its %s nodes", (*node)->op_type);
+    }
+    return NULL;
+}
+
+// A declared shape proves nothing, except that of an input.
+static bool infer_by_proof(Pipeline *p) {
+    Findings found = {0};
+    CheckOptions options = {p->r->analysis->options.bindings, .ignore_declared_shapes = true,
+                            .will_move_weights = true};
+    p->r->analysis = check_rewritten(p->r, options, &found);
+    report_invalid(p->findings, &found);
+    findings_free(&found);
+    return !has_errors(p->findings);
+}
+
+static void run_rounds(Pipeline *p, Simplified *done) {
+    Simplifier *sim = open_simplifier(p->r, p->is_at_goal ? p->goal.targets : (Targets){0}, p->goal.skipped, done);
+    remove_dead(sim);
+    for (int round = 0; infer_by_proof(p) && round < MAX_SIMPLIFYING_ROUNDS; round++)
+        if (!remove_dead(sim) && !apply_patterns(sim))
+            break;
+    close_simplifier(sim);
+}
+
 void simplify(Pipeline *p) {
-    Applications applied = apply_patterns(new_replacer(p->r, p->goal.targets));
-    EACH (application, applied)
-        record_change(p, application->op_type, application->pattern->action);
+    const char *obstacle = user_of_names(p->model);
+    if (obstacle) {
+        record_change(p, NULL, text(p->arena, "simplified nothing, as %s refer to values by name", obstacle));
+        return;
+    }
+    Simplified *done = p->conversion->simplified;
+    if (!done) {
+        done = p->conversion->simplified = NEW(&p->model->document->arena, Simplified);
+        done->before = bulk_of(p->model);
+    }
+    if (p->model->ir_version <= OLDEST_IR_VERSION)
+        leave_oldest_ir_version(p);
+    run_rounds(p, done);
+    settle(p->r);
+    done->after = bulk_of(p->model);
 }

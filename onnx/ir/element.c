@@ -41,7 +41,6 @@ static const struct {
     int mantissa_bits, bias;
     Specials specials;
 } formats[ELEMENT_COUNT] = {
-    [ELEMENT_FLOAT] = {23, 127, SPECIALS_IEEE},
     [ELEMENT_FLOAT16] = {10, 15, SPECIALS_IEEE},
     [ELEMENT_BFLOAT16] = {7, 127, SPECIALS_IEEE},
     [ELEMENT_FLOAT8E4M3FN] = {3, 7, SPECIALS_ALL_ONES_NAN},
@@ -92,6 +91,11 @@ double decode_float(Element element, uint64_t bits) {
         memcpy(&value, &bits, sizeof value);
         return value;
     }
+    if (element == ELEMENT_FLOAT) {
+        float value;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
     if (element == ELEMENT_FLOAT8E8M0)
         return (bits & 0xFF) == 0xFF ? NAN : ldexp(1, (int)(bits & 0xFF) - 127);
     int width = formats[element].mantissa_bits;
@@ -112,6 +116,11 @@ uint64_t encode_float(Element element, double value) {
     if (element == ELEMENT_DOUBLE) {
         uint64_t bits;
         memcpy(&bits, &value, sizeof bits);
+        return bits;
+    }
+    if (element == ELEMENT_FLOAT) {
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
         return bits;
     }
     int width = formats[element].mantissa_bits, bias = formats[element].bias;

@@ -23,6 +23,10 @@ typedef struct {
     size_t first, count;
 } Piece;
 
+static inline size_t piece_bytes(Element element, Piece piece) {
+    return (piece.count * (size_t)element_info(element)->bits + 7) / 8;
+}
+
 // How a lazy tensor follows from another, which may be lazy too. It is applied piece by piece as the model is written,
 // so a changed weight is never held whole.
 struct Recipe {
@@ -49,6 +53,16 @@ static inline Ints tensor_dims(const Tensor *tensor) {
 
 static inline Strings tensor_strings(const Tensor *tensor) {
     return tensor->strings;
+}
+
+// How many recipes lie between it and a stored tensor.
+static inline int recipe_depth(const Tensor *tensor) {
+    return tensor->recipe ? 1 + recipe_depth(&tensor->recipe->source) : 0;
+}
+
+// Whether even its first piece costs all of its source.
+static inline bool moves_elements(const Tensor *tensor) {
+    return tensor->recipe && (tensor->recipe->needs_whole || moves_elements(&tensor->recipe->source));
 }
 
 // These give -1 if a dimension is negative or the product overflows.

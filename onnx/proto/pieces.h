@@ -33,9 +33,5 @@ bool next_piece(TensorReader *reader, Piece *piece);
 bool next_short_piece(TensorReader *reader, size_t most, Piece *piece);
 void close_reader(TensorReader *reader);
 
-static inline size_t piece_bytes(Element element, Piece piece) {
-    return (piece.count * (size_t)element_info(element)->bits + 7) / 8;
-}
-
 // Calls `observer` every few megabytes with the bytes of weights that readers have read so far.
 void on_reading_progress(void (*observer)(uint64_t bytes));

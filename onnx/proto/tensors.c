@@ -66,6 +66,17 @@ const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dim
     return reshaped;
 }
 
+static void copy_piece(const Tensor *lazy, Piece piece, char *out) {
+    memcpy(out, piece.data, piece_bytes(lazy->element, piece));
+}
+
+const Tensor *external_tensor(Document *document, const Tensor *tensor) {
+    Tensor moved =
+        tensor->recipe ? *tensor : *new_lazy_tensor(document, tensor->element, (Recipe){*tensor, copy_piece});
+    moved.is_external = true;
+    return kept_tensor(document, moved);
+}
+
 static void set_lazy(Document *document, const TensorProto *message, Tensor *lazy) {
     table_entry_copying(&document->arena, &document->lazy_tensors, (const void *)&message, sizeof(void *))->value =
         lazy;

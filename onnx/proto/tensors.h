@@ -11,6 +11,8 @@ const Tensor *new_string_tensor(Document *document, Ints dims, Strings strings);
 const Tensor *new_lazy_tensor(Document *document, Element element, Recipe recipe);
 // The same elements under other dimensions.
 const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dims);
+// The same tensor, to be written to the model's data file.
+const Tensor *external_tensor(Document *document, const Tensor *tensor);
 // The name that it was stored under, or "".
 const char *tensor_name(const Tensor *tensor);
 

@@ -5,6 +5,7 @@
 #include "onnx/registry/signature.h"
 
 typedef struct Site Site;
+typedef struct Fold Fold;
 typedef struct Builder Builder;
 typedef struct ShapeRule ShapeRule;
 typedef struct Call Call;
@@ -48,6 +49,7 @@ typedef enum {
     RUN_IN_PLACE = 1,     // The first output may overwrite an input of its size.
     NEED_CONTIGUOUS = 2,  // Kernels read the first input in its stored order.
     BROADCAST_INSIDE = 4, // Some inputs broadcast, in a way that the operator's own rule checks.
+    NAME_VALUES = 8,      // Its attributes name values of the graph, which it needs as they are.
 } Ability;
 
 // In which wider types an operator gives the same results, once they are cast back. Each includes those before it.
@@ -62,10 +64,12 @@ typedef enum {
 typedef Value *(*Adapter)(Builder *, Site *);
 
 // A rewrite of a node, and perhaps of those that feed it, into something simpler.
+// Several may share a name and a summary, and are then one to the user.
 typedef struct {
-    const char *name; // In lower case, with hyphens.
+    const char *name;    // In lower case, with hyphens.
+    const char *summary; // What it does, for the report: "merges Transposes in a row".
     Adapter rewrite;
-    const char *action; // For the report: "merged with the Transpose before it".
+    bool must_shrink; // It is undone unless it leaves fewer nodes. Any other is undone if it leaves more.
 } Pattern;
 
 // For a row's `patterns`. They are tried in this order.

@@ -209,6 +209,16 @@ Values emit(Builder *b, NodeSpec spec) {
     return emit_version(b, newest && newest->signature->deprecated ? newest - 1 : newest, spec, NULL);
 }
 
+void carry_on(Builder *b, const Node *node) {
+    if (node->graph == b->site->node->graph)
+        b->replacer->current.ancestor = node;
+}
+
+Values emit_like(Builder *b, const Site *like, Values inputs) {
+    carry_on(b, like->node);
+    return emit_version(b, like->op, (NodeSpec){NULL, inputs, like->attributes, output_count(like)}, like->node);
+}
+
 Value *cast_to(Builder *b, Value *value, Element element) {
     const Primitives *primitives = primitives_of(b);
     if (!element)

@@ -64,6 +64,11 @@ typedef struct {
 // Gives `output_count` values. A short int64 or bool result that is known already may come as a constant.
 Values emit(Builder *b, NodeSpec spec);
 
+// Has the new nodes take their name and metadata from a node that goes with the one that they replace.
+void carry_on(Builder *b, const Node *node);
+// A node in the version and with the attributes of `like`, which it carries on, but with other inputs.
+Values emit_like(Builder *b, const Site *like, Values inputs);
+
 #define VALUES(...) ((Values){(Value *const[]){__VA_ARGS__}, COUNT(((Value *const[]){__VA_ARGS__}))})
 #define ATTRS(...) ((Attributes){(const Attribute[]){__VA_ARGS__}, COUNT(((const Attribute[]){__VA_ARGS__}))})
 #define INT_LIST(...) ((Ints){(const int64_t[]){__VA_ARGS__}, COUNT(((const int64_t[]){__VA_ARGS__}))})
@@ -90,6 +95,8 @@ Value *const_reals(Builder *b, Element element, Ints dims, const double *values)
 Value *const_integers(Builder *b, Element element, Ints dims, const int64_t *values);
 // Of a stored tensor, or one from onnx/proto/tensors.h. Its elements are not read.
 Value *const_tensor(Builder *b, const Tensor *tensor);
+// The same under a name that recalls `stem`. It is not shared.
+Value *named_constant(Builder *b, const char *stem, const Tensor *tensor);
 // A constant whose elements have at most 8 bits, with the same numbers in a wider type; NULL if `value` is anything
 // else. It is lazy: the wide elements are computed as the model is written.
 Value *widened_constant(Builder *b, const Value *value, Element element);
@@ -113,3 +120,5 @@ Graph *close_region(Builder *b, Values outputs);
 void declare_output(Graph *region, size_t index, Type type);
 // Moves the nodes of one of the old node's subgraphs into the open region, and gives its outputs.
 Values splice_region(Builder *b, const Graph *region, Values arguments);
+// Moves the nodes of one of the old node's subgraphs, which takes no inputs, to the old node's place.
+Values inline_region(Builder *b, const Graph *region);

@@ -7,7 +7,7 @@ static Document *document_of(const Builder *b) {
     return b->site->analysis->model->document;
 }
 
-static Value *new_constant(Builder *b, const char *stem, const Tensor *tensor) {
+Value *named_constant(Builder *b, const char *stem, const Tensor *tensor) {
     Rewriter *r = b->replacer->r;
     Value *value = new_value(r, fresh_name_of_kind(&r->names, stem, element_name(tensor->element)),
                              (Fact){tensor_type_of(b->arena, tensor), .tensor = tensor});
@@ -27,7 +27,7 @@ static Value **shared_slot(Builder *b, const void *key, size_t length) {
 
 Value *const_tensor(Builder *b, const Tensor *tensor) {
     Value **slot = shared_slot(b, (const void *)&tensor, sizeof(void *));
-    return *slot ? *slot : (*slot = new_constant(b, *tensor_name(tensor) ? tensor_name(tensor) : "constant", tensor));
+    return *slot ? *slot : (*slot = named_constant(b, *tensor_name(tensor) ? tensor_name(tensor) : "constant", tensor));
 }
 
 // Takes its elements from `integers`, or else from `reals`.
@@ -53,8 +53,8 @@ static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_
     }
     Value **slot = shared_slot(b, key.data, key.length);
     if (!*slot)
-        *slot = new_constant(b, "constant",
-                             new_tensor(document_of(b), element, dims, (Bytes){key.length - start, key.data + start}));
+        *slot = named_constant(
+            b, "constant", new_tensor(document_of(b), element, dims, (Bytes){key.length - start, key.data + start}));
     arena_free(&scratch);
     return *slot;
 }
@@ -90,8 +90,8 @@ Value *widened_constant(Builder *b, const Value *value, Element element) {
     Value **slot = shared_slot(b, key, sizeof key);
     if (!*slot) {
         const Tensor *wide = widened_tensor(document_of(b), fact->tensor, element);
-        *slot = new_constant(b, value->name,
-                             reshaped_tensor(document_of(b), wide, (Ints){dims, (size_t)fact->type.shape.rank}));
+        *slot = named_constant(b, value->name,
+                               reshaped_tensor(document_of(b), wide, (Ints){dims, (size_t)fact->type.shape.rank}));
     }
     return *slot;
 }

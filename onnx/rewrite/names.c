@@ -21,7 +21,7 @@ static void note_numbers_of(NameSupply *names, Values values) {
 }
 
 NameSupply name_supply_for(const Model *model) {
-    NameSupply names = {model->arena};
+    NameSupply names = {model->arena, .model = model};
     EACH (each, model->graphs) {
         const Graph *graph = *each;
         note_numbers_in(&names, graph->name);
@@ -58,4 +58,59 @@ const char *fresh_name(NameSupply *names, const char *stem, const char *ending) 
 
 const char *fresh_name_of_kind(NameSupply *names, const char *stem, const char *kind) {
     return numbered(names, stem, "_", kind);
+}
+
+// Stands for the bearer of a name that several have.
+static const char several;
+
+static void **bearer_slot(NameSupply *names, const Graph *graph, bool of_node, const char *name) {
+    const void *key[] = {graph->function, of_node ? &several : NULL};
+    TableEntry *scope = table_entry_copying(names->arena, &names->bearers, (const void *)key, sizeof key);
+    scope->value = scope->value ? scope->value : NEW(names->arena, Table);
+    return table_slot(names->arena, scope->value, name);
+}
+
+static void note_bearer(void **slot, void *bearer) {
+    *slot = !*slot || *slot == bearer ? bearer : (void *)&several;
+}
+
+static void note_values(NameSupply *names, const Graph *graph, Values values) {
+    EACH (value, values)
+        if (*value)
+            note_bearer(bearer_slot(names, graph, false, (*value)->name), *value);
+}
+
+static void list_bearers(NameSupply *names) {
+    EACH (each, names->model->graphs) {
+        const Graph *graph = *each;
+        note_values(names, graph, (Values){graph->inputs.items, graph->inputs.count});
+        note_values(names, graph, (Values){graph->initializers.items, graph->initializers.count});
+        EACH (declaration, graph->declared_values)
+            if ((*declaration)->value->origin == FROM_NOWHERE)
+                note_values(names, graph, (Values){&(*declaration)->value, 1});
+        EACH (node, graph->nodes) {
+            note_bearer(bearer_slot(names, graph, true, (*node)->name), *node);
+            note_values(names, graph, (*node)->outputs);
+        }
+    }
+}
+
+static bool is_sole(NameSupply *names, const Graph *graph, bool of_node, const char *name) {
+    if (names->model->graphs.count == 1 + names->model->functions.count)
+        return true;
+    if (!names->bearers.count)
+        list_bearers(names);
+    return *bearer_slot(names, graph, of_node, name) != &several;
+}
+
+bool has_sole_name(NameSupply *names, const Value *value) {
+    return is_sole(names, value->graph, false, value->name);
+}
+
+bool node_has_sole_name(NameSupply *names, const Node *node) {
+    return !*node->name || is_sole(names, node->graph, true, node->name);
+}
+
+void forget_bearers(NameSupply *names) {
+    names->bearers = (Table){0};
 }

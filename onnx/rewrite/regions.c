@@ -46,19 +46,42 @@ static void pass_argument(Builder *b, Value *input, Value *argument) {
         rename_value(r, input, copy->name);
 }
 
-Values splice_region(Builder *b, const Graph *region, Values arguments) {
-    Rewriter *r = b->replacer->r;
-    Graph *into = b->replacer->current.region->graph;
-    for (size_t i = 0; i < arguments.count && i < region->inputs.count; i++)
-        pass_argument(b, region->inputs.items[i], arguments.items[i]);
+static Values move_region(Rewriter *r, const Graph *region, Position position) {
     EACH (initializer, region->initializers)
         if ((*initializer)->tensor && !(*initializer)->is_erased)
-            add_initializer(r, into, *initializer, (*initializer)->tensor);
+            add_initializer(r, position.graph, *initializer, (*initializer)->tensor);
     while (region->first)
-        move_node(r, region->first, (Position){into});
+        move_node(r, region->first, position);
     for (size_t i = region->declared_values.count; i-- > 0;)
         withdraw_declaration(r, region->declared_values.items[i]);
     for (size_t i = region->declared_outputs.count; i-- > 0;)
         withdraw_declaration(r, region->declared_outputs.items[i]);
     return (Values){region->outputs.items, region->outputs.count};
+}
+
+Values splice_region(Builder *b, const Graph *region, Values arguments) {
+    for (size_t i = 0; i < arguments.count && i < region->inputs.count; i++)
+        pass_argument(b, region->inputs.items[i], arguments.items[i]);
+    return move_region(b->replacer->r, region, (Position){b->replacer->current.region->graph});
+}
+
+static void give_sole_name(Rewriter *r, Value *value) {
+    if (value && !has_sole_name(&r->names, value))
+        rename_value(r, value, fresh_name(&r->names, value->name, ""));
+}
+
+Values inline_region(Builder *b, const Graph *region) {
+    Rewriter *r = b->replacer->r;
+    EACH (initializer, region->initializers) {
+        if ((*initializer)->is_sparse && region->function)
+            refuse(b, "a function cannot hold its sparse initializer");
+        give_sole_name(r, *initializer);
+    }
+    for (Node *node = region->first; node; node = node->next) {
+        if (!node_has_sole_name(&r->names, node))
+            rename_node(r, node, fresh_name(&r->names, node->name, ""));
+        EACH (output, node->outputs)
+            give_sole_name(r, *output);
+    }
+    return move_region(r, region, position_of(b->replacer->current.origin));
 }

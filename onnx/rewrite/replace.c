@@ -1,3 +1,4 @@
+#include "onnx/check/twins.h"
 #include "onnx/rewrite/building.h"
 
 Replacer *new_replacer(Rewriter *r, Targets targets) {
@@ -15,7 +16,7 @@ typedef struct {
 
 static void begin(Replacer *replacer, Node *node, Attempt *attempt) {
     Rewriter *r = replacer->r;
-    replacer->current = (Replacing){node, .first_value = r->model->value_count};
+    replacer->current = (Replacing){node, node, .first_value = r->model->value_count};
     *attempt = (Attempt){begin_trial(&r->journal), replacer->made.count};
     attempt->results =
         node->outputs.count <= COUNT(attempt->few) ? attempt->few : NEW_ARRAY(r->arena, Value *, node->outputs.count);
@@ -34,7 +35,7 @@ static const Refusal *hand_over_outputs(Replacer *replacer, Value *const *result
     Builder builder = {site.arena, replacer, &site}, *b = &builder;
     for (size_t i = 0; i < origin->outputs.count && !b->refusal; i++) {
         Value *output = origin->outputs.items[i], *result = as_it_is_now(results[i]);
-        if (!output || result == output)
+        if (!output || !result || result == output)
             continue;
         if (types_clash(&value_fact(b, output)->type, &value_fact(b, result)->type))
             refuse(b, "its output would become %s", type_text(b->arena, &value_fact(b, result)->type));
@@ -49,16 +50,17 @@ static const Refusal *hand_over_outputs(Replacer *replacer, Value *const *result
     return b->refusal;
 }
 
-// The node that writes the origin's first output is its heir, and gets its name and doc string. All get its metadata.
+// The node that writes the origin's first output is the heir, and gets the name and doc string. All get the metadata.
 static void pass_on_identity(Replacer *replacer, size_t first_made) {
-    const Node *origin = replacer->current.origin;
+    const Node *origin = replacer->current.origin, *ancestor = replacer->current.ancestor;
     for (size_t i = first_made; i < replacer->made.count; i++) {
         Node *node = replacer->made.items[i];
         bool is_heir = value_at(node->outputs, 0) == value_at(origin->outputs, 0);
-        node->message = is_heir ? origin->message : NULL;
-        node->inherits_from = metadata_source(origin);
-        if (*origin->name)
-            node->name = is_heir ? origin->name : fresh_name_of_kind(&replacer->r->names, origin->name, node->op_type);
+        node->message = is_heir ? ancestor->message : NULL;
+        node->inherits_from = metadata_source(ancestor);
+        if (*ancestor->name)
+            node->name =
+                is_heir ? ancestor->name : fresh_name_of_kind(&replacer->r->names, ancestor->name, node->op_type);
     }
 }
 
@@ -91,21 +93,37 @@ const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
 }
 
 // A graph's output needs its copy, so putting another in its place would gain nothing, and never end.
-static bool is_needed_copy(const Builder *b) {
-    const Node *node = b->site->node;
-    return same_text(node->op_type, primitives_of(b)->copy) && same_text(node->domain, ONNX_DOMAIN) &&
-           b->results[0] == node->inputs.items[0] && node->outputs.items[0]->uses && !node->outputs.items[0]->readers;
+static bool is_needed_copy(const Node *node, const Value *result) {
+    return is_copy(node) && result == node->inputs.items[0] && node->outputs.items[0]->uses &&
+           !node->outputs.items[0]->readers;
+}
+
+// An output that nothing reads needs no result.
+static bool finish_pattern(Replacer *replacer, Attempt *attempt, const Refusal *refusal) {
+    static const Refusal declined = {"the pattern does not apply"};
+    const Node *node = replacer->current.origin;
+    bool gives_any = false;
+    for (size_t i = 0; i < node->outputs.count; i++) {
+        const Value *output = node->outputs.items[i], *result = attempt->results[i];
+        gives_any |= result != NULL;
+        if (output && (result ? result == output || is_needed_copy(node, result) : output->uses > 0))
+            refusal = &declined;
+    }
+    return !finish(replacer, attempt, gives_any ? refusal : &declined, true);
 }
 
 bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern) {
-    static const Refusal declined = {"the pattern does not apply"};
     Attempt attempt;
     begin(replacer, node, &attempt);
     Site site = site_of(replacer->r->analysis, node);
     Builder b = new_builder(replacer, &site, attempt.results);
     run_adapter(&b, pattern);
-    for (size_t i = 0; i < output_count(&site); i++)
-        if (has_output(&site, i) && (!b.results[i] || b.results[i] == node->outputs.items[i] || is_needed_copy(&b)))
-            refuse_with(&b, &declined);
-    return !finish(replacer, &attempt, b.refusal, true);
+    return finish_pattern(replacer, &attempt, b.refusal);
+}
+
+bool replace_by_values(Replacer *replacer, Node *node, Value *const *values) {
+    Attempt attempt;
+    begin(replacer, node, &attempt);
+    memcpy((void *)attempt.results, (const void *)values, node->outputs.count * sizeof *values);
+    return finish_pattern(replacer, &attempt, NULL);
 }

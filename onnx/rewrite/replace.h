@@ -14,6 +14,7 @@ typedef struct Region {
 // The replacing of one node of the model.
 typedef struct {
     Node *origin;
+    const Node *ancestor; // The node whose name and metadata the new ones get: the origin, or one that feeds it.
     Region *region;       // The innermost that is open.
     uint32_t first_value; // The id of the first value that was made for it.
     bool has_later_form;  // The node has a form that came after its opset, and that no new node may keep too early.
@@ -31,6 +32,7 @@ struct Replacer {
     Target *newest_runtime;
     Table constants; // By graph and contents.
     Replacing current;
+    struct Simplifier *simplifier; // While it applies patterns.
 };
 
 Replacer *new_replacer(Rewriter *r, Targets targets);
@@ -40,5 +42,7 @@ Replacer *new_replacer(Rewriter *r, Targets targets);
 const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *version);
 const Refusal *replace_by_lowering(Replacer *replacer, Node *node);
 
-// Tells whether the pattern applied.
+// These tell whether the node was replaced.
 bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern);
+// By values that are there already, one for each output.
+bool replace_by_values(Replacer *replacer, Node *node, Value *const *values);

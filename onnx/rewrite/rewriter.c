@@ -2,6 +2,38 @@
 
 #include "onnx/check/dead.h"
 
+static Bulk bulk_of_node(const Node *node) {
+    Bulk bulk = {1};
+    EACH (attribute, node->attributes)
+        if (attribute->type == ATTRIBUTE_TENSOR && !attribute->reference && !attribute->malformed)
+            bulk.constant_bytes += tensor_bytes(attribute->tensor);
+    return bulk;
+}
+
+static Bulk bulk_of_initializer(const Value *value) {
+    const Tensor *tensor = value->is_sparse ? value->sparse->values : value->tensor;
+    return (Bulk){is_function_body(value->graph), tensor ? tensor_bytes(tensor) : 0};
+}
+
+static Bulk bulk_plus(Bulk bulk, int sign, Bulk part) {
+    return (Bulk){bulk.nodes + sign * part.nodes, bulk.constant_bytes + sign * part.constant_bytes};
+}
+
+Bulk bulk_of(const Model *model) {
+    Bulk bulk = {0};
+    EACH (graph, model->graphs) {
+        EACH (node, (*graph)->nodes)
+            bulk = bulk_plus(bulk, 1, bulk_of_node(*node));
+        EACH (value, (*graph)->initializers)
+            bulk = bulk_plus(bulk, 1, bulk_of_initializer(*value));
+    }
+    return bulk;
+}
+
+static void gain(Rewriter *r, int sign, Bulk part) {
+    SET(&r->journal, r->gained, bulk_plus(r->gained, sign, part));
+}
+
 static void add_reader(Rewriter *r, Value *value, Use *use) {
     SET(&r->journal, use->next, value->readers);
     SET(&r->journal, use->link, &value->readers);
@@ -130,6 +162,7 @@ static void place_node(Rewriter *r, Node *node, Position position) {
 
 void insert_node(Rewriter *r, Node *node, Position position) {
     SET(&r->journal, node->is_erased, false);
+    gain(r, 1, bulk_of_node(node));
     place_node(r, node, position);
     list_readers(r, node);
     EACH (input, node->inputs)
@@ -160,6 +193,7 @@ static void erase_subgraph(Rewriter *r, Graph *graph) {
 void erase_node(Rewriter *r, Node *node) {
     unlink_node(r, node);
     SET(&r->journal, node->is_erased, true);
+    gain(r, -1, bulk_of_node(node));
     for (size_t i = 0; i < node->inputs.count; i++)
         if (node->inputs.items[i])
             remove_reader(r, node->inputs.items[i], &node->uses[i]);
@@ -210,6 +244,11 @@ void take_over(Rewriter *r, Value *fresh, Value *value) {
     mark_changed(r, node);
 }
 
+void rename_node(Rewriter *r, Node *node, const char *name) {
+    SET(&r->journal, node->name, name);
+    mark_changed(r, node);
+}
+
 void rename_value(Rewriter *r, Value *value, const char *name) {
     SET(&r->journal, value->name, name);
     mark_changed(r, value->producer);
@@ -218,9 +257,23 @@ void rename_value(Rewriter *r, Value *value, const char *name) {
 }
 
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor) {
+    if (!value->is_erased && value->tensor)
+        gain(r, -1, bulk_of_initializer(value));
     define(r, value, graph, value->origin == FROM_INPUT && value->graph == graph ? FROM_INPUT : FROM_INITIALIZER);
     SET(&r->journal, value->tensor, tensor);
     APPEND(&r->journal, r->arena, graph->initializers, value);
+    gain(r, 1, bulk_of_initializer(value));
+}
+
+void make_result_constant(Rewriter *r, Value *result, const Tensor *tensor) {
+    SET(&r->journal, result->producer, NULL);
+    add_initializer(r, result->graph, result, tensor);
+    APPEND(&r->journal, r->arena, r->orphans, result);
+}
+
+void erase_initializer(Rewriter *r, Value *value) {
+    SET(&r->journal, value->is_erased, true);
+    gain(r, -1, bulk_of_initializer(value));
 }
 
 static Declaration *attach_declaration(Rewriter *r, Value *value, const Declaration *declaration, bool is_first) {
@@ -275,7 +328,7 @@ void sweep(Rewriter *r) {
             continue;
         // Training graphs read initializers by name, unseen.
         if (value->origin == FROM_INITIALIZER && !r->model->has_training_info)
-            SET(&r->journal, value->is_erased, true);
+            erase_initializer(r, value);
         else if (value->producer && is_dead(value->producer, NULL))
             erase_node(r, value->producer);
     }

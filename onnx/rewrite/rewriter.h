@@ -9,6 +9,11 @@
 #include "onnx/rewrite/journal.h"
 #include "onnx/rewrite/names.h"
 
+// What a model holds. In a function's body, a constant is a node.
+typedef struct {
+    int64_t nodes, constant_bytes;
+} Bulk;
+
 typedef struct {
     Arena *arena;
     Model *model;
@@ -17,6 +22,7 @@ typedef struct {
     NameSupply names;
     ValueList orphans; // New values, and those that lost their last reader.
     size_t swept;      // How many of them `sweep` has seen.
+    Bulk gained;       // Since it was opened.
 } Rewriter;
 
 // The model must have passed its check.
@@ -27,6 +33,9 @@ void close_rewriter(Rewriter *r);
 void settle(Rewriter *r);
 // Settles, and checks the model anew. The rewriter keeps its own analysis. `findings` may be NULL.
 Analysis *check_rewritten(Rewriter *r, CheckOptions options, Findings *findings);
+
+// Counts all of a settled model.
+Bulk bulk_of(const Model *model);
 
 // In a graph, before one of its nodes or, for NULL, at its end.
 typedef struct {
@@ -59,10 +68,14 @@ void set_attributes(Rewriter *r, Node *node, Attributes attributes);
 void replace_uses(Rewriter *r, Value *value, Value *replacement);
 // Has the producer of `fresh` write `value` in its place, and erases `fresh`. So `value` keeps its name and readers.
 void take_over(Rewriter *r, Value *fresh, Value *value);
+void rename_node(Rewriter *r, Node *node, const char *name);
 void rename_value(Rewriter *r, Value *value, const char *name);
 
 // A function's body has no initializers: there, the value becomes a Constant node when the rewriter settles.
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor);
+// Makes a node's output an initializer of the node's graph, with its name and its readers. The node must then be
+// erased.
+void make_result_constant(Rewriter *r, Value *result, const Tensor *tensor);
 // The declaration is new or a copy, and NULL in a function's body.
 void add_input(Rewriter *r, Graph *graph, Value *value, const Declaration *declaration);
 void add_output(Rewriter *r, Graph *graph, Value *value, const Declaration *declaration);
@@ -76,5 +89,7 @@ void declare_value(Rewriter *r, Graph *graph, Value *value, const Declaration *d
 // It is found at once if it was the last to be added, so withdraw several in reverse.
 void withdraw_declaration(Rewriter *r, const Declaration *declaration);
 
+// Erases an initializer that nothing reads.
+void erase_initializer(Rewriter *r, Value *value);
 // Erases what has become dead since the rewriter last settled. A dead node that no change touched stays.
 void sweep(Rewriter *r);

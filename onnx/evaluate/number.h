@@ -19,7 +19,6 @@ static inline Number whole_number(Dim dim) {
     return (Number){.top = dim, .bottom = 1};
 }
 
-// Unknown unless it is finite.
 Number real_number(double real);
 // Unknown unless it is whole.
 Dim number_dim(Number a);
@@ -44,5 +43,6 @@ Number number_as(Number a, Element element);
 bool input_has_numbers(const Site *s, size_t index);
 // The element at a position in stored order.
 Number input_number(const Site *s, size_t index, size_t position);
-// Casts `numbers` to the first output's element type, and makes them its contents.
-void set_output_numbers(Site *s, Number *numbers, size_t count);
+Number contents_number(const Contents *contents, Element element, size_t position);
+// Makes them an output's contents, unless all are unknown.
+void set_output_numbers(Site *s, size_t index, const Number *numbers, size_t count);

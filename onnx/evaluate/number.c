@@ -1,4 +1,4 @@
-#include "mapping/ops/number.h"
+#include "onnx/evaluate/number.h"
 
 #include "onnx/check/infer.h"
 #include "onnx/dim/expr.h"
@@ -7,7 +7,7 @@
 #include <math.h>
 
 Number real_number(double real) {
-    return isfinite(real) ? (Number){.is_real = true, .real = real, .top = UNKNOWN_DIM, .bottom = 1} : UNKNOWN_NUMBER;
+    return (Number){.is_real = true, .real = real, .top = UNKNOWN_DIM, .bottom = 1};
 }
 
 static bool is_within(int64_t value, int64_t bound) {
@@ -81,7 +81,7 @@ Number number_mul(Number a, Number b) {
 // A rounded dividend does no harm: where the quotient is whole, the dividend was exact.
 Number number_div(Number a, Number b) {
     if (a.is_real && b.is_real)
-        return b.real == 0 ? UNKNOWN_NUMBER : real_number(a.real / b.real);
+        return real_number(a.real / b.real);
     a = as_fraction(a);
     b = as_exact_fraction(b);
     Dim top = dim_times(a.top, b.bottom);
@@ -93,12 +93,19 @@ Number number_div(Number a, Number b) {
     return fraction(dim_times(top, sign), a.bottom * b.top.value * sign);
 }
 
+// Runtimes differ on whether a NaN wins.
+static Number extreme(Number a, Number b, double (*of_reals)(double, double), Dim (*of_dims)(Dim, Dim)) {
+    if (!a.is_real || !b.is_real)
+        return over_one_denominator(a, b, of_dims);
+    return isunordered(a.real, b.real) ? UNKNOWN_NUMBER : real_number(of_reals(a.real, b.real));
+}
+
 Number number_min(Number a, Number b) {
-    return a.is_real && b.is_real ? real_number(fmin(a.real, b.real)) : over_one_denominator(a, b, dim_min);
+    return extreme(a, b, fmin, dim_min);
 }
 
 Number number_max(Number a, Number b) {
-    return a.is_real && b.is_real ? real_number(fmax(a.real, b.real)) : over_one_denominator(a, b, dim_max);
+    return extreme(a, b, fmax, dim_max);
 }
 
 Number number_floor(Number a) {
@@ -110,6 +117,8 @@ Number number_ceil(Number a) {
 }
 
 Truth number_compare(Number a, Relation relation, Number b) {
+    if (a.is_real && b.is_real && isunordered(a.real, b.real))
+        return relation == NOT_EQUAL ? YES : NO;
     if (a.is_real && b.is_real)
         return dim_compare(dim_of((a.real > b.real) - (a.real < b.real)), relation, dim_of(0));
     a = as_exact_fraction(a);
@@ -168,11 +177,11 @@ static Number as_float(Number a, Element element) {
                    : UNKNOWN_NUMBER;
     if (element == ELEMENT_DOUBLE)
         return a;
-    if (element_info(element)->bits < 16 || fabs(a.real) > FLT_MAX)
+    if (element_info(element)->bits < 16 || (isfinite(a.real) && fabs(a.real) > FLT_MAX))
         return UNKNOWN_NUMBER;
     // Runtimes may compute half floats in full ones, so only what needs no rounding is sure.
     double rounded = decode_float(element, encode_float(element, a.real));
-    return is_wide || rounded == a.real ? real_number(rounded) : UNKNOWN_NUMBER;
+    return is_wide || !islessgreater(rounded, a.real) ? real_number(rounded) : UNKNOWN_NUMBER;
 }
 
 Number number_as(Number a, Element element) {
@@ -189,20 +198,22 @@ bool input_has_numbers(const Site *s, size_t index) {
     return input_fact(s, index)->contents || input_fact(s, index)->tensor;
 }
 
+Number contents_number(const Contents *contents, Element element, size_t position) {
+    if (!contents || position >= contents->count)
+        return UNKNOWN_NUMBER;
+    if (!contents->dims && !contents->ints)
+        return contents->reals && element_is_float(element) ? real_number(contents->reals[position]) : UNKNOWN_NUMBER;
+    Dim top = contents->dims ? contents->dims[position] : dim_of(contents->ints[position]);
+    Number number = fraction(top, contents->denominator > 1 ? contents->denominator : 1);
+    return element_is_float(element) || element == ELEMENT_UINT64 ? number_as(number, element) : number;
+}
+
 Number input_number(const Site *s, size_t index, size_t position) {
     const Fact *fact = input_fact(s, index);
     Ints stored;
     if (!fact->contents && fact->tensor)
         input_ints(s, index, &stored); // This reads floats into the contents too.
-    const Contents *contents = fact->contents;
-    Element element = input_element(s, index);
-    if (!contents || position >= contents->count)
-        return UNKNOWN_NUMBER;
-    if (!contents->dims && !contents->ints)
-        return contents->reals ? real_number(contents->reals[position]) : UNKNOWN_NUMBER;
-    Dim top = contents->dims ? contents->dims[position] : dim_of(contents->ints[position]);
-    Number number = fraction(top, contents->denominator > 1 ? contents->denominator : 1);
-    return element_is_float(element) || element == ELEMENT_UINT64 ? number_as(number, element) : number;
+    return contents_number(fact->contents, input_element(s, index), position);
 }
 
 static Contents real_contents(Arena *arena, const Number *numbers, size_t count) {
@@ -221,20 +232,19 @@ static Contents fraction_contents(Arena *arena, const Number *numbers, size_t co
     Dim *dims = NEW_ARRAY(arena, Dim, count);
     for (size_t i = 0; i < count; i++) {
         Number number = as_fraction(numbers[i]);
-        dims[i] = bottom % number.bottom ? UNKNOWN_DIM : dim_times(number.top, bottom / number.bottom);
+        bool is_negative_zero = numbers[i].is_real && numbers[i].real == 0 && signbit(numbers[i].real);
+        dims[i] =
+            bottom % number.bottom || is_negative_zero ? UNKNOWN_DIM : dim_times(number.top, bottom / number.bottom);
     }
     return (Contents){count, dims, bottom > 1 ? bottom : 0};
 }
 
-void set_output_numbers(Site *s, Number *numbers, size_t count) {
+void set_output_numbers(Site *s, size_t index, const Number *numbers, size_t count) {
     size_t reals = 0, known = 0;
     for (size_t i = 0; i < count; i++) {
-        numbers[i] = number_as(numbers[i], output_element(s, 0));
         reals += numbers[i].is_real;
         known += numbers[i].is_real || dim_is_known(numbers[i].top);
     }
-    if (known || !count)
-        set_output_contents(s, 0,
-                            count && reals == count ? real_contents(s->arena, numbers, count)
-                                                    : fraction_contents(s->arena, numbers, count));
+    if (known)
+        set_output_contents(s, index, (reals == count ? real_contents : fraction_contents)(s->arena, numbers, count));
 }

@@ -1,0 +1,15 @@
+// Running an evaluator on stored tensors, for constant folding.
+#pragma once
+
+#include "onnx/evaluate/number.h"
+
+// Computes a tensor for each output of a node, all of which have static shapes. `inputs` has the tensor of each input
+// that is given. `budget` holds the elements that may still be read or written, and is lowered by them.
+// A large output that only rearranges its input is lazy. False if some element is not known.
+bool fold_stored(Site *s, const Tensor *const *inputs, const Tensor **outputs, size_t *budget);
+// The tensor of a value whose shape is static and whose elements are all known, or else NULL.
+const Tensor *tensor_of_contents(Document *document, const Fact *fact);
+// One element of 8 bits or more.
+Number load_number(const char *place, Element element);
+// The sizes of a static shape.
+Ints static_dims(Shape shape, int64_t dims[MAX_RANK]);
