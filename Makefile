@@ -96,7 +96,7 @@ $(addprefix $(BUILD)/,$(FUZZ_TARGETS)): tests/fuzz/main.c $(call objects,$(TEST_
 
 C_FILES = $(shell find cli mapping onnx tests -name '*.[ch]')
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 lint: $(BUILD)/onnxvet
 	@scripts/lint $(BUILD) $(PROJECT_FLAGS)

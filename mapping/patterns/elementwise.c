@@ -132,7 +132,7 @@ static Value *leave_to_broadcasting(Builder *b, Site *s) {
 #define BROADCAST                                                                                                      \
     { "skip-expands", "leaves to broadcasting what an Expand or ConstantOfShape did for it", leave_to_broadcasting }
 #define ONLY_BROADCAST .patterns = PATTERNS(BROADCAST)
-#define VARIADIC .patterns = PATTERNS({REMOVE_NO_OPS, only_operand})
+#define VARIADIC .patterns = PATTERNS({REMOVE_NO_OPS, only_operand}, BROADCAST)
 
 static const OpDef rows[] = {
     {"Add", .patterns = PATTERNS(FUSE_NORM(fuse_norm_bias), UNIT(without_zero), REBUILD_SIZES, BROADCAST,

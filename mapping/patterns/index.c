@@ -1,6 +1,7 @@
 // Simpler forms of indexing.
 #include "mapping/patterns/match.h"
 #include "mapping/patterns/sizes.h"
+#include "mapping/patterns/views.h"
 
 static Value *remove_gather(Builder *b, Site *s) {
     (void)b;
@@ -14,7 +15,7 @@ static Value *remove_gather(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Gather", .patterns = PATTERNS({REMOVE_NO_OPS, remove_gather}, REBUILD_SIZES)},
+    {"Gather", .patterns = PATTERNS({REMOVE_NO_OPS, remove_gather}, REBUILD_SIZES, MERGE_VIEWS)},
 };
 
 const Family index_patterns = FAMILY(ONNX_DOMAIN, rows);

@@ -32,7 +32,8 @@ static bool is_uniform_tensor(Document *document, const Tensor *tensor, double *
 }
 
 static bool only_repeats_elements(const Value *value) {
-    return value->producer && (has_trait(value->producer->op, VIEW | STRIDED_VIEW) || is_made_by(value, "Tile"));
+    return value->producer && (has_trait(value->producer->op, VIEW | STRIDED_VIEW) || is_made_by(value, "Tile") ||
+                               is_made_by(value, "Split") || is_made_by(value, "Gather"));
 }
 
 bool is_uniform(const Builder *b, const Value *value, double *number) {

@@ -35,6 +35,10 @@ static bool is_view(const Builder *b, const Value *value, Site *maker) {
         return keeps_order(maker);
     if (is_made_by(value, "Expand"))
         return only_adds_axes(maker);
+    if (is_made_by(value, "Gather"))
+        return dim_is(shape_dim(input_shape(maker, 0), attr_int(maker, "axis")), 1) &&
+               dim_is(shape_elements(input_shape(maker, 1)), 1) &&
+               constant_tensor(maker->analysis, input_value(maker, 1));
     return has_trait(maker->op, VIEW);
 }
 

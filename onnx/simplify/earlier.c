@@ -84,6 +84,15 @@ void note_shape_holder(Simplifier *sim, Value *value) {
         note_holder(&sim->round, value, (Dims){type->shape.dims, (size_t)type->shape.rank});
 }
 
+// A size that is no input's own is cheapest to read from a value that is about to be used anyway.
+static void note_last_holder(Round *round, Value *value, Type type) {
+    for (int axis = 0; axis < type.shape.rank && type.kind == TYPE_TENSOR; axis++) {
+        Dim size = type.shape.dims[axis];
+        if (!dim_is_constant(size) && dim_is_known(size) && !dim_symbol_name(size))
+            table_entry_copying(&round->arena, &round->last_holders, &size, sizeof size)->value = value;
+    }
+}
+
 void note_passed(Simplifier *sim, Site *s) {
     Round *round = &sim->round;
     while (round->is_passed.count <= s->node->id)
@@ -94,6 +103,7 @@ void note_passed(Simplifier *sim, Site *s) {
     if (has_trait(s->op, READS_ONLY_SHAPE) && has_input(s, 0))
         note_shape_holder(sim, s->node->inputs.items[0]);
     for (size_t i = 0; i < output_count(s) && !is_copy(s->node); i++) {
+        note_last_holder(round, s->node->outputs.items[i], output_fact(s, i)->type);
         if (!set_size_key(sim, output_fact(s, i)))
             continue;
         Value *output = s->node->outputs.items[i];
@@ -109,6 +119,9 @@ Values size_holders(Builder *b, Dim size) {
     for (size_t i = 0; all && i < all->count; i++)
         if (is_in_reach(all->items[i], b->site->node->graph))
             PUSH(&round->arena, holders, all->items[i]);
+    Value *last = table_find(&round->last_holders, &size, sizeof size);
+    if (last && is_in_reach(last, b->site->node->graph))
+        PUSH(&round->arena, holders, last);
     return (Values){holders.items, holders.count};
 }
 

@@ -52,7 +52,8 @@ static bool try_pattern(Simplifier *sim, Site *s, GeneralPattern tried, Node **n
     if (applies) {
         *next = previous ? previous->next : node->graph->first;
         sweep(r);
-        applies = r->gained.nodes + tried.pattern.must_shrink <= before.nodes && !loses_kernel(sim, node, first_made);
+        applies = tried.apply ||
+                  (r->gained.nodes + tried.pattern.must_shrink <= before.nodes && !loses_kernel(sim, node, first_made));
     }
     if (!applies) {
         undo_trial(&r->journal, trial);

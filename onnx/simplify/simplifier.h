@@ -10,6 +10,7 @@ typedef struct {
     Table twins;          // Of nodes, by what they compute.
     Table constants;      // Of values, by the first tensor that has their elements.
     Table sizes;          // Of values, by their symbolic contents.
+    Table last_holders;   // Of values, by a computed size in their shape.
     Table size_holders;   // Of ValueList, by a symbolic size.
     LIST(bool) is_passed; // By node id.
     bool *is_output;      // By value id, for the values that the round began with.
