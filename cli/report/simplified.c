@@ -1,18 +1,14 @@
 // What --simplify did, in text and JSON.
 #include "cli/report/report.h"
 
-static const char *bytes_text(Arena *arena, int64_t bytes) {
-    return text(arena, "%s%s", bytes < 0 ? "-" : "", size_text(arena, (uint64_t)(bytes < 0 ? -bytes : bytes)));
-}
-
 void print_simplified(Sink *sink, Arena *arena, const Simplified *done) {
     if (!done->patterns.count) {
         line(sink, "  found nothing to simplify in %s", counted(arena, (size_t)done->before.nodes, "node"));
         return;
     }
-    line(sink, "  simplified from %s to %s, and from %s of constants to %s",
-         counted(arena, (size_t)done->before.nodes, "node"), grouped(arena, done->after.nodes),
-         bytes_text(arena, done->before.constant_bytes), bytes_text(arena, done->after.constant_bytes));
+    line(sink, "  simplified: nodes from %s to %s, constants from %s to %s", grouped(arena, done->before.nodes),
+         grouped(arena, done->after.nodes), size_text(arena, (uint64_t)done->before.constant_bytes),
+         size_text(arena, (uint64_t)done->after.constant_bytes));
     Grid grid = {.arena = arena, .columns = 4, .right_aligned = 1 << 1 | 1 << 2 | 1 << 3};
     ROW(&grid, "pattern", "applied", "nodes removed", "bytes removed");
     EACH (pattern, done->patterns)

@@ -1,5 +1,6 @@
 // The pass for --simplify: inference and patterns in turn, until nothing changes.
 #include "onnx/convert/pipeline.h"
+#include "onnx/rewrite/declare.h"
 
 bool wants_simplifying(const Pipeline *p) {
     return p->goal.simplify;
@@ -57,6 +58,7 @@ void simplify(Pipeline *p) {
     if (p->model->ir_version <= OLDEST_IR_VERSION)
         leave_oldest_ir_version(p);
     run_rounds(p, done);
-    settle(p->r);
+    if (done->patterns.count)
+        drop_false_sizes(p->r);
     done->after = bulk_of(p->model);
 }

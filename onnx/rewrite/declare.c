@@ -189,6 +189,35 @@ void refresh_declared_types(Rewriter *r) {
     }
 }
 
+static void drop_false_sizes_of(Rewriter *r, Declaration *declaration) {
+    if (!has_plain_shape(&declaration->type) || !has_inferred_type(declaration->value))
+        return;
+    Arena scratch = ARENA_ON_STACK(1024);
+    Shape inferred = innermost_type(&fact_of(r->analysis, declaration->value)->type)->shape;
+    StatedShape shape = stated_shape(&scratch, declaration);
+    if (shape.ranked && inferred.ranked && shape.rank != (size_t)inferred.rank)
+        shape = (StatedShape){NEW_ARRAY(&scratch, StatedSize, (size_t)inferred.rank), (size_t)inferred.rank, true};
+    for (size_t axis = 0; axis < shape.rank; axis++) {
+        Dim size = shape_dim(inferred, (int64_t)axis);
+        int64_t stated = shape.sizes[axis].number;
+        if (shape.sizes[axis].kind == SIZE_NUMBER && (stated < 0 || (dim_is_constant(size) && size.value != stated)))
+            shape.sizes[axis] = (StatedSize){SIZE_UNSTATED};
+    }
+    restate(r, &scratch, declaration, shape);
+    arena_free(&scratch);
+}
+
+void drop_false_sizes(Rewriter *r) {
+    EACH (graph, r->model->graphs) {
+        if ((*graph)->function)
+            continue;
+        EACH (output, (*graph)->declared_outputs)
+            drop_false_sizes_of(r, *output);
+        EACH (declaration, (*graph)->declared_values)
+            drop_false_sizes_of(r, *declaration);
+    }
+}
+
 static bool size_fits(StatedSize declared, Dim size) {
     if (declared.kind == SIZE_NAME)
         return dim_symbol_name(size) && same_text(dim_symbol_name(size), declared.name);

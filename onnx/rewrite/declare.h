@@ -14,6 +14,10 @@ void declare_inferred_types(Rewriter *r);
 // Replaces the shapes that are declared by the inferred ones. A size that is not inferred is dropped as stale.
 void refresh_declared_types(Rewriter *r);
 
+// Leaves unstated the sizes of results that inference contradicts, and the negative ones. A rewrite can bring to light
+// that they were never true.
+void drop_false_sizes(Rewriter *r);
+
 // Takes from the declarations of a subgraph's inputs and outputs what `analysis` contradicts, and the names of sizes
 // that it does not bear out.
 void fit_interface(Rewriter *r, const Graph *graph, const Analysis *analysis);

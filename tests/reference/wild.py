@@ -1,6 +1,6 @@
 """Judge onnxvet on ONNX files that other projects wrote, with ONNX Runtime (CPU, unoptimised) as the judge.
 
-    py wild.py [--tool PATH | --peer] --models FOLDER [--part check shapes fix convert pytorch] [--only SUBSTRING]
+    py wild.py [--tool PATH | --peer] --models FOLDER [--part check shapes fix convert simplify pytorch] [--only SUBSTRING]
     py wild.py --fill --repos DIR --models FOLDER       # copy the files that are only listed out of git clones
 
 The files are those in FOLDER's manifest.tsv or, if it has none, every .onnx file under it. They come without data, so
@@ -17,6 +17,7 @@ the runtime is fed made-up inputs at several sizes, and up to two data sets that
     convert  To each of OPSETS but the file's own, where that opset has the types of its inputs and outputs. The result
              is right, refused, wrong (other outputs, does not run, or fails onnx.checker though the source passes), or
              unverified (the runtime lacks a kernel for it). Here and below, a file that fails `check` is fixed first.
+    simplify `convert --simplify` is right or wrong as a conversion is, and a second run must change nothing.
     pytorch  The module of `annotate --python` is right, refused or wrong. Files with inputs or outputs that PyTorch
              cannot hold are left out.
 
@@ -61,9 +62,9 @@ MAX_WRONG = 0
 MIN_CAUGHT = 0.98
 MAX_WARNED = 0.10
 MIN_EXACT = 0.95
-MIN_RIGHT = {"fix": 0.93, "convert up": 0.99, "convert down": 0.94, "pytorch": 0.94}
+MIN_RIGHT = {"fix": 0.93, "convert up": 0.99, "convert down": 0.94, "simplify": 0.99, "pytorch": 0.94}
 
-PARTS = ("check", "shapes", "fix", "convert", "pytorch")
+PARTS = ("check", "shapes", "fix", "convert", "simplify", "pytorch")
 OPSETS = (11, 13, 17, 21)
 TARGET = "onnxruntime-1.26"
 STORE = CACHE / "wild"
@@ -522,6 +523,19 @@ def judge_convert(args: argparse.Namespace, case: Case, score: Score, scratch: P
             score.add(f"convert {'up' if opset > own else 'down'}", outcome, f"{case.name} {own}->{opset}", reason)
 
 
+def judge_simplify(args: argparse.Namespace, case: Case, score: Score, scratch: Path) -> None:
+    source, out, again = repaired(args.tool, case, scratch), scratch / "simple.onnx", scratch / "again.onnx"
+    if not source:
+        return
+    outcome = refusal(args.tool, out, "convert", source, "--simplify", "-o")
+    if not outcome and (refusal(args.tool, again, "convert", out, "--simplify", "-o") or onnx.load(again) != onnx.load(out)):
+        outcome = "wrong", "a second run changes it"
+    if not outcome:
+        key = f"{case.digest}.{digest_of(out.read_bytes())}.simplify"
+        outcome = cached(key, lambda: judge_converted(case, out, convert.opset_of(case.model)))
+    score.add("simplify", outcome[0], case.name, outcome[1])
+
+
 def is_plain(value: Any) -> bool:
     """Whether PyTorch can hold this input or output."""
     if isinstance(value, list):
@@ -595,7 +609,7 @@ def main() -> None:
 
     files = {name: path for name, path in corpus(args.models).items() if args.only in name}
     judges = {"shapes": judge_shapes, "convert": judge_convert}
-    judges |= {} if args.peer else {"fix": judge_fix, "pytorch": judge_pytorch}
+    judges |= {} if args.peer else {"fix": judge_fix, "simplify": judge_simplify, "pytorch": judge_pytorch}
     convert.TIMEOUT_SECONDS = TIMEOUT_SECONDS
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     score = Score()

@@ -43,6 +43,14 @@ const Conversion *convert_checked(Checked *checked, Goal goal) {
     return conversion;
 }
 
+Simplified *simplify_only_by(Checked *checked, const char *pattern) {
+    Names all = pattern_names(&checked->document.arena, &checked->registry), skipped = {0};
+    EACH (name, all)
+        if (!same_text(*name, pattern))
+            PUSH(&checked->document.arena, skipped, *name);
+    return convert_checked(checked, (Goal){.simplify = true, .skipped = skipped})->simplified;
+}
+
 static void assert_same_type(Arena *arena, const Type *before, const Type *after) {
     bool clash = types_clash(before, after) ||
                  (before->shape.ranked && after->shape.ranked && before->shape.rank != after->shape.rank);
@@ -71,6 +79,8 @@ static void try_goal(const Simplification *test, Goal goal) {
                              &fact_of(checked.analysis, checked.model->graph->outputs.items[i])->type);
         save_on_request(&source, test->name, "before");
         save_on_request(&checked, test->name, "after");
+        if (goal.simplify)
+            assert_int_equal(convert_checked(&checked, goal)->simplified->patterns.count, 0);
     }
     checked_free(&source);
     checked_free(&checked);

@@ -29,4 +29,6 @@ void test_simplification(void **state);
 
 // Converts a checked model in place.
 const Conversion *convert_checked(Checked *checked, Goal goal);
+// Simplifies with every other pattern skipped.
+Simplified *simplify_only_by(Checked *checked, const char *pattern);
 const char *nodes_text(Checked *checked, const Graph *graph);

@@ -156,11 +156,11 @@ static bool rewrites_per_node(Arena *arena, int size) {
     (void)arena;
     Checked checked = {.registry = builtin_registry()};
     registry_find(&checked.registry, ONNX_DOMAIN, "Neg")->versions.items[0].row.patterns =
-        PATTERNS({"negate-anew", negate_anew, "renewed"});
+        PATTERNS({"negate-anew", "renews", negate_anew});
     rewrites_left = size;
     check_with_registry(&checked, "test.onnxtxt", bytes_of(OPSET(5) "(float[2] x) => (y) { y = Neg(x) }"),
                         (CheckOptions){0});
-    size_t applied = convert_checked(&checked, (Goal){.simplify = true})->changes.items[0].count;
+    size_t applied = convert_checked(&checked, (Goal){.simplify = true})->simplified->patterns.items[0].count;
     checked_free(&checked);
     return applied == (size_t)size;
 }

@@ -1,5 +1,8 @@
 #include "tests/unit/conversion.h"
 
+// As a default, which is run but not folded.
+#define ODD_FLOATS "float[6] a = {nan, inf, -inf, 0.0, 1.5, -2.0}"
+
 static const Rewrite rewrites[] = {
     {"broadcasting from an axis", OPSET(6) "(float[2,3,4] a, float[3] b) => (y) { y = Add<broadcast=1, axis=1>(a, b) }",
      13, "Unsqueeze(b, [1]) Add(a, _)"},
@@ -11,7 +14,7 @@ static const Rewrite rewrites[] = {
     {"integers are never unordered", "(int64[n,1] a, int64[m] b) => (y) { y = LessOrEqual(a, b) }", 11,
      "Greater(a, b) Not(_)"},
     {"equal floats",
-     "() => (y) <float[6,1] a = {nan, inf, -inf, 0.0, 1.5, -2.0}, float[6] b = {nan, inf, -inf, 0.0, 1.5, -2.0}> { y = "
+     "(" ODD_FLOATS ", float[6,1] b = {nan, inf, -inf, 0.0, 1.5, -2.0}) => (y) { y = "
      "Equal(a, b) }",
      7, "*Not(_)"},
     {"equal to a number", "(float[n] a) => (y) <float z = {0}> { y = Equal(a, z) }", 9, "*IsNaN(a) Or(_, _) Not(_)"},
@@ -65,14 +68,10 @@ static const Rewrite rewrites[] = {
     {"halves round to even",
      "() => (y) <float[10] a = {0.5, 1.5, 2.5, -0.5, -1.5, -2.5, 0.49999997, 8388609.0, inf, nan}> { y = Round(a) }",
      10, "Floor(a)*"},
-    {"signs", "() => (y) <float[6] a = {nan, inf, -inf, 0.0, 1.5, -2.0}> { y = Sign(a) }", 8,
-     "Greater(*, 0)*Sub(_, _)*"},
-    {"infinities", "() => (y) <float[6] a = {nan, inf, -inf, 0.0, 1.5, -2.0}> { y = IsInf(a) }", 9, "*Or(_, _)"},
-    {"negative infinity",
-     "() => (y) <float[6] a = {nan, inf, -inf, 0.0, 1.5, -2.0}> { y = IsInf<detect_positive=0>(a) }", 9,
-     "Greater(*, inf) Less(*"},
-    {"not a number", "() => (y) <float[6] a = {nan, inf, -inf, 0.0, 1.5, -2.0}> { y = IsNaN(a) }", 8,
-     "*Or(_, _) Not(_)"},
+    {"signs", "(" ODD_FLOATS ") => (y) { y = Sign(a) }", 8, "Greater(*, 0)*Sub(_, _)*"},
+    {"infinities", "(" ODD_FLOATS ") => (y) { y = IsInf(a) }", 9, "*Or(_, _)"},
+    {"negative infinity", "(" ODD_FLOATS ") => (y) { y = IsInf<detect_positive=0>(a) }", 9, "Greater(a, inf) Less(*"},
+    {"not a number", "(" ODD_FLOATS ") => (y) { y = IsNaN(a) }", 8, "*Or(_, _) Not(_)"},
     {"copying a sequence", OPSET(16) "(seq(float[2]) a) => (y) { y = Identity(a) }", 13,
      "SequenceInsert(a, 0) SequenceErase(_)"},
     {"copying an optional",

@@ -3,7 +3,6 @@
 #include "onnx/proto/export.h"
 #include "onnx/rewrite/calls.h"
 #include "onnx/rewrite/declare.h"
-#include "onnx/rewrite/patterns.h"
 #include "tests/unit/conversion.h"
 #include "tests/unit/files.h"
 
@@ -144,7 +143,15 @@ static Value *emit_and_decline(Builder *b, Site *s) {
 }
 
 static Value *as_product(Builder *b, Site *s) {
-    return EMIT(b, "Mul", input_value(s, 0), const_scalar(b, ELEMENT_FLOAT, -1));
+    return EMIT(b, "Mul", input_value(s, 0)->producer->inputs.items[0], const_scalar(b, ELEMENT_FLOAT, -1));
+}
+
+static Value *as_two_nodes(Builder *b, Site *s) {
+    return EMIT(b, "Abs", EMIT(b, "Relu", input_value(s, 0)));
+}
+
+static Value *as_sine(Builder *b, Site *s) {
+    return EMIT(b, "Asinh", input_value(s, 0));
 }
 
 static Value *in_another_type(Builder *b, Site *s) {
@@ -176,8 +183,10 @@ static const Trying tryings[] = {
     {"what a declining pattern emitted", "Neg", emit_and_decline, X "(y) { y = Neg(x) }", "Neg(x)", 0},
     {"a result of another type", "Neg", in_another_type, X "(y) { y = Neg(x) }", "Neg(x)", 0},
     {"a constant in a function", "Neg", as_product,
-     IMPORTS(LOCAL(18)) X "(y) { y = local.f(x) }" FUNCTION(18) "f (p) => (q) { r = Neg(p) q = Neg(r) }",
-     "f(x) | Constant<*>() Mul(p, _) Mul(_, _)", 2},
+     IMPORTS(LOCAL(18)) X "(y) { y = local.f(x) }" FUNCTION(18) "f (p) => (q) { r = Abs(p) q = Neg(r) }",
+     "f(x) | Constant<*>() Mul(p, _)", 1},
+    {"more nodes than before", "Neg", as_two_nodes, X "(y) { y = Neg(x) }", "Neg(x)", 0},
+    {"an operator without a kernel", "Neg", as_sine, "(double[2] x) => (y) { y = Neg(x) }", "Neg(x)", 0},
     {"what was dead before stays", "Identity", pass_through, X "(y) { d = Abs(x) i = Identity(x) y = Neg(i) }",
      "Abs(x) Neg(x)", 1},
     {"what becomes dead goes", "Add", pass_through,
@@ -194,17 +203,17 @@ static void test_pattern(void **state) {
     const Trying *test = *state;
     Checked checked;
     check_text(&checked, test->model, (CheckOptions){0});
-    const Pattern *patterns = PATTERNS({"tried", test->rewrite, "tried"});
+    const Pattern *patterns = PATTERNS({"tried", "is tried", test->rewrite});
     EACH (version, registry_find(&checked.registry, ONNX_DOMAIN, test->op_type)->versions)
         version->row.patterns = patterns;
-    const Conversion *conversion = convert_checked(&checked, (Goal){.simplify = true});
+    Simplified *done = simplify_only_by(&checked, "tried");
     if (has_errors(&checked.findings))
         fail_msg("%s", findings_text(&checked.arena, &checked.findings));
     Buffer all = {.arena = &checked.arena};
     EACH (graph, checked.model->graphs)
         append(&all, "%s%s", all.length ? " | " : "", nodes_text(&checked, *graph));
     assert_matches(buffer_text(&all), test->expected);
-    assert_int_equal(conversion->changes.count ? conversion->changes.items[0].count : 0, test->applications);
+    assert_int_equal(done->patterns.count ? done->patterns.items[0].count : 0, test->applications);
     EACH (initializer, checked.model->graph->initializers)
         assert_true((*initializer)->uses > 0);
     checked_free(&checked);

@@ -61,16 +61,16 @@ static void review_column(Review *r, const Operator *op, const char *column, Col
     *last_since = since;
 }
 
-// Operators may share a pattern, but two patterns may not share a name.
+// Operators may share a pattern, and patterns a name, which then has one summary.
 static void review_patterns(Review *r) {
     Arena *arena = r->faults.arena;
     for (const Pattern *pattern = r->row->patterns; pattern && (pattern->name || pattern->rewrite); pattern++) {
-        if (!pattern->name || !pattern->rewrite || !pattern->action) {
-            complain(r, "has a pattern without a name, a function or an action");
+        if (!pattern->name || !pattern->rewrite || !pattern->summary) {
+            complain(r, "has a pattern without a name, a summary or a function");
             continue;
         }
         const Pattern **first = (const Pattern **)table_slot(arena, &r->patterns, pattern->name);
-        if (*first && (*first)->rewrite != pattern->rewrite)
+        if (*first && !same_text((*first)->summary, pattern->summary))
             complain(r, text(arena, "has another pattern's name, %s", pattern->name));
         *first = pattern;
     }
@@ -143,20 +143,20 @@ static Value *declined(Builder *b, Site *s) {
 
 static const Pair pairs[] = {
     {"a shared pattern",
-     {"Relu", .patterns = PATTERNS({"a", unchanged, "gone"})},
-     {"Elu", .patterns = PATTERNS({"a", unchanged, "gone"})},
+     {"Relu", .patterns = PATTERNS({"a", "goes", unchanged})},
+     {"Elu", .patterns = PATTERNS({"a", "goes", unchanged})},
      "activation",
      ""},
     {"a pattern's name twice",
-     {"Relu", .patterns = PATTERNS({"a", unchanged, "gone"})},
-     {"Elu", .patterns = PATTERNS({"a", declined, "gone"})},
+     {"Relu", .patterns = PATTERNS({"a", "goes", unchanged})},
+     {"Elu", .patterns = PATTERNS({"a", "stays", declined})},
      "activation",
      "*another pattern's name, a*"},
-    {"a pattern without an action",
+    {"a pattern without a summary",
      {"Relu", PURE},
-     {"Relu", .patterns = PATTERNS({"a", unchanged})},
+     {"Relu", .patterns = PATTERNS({"a", NULL, unchanged})},
      "activation",
-     "*or an action*"},
+     "*a summary or*"},
     {"other columns", {"Relu", PURE}, {"Relu", .lower = unchanged}, "activation", ""},
     {"a later version", {"Relu", PURE}, {"Relu", PURE, .since = 6, .up = unchanged}, "activation", ""},
     {"one name in two domains", {"Gelu", PURE}, {"Gelu", PURE, .domain = MICROSOFT_DOMAIN}, "microsoft_fused", ""},
