@@ -88,7 +88,7 @@ static Value *scaled_weight(Builder *b, const Host *host, const double *factors)
     Document *document = b->site->analysis->model->document;
     Value *weight = input_value(&host->site, WEIGHT);
     if ((weight->uses > 1 && (size_t)tensor_count(host->weight) > host->channels) ||
-        recipe_depth(host->weight) == MAX_RECIPE_DEPTH)
+        recipe_depth(host->weight) >= MAX_RECIPE_DEPTH)
         return NULL;
     Layout layout = host->layout;
     layout.factors = COPY_ARRAY(&document->arena, double, factors, host->channels);
@@ -165,8 +165,12 @@ Value *fuse_channel_constant(Builder *b, Site *s) {
                           : NULL;
     if (!numbers)
         return NULL;
-    for (size_t i = 0; i < host.channels; i++)
+    bool scales = same_text(op_type, "Mul") || same_text(op_type, "Div");
+    for (size_t i = 0; i < host.channels; i++) {
         numbers[i] = same_text(op_type, "Sub") ? -numbers[i] : same_text(op_type, "Div") ? 1 / numbers[i] : numbers[i];
-    return same_text(op_type, "Mul") || same_text(op_type, "Div") ? fuse(b, &host, numbers, NULL)
-                                                                  : fuse(b, &host, NULL, numbers);
+        // The result would be a zero whose sign the sum of products loses.
+        if (scales && numbers[i] == 0)
+            return NULL;
+    }
+    return fuse(b, &host, scales ? numbers : NULL, scales ? NULL : numbers);
 }

@@ -70,9 +70,16 @@ Number number_sub(Number a, Number b) {
     return number_add(a, number_neg(b));
 }
 
+// What it makes of another float depends on that one's sign, and on whether it is finite.
+static bool is_float_zero(Number a) {
+    return a.is_real && a.real == 0;
+}
+
 Number number_mul(Number a, Number b) {
     if (a.is_real && b.is_real)
         return real_number(a.real * b.real);
+    if (is_float_zero(a) || is_float_zero(b))
+        return UNKNOWN_NUMBER;
     a = as_exact_fraction(a);
     b = as_exact_fraction(b);
     return fraction(dim_mul(a.top, b.top), a.bottom * b.bottom);
@@ -82,6 +89,8 @@ Number number_mul(Number a, Number b) {
 Number number_div(Number a, Number b) {
     if (a.is_real && b.is_real)
         return real_number(a.real / b.real);
+    if (is_float_zero(a))
+        return UNKNOWN_NUMBER;
     a = as_fraction(a);
     b = as_exact_fraction(b);
     Dim top = dim_times(a.top, b.bottom);
@@ -232,7 +241,7 @@ static Contents fraction_contents(Arena *arena, const Number *numbers, size_t co
     Dim *dims = NEW_ARRAY(arena, Dim, count);
     for (size_t i = 0; i < count; i++) {
         Number number = as_fraction(numbers[i]);
-        bool is_negative_zero = numbers[i].is_real && numbers[i].real == 0 && signbit(numbers[i].real);
+        bool is_negative_zero = is_float_zero(numbers[i]) && signbit(numbers[i].real);
         dims[i] =
             bottom % number.bottom || is_negative_zero ? UNKNOWN_DIM : dim_times(number.top, bottom / number.bottom);
     }

@@ -82,9 +82,10 @@ static const Tensor *first_alike(Simplifier *sim, const Tensor *tensor) {
 void merge_constant(Simplifier *sim, Value *value) {
     if (!value->readers || is_skipped(sim, &merging_constants))
         return;
-    const Tensor *first = first_alike(sim, constant_tensor(sim->r->analysis, value));
-    TableEntry *entry =
-        table_entry_copying(&sim->round.arena, &sim->round.constants, (const void *)&first, sizeof(void *));
+    const Tensor *tensor = constant_tensor(sim->r->analysis, value);
+    // Other tools' inference reads a list of axes or sizes only from the graph of its node.
+    const void *key[] = {first_alike(sim, tensor), is_weight(tensor) ? NULL : value->graph};
+    TableEntry *entry = table_entry_copying(&sim->round.arena, &sim->round.constants, (const void *)key, sizeof key);
     Value *earlier = entry->value;
     if (!earlier || earlier == value || !is_in_reach(earlier, value->graph)) {
         entry->value = value;

@@ -7,15 +7,25 @@
 #include "onnx/simplify/pattern.h"
 #include "onnx/simplify/simplifier.h"
 
-// What one fold may add to the model; and the readers of a weight that are looked at, to see whether they divide it.
-enum { SPARE_BYTES_OF_ONE = 16 << 10, MOST_SHARERS = 64 };
+enum {
+    // The bytes that a fold may always add, as the node that it removes takes about as many.
+    FREE_BYTES = 256,
+    // What one fold may add, and all together: so many bytes, and one for each so many of the model's constants.
+    BYTES_FOR_ONE = 16 << 10,
+    SHARE_FOR_ONE = 100,
+    BYTES_FOR_ALL = 30 << 10,
+    SHARE_FOR_ALL = 25,
+    // The readers of a weight that are looked at, to see whether they divide it.
+    MOST_SHARERS = 64,
+};
+
+Growth growth_for(const Model *model) {
+    int64_t bytes = bulk_of(model).constant_bytes;
+    return (Growth){BYTES_FOR_ONE + bytes / SHARE_FOR_ONE, BYTES_FOR_ALL + bytes / SHARE_FOR_ALL};
+}
 
 static Document *document_of(const Site *s) {
     return s->analysis->model->document;
-}
-
-static bool is_weight(const Tensor *tensor) {
-    return tensor_count(tensor) > MAX_CARRIED_ELEMENTS;
 }
 
 // A graph's output gets a copy, as not every runtime takes an initializer for one.
@@ -106,24 +116,34 @@ static bool is_read_only_by(const Value *value, const Node *node) {
     return own == value->uses;
 }
 
+static bool may_add(Simplifier *sim, int64_t bytes) {
+    Growth *growth = &sim->growth;
+    if (bytes > growth->most_for_one)
+        return false;
+    growth->wanted += bytes;
+    return growth->is_allowed && sim->r->gained.constant_bytes + bytes <= growth->ceiling;
+}
+
 // A weight that stays would be stored twice, and one in a narrow type is quantized. Neither may add to the model.
-static bool is_worth_storing(const Simplifier *sim, const Site *s) {
-    int64_t bytes = result_bytes(s), growth = bytes, spare = SPARE_BYTES_OF_ONE;
-    int bits = element_info(output_element(s, 0))->bits;
+static bool is_worth_storing(Simplifier *sim, const Site *s) {
+    int64_t bytes = result_bytes(s), added = bytes;
+    bool spoils_weight = false;
+    Arena scratch = ARENA_ON_STACK(1024);
+    Table seen = {0};
     for (size_t i = 0; i < input_count(s); i++) {
         const Value *input = s->node->inputs.items[i];
         const Tensor *tensor = constant_tensor(s->analysis, input);
-        if (!tensor || (input->readers != &s->node->uses[i] && is_read_only_by(input, s->node)))
+        if (!tensor || !table_mark(&scratch, &seen, (const void *)&input, sizeof(void *)))
             continue;
         bool goes = is_read_only_by(input, s->node) ||
                     (is_weight(tensor) && is_divided(s->analysis, input, tensor_bytes(tensor)));
-        bool widens = element_info(tensor->element)->bits < bits && tensor->element != ELEMENT_BOOL;
-        growth -= goes ? tensor_bytes(tensor) : 0;
-        if (is_weight(tensor) && (widens || !goes))
-            spare = MAX_CARRIED_ELEMENTS;
+        bool widens = element_info(tensor->element)->bits < element_info(output_element(s, 0))->bits &&
+                      tensor->element != ELEMENT_BOOL;
+        added -= goes ? tensor_bytes(tensor) : 0;
+        spoils_weight |= is_weight(tensor) && (widens || !goes);
     }
-    return bytes >= 0 && growth <= spare &&
-           (growth <= MAX_CARRIED_ELEMENTS || sim->r->gained.constant_bytes + growth <= sim->most_gained_bytes);
+    arena_free(&scratch);
+    return bytes >= 0 && (added <= FREE_BYTES || (!spoils_weight && may_add(sim, added)));
 }
 
 // What comes of weights that lay outside the model goes there too.
@@ -147,6 +167,14 @@ static bool evaluate(Simplifier *sim, Site *s, const Tensor **results) {
     return true;
 }
 
+static bool has_constant_contents(const Fact *fact) {
+    const Contents *contents = fact->contents;
+    for (size_t i = 0; contents && contents->dims && i < contents->count; i++)
+        if (!dim_is_constant(contents->dims[i]))
+            return false;
+    return contents && contents->count;
+}
+
 static bool read_contents(const Site *s, const Tensor **results) {
     for (size_t i = 0; i < output_count(s); i++)
         if (has_output(s, i) && !(results[i] = tensor_of_contents(document_of(s), output_fact(s, i))))
@@ -161,7 +189,7 @@ static bool fold_constants(Simplifier *sim, Site *s) {
     // Its inputs may have become constants only in this round.
     if (is_computable && result_bytes(s) < 0 && infer_new_node(s->analysis, s->node))
         return false;
-    bool may_be_known = output_fact(s, 0)->contents || dim_is(shape_elements(output_shape(s, 0)), 0);
+    bool may_be_known = has_constant_contents(output_fact(s, 0)) || dim_is(shape_elements(output_shape(s, 0)), 0);
     if (!(is_computable || may_be_known) || !is_worth_storing(sim, s))
         return false;
     const Tensor **results = NEW_ARRAY(&sim->round.arena, const Tensor *, output_count(s));

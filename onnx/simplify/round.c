@@ -4,19 +4,14 @@
 #include "onnx/simplify/pattern.h"
 #include "onnx/simplify/simplifier.h"
 
-// Folds may add this much to a model's constants in all: a flat amount, and a share of what it had.
-enum { SPARE_BYTES = 48 << 10, SPARE_SHARE = 20 };
-
 // They are tried in this order, and before an operator's own.
 static const GeneralPattern *const general_patterns[] = {&storing_constants, &removing_no_ops, &merging_twins,
                                                          &folding_constants, &merging_sizes,   &removing_repeats};
 
 Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, Simplified *done) {
     Simplifier *sim = NEW(r->arena, Simplifier);
-    Bulk bulk = bulk_of(r->model);
     *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .elements_left = MAX_FOLDED_ELEMENTS};
-    sim->rewrites_left = (size_t)bulk.nodes * MAX_REWRITES_PER_NODE;
-    sim->most_gained_bytes = r->gained.constant_bytes + SPARE_BYTES + bulk.constant_bytes / SPARE_SHARE;
+    sim->rewrites_left = (size_t)bulk_of(r->model).nodes * MAX_REWRITES_PER_NODE;
     sim->replacer->simplifier = sim;
     return sim;
 }
@@ -120,7 +115,7 @@ static size_t applications(const Simplifier *sim) {
     return count;
 }
 
-bool apply_patterns(Simplifier *sim) {
+static bool pass_model(Simplifier *sim) {
     Model *model = sim->r->model;
     Round *round = &sim->round;
     size_t earlier = applications(sim);
@@ -135,6 +130,16 @@ bool apply_patterns(Simplifier *sim) {
         pass_graph(sim, (*function)->body);
     arena_free(&round->arena);
     return applications(sim) > earlier;
+}
+
+bool apply_patterns(Simplifier *sim) {
+    Growth *growth = &sim->growth;
+    *growth = growth_for(sim->r->model);
+    if (pass_model(sim))
+        return true;
+    growth->is_allowed = growth->wanted && growth->wanted <= growth->most_for_all;
+    growth->ceiling = sim->r->gained.constant_bytes + growth->most_for_all;
+    return growth->is_allowed && pass_model(sim);
 }
 
 static void list_pattern(Arena *arena, Names *all, const Pattern *pattern) {

@@ -17,6 +17,15 @@ typedef struct {
     uint32_t first_value;
 } Round;
 
+// Folds that add to a model come last, and only if all of them together are small. So the outcome depends on the model
+// alone, and a second run adds nothing.
+typedef struct {
+    int64_t most_for_one, most_for_all;
+    int64_t wanted;  // By the folds that were put off.
+    int64_t ceiling; // For the rewriter's gain in bytes, if `is_allowed`.
+    bool is_allowed;
+} Growth;
+
 struct Simplifier {
     Rewriter *r;
     Replacer *replacer;
@@ -25,7 +34,7 @@ struct Simplifier {
     Arena arena;
     Table first_alike, by_head, by_hash; // See constants.c.
     size_t elements_left, rewrites_left;
-    int64_t most_gained_bytes;
+    Growth growth;
     Round round;
 };
 
@@ -49,6 +58,7 @@ void merge_constant(Simplifier *sim, Value *value);
 extern const Pattern removing_dead;
 // folding.c
 extern const GeneralPattern storing_constants, folding_constants;
+Growth growth_for(const Model *model);
 // identities.c
 extern const GeneralPattern removing_no_ops, removing_repeats;
 
@@ -65,6 +75,10 @@ static inline bool is_in_reach(const Value *value, const Graph *graph) {
     while (graph != value->graph && graph->owner && graph->owner->op && same_text(graph->owner->domain, ONNX_DOMAIN))
         graph = graph->owner->graph;
     return graph == value->graph && !value->is_erased;
+}
+
+static inline bool is_weight(const Tensor *tensor) {
+    return tensor_count(tensor) > MAX_CARRIED_ELEMENTS;
 }
 
 static inline bool is_graph_output(const Simplifier *sim, const Value *value) {

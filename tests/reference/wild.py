@@ -528,7 +528,9 @@ def judge_simplify(args: argparse.Namespace, case: Case, score: Score, scratch: 
     if not source:
         return
     outcome = refusal(args.tool, out, "convert", source, "--simplify", "-o")
-    if not outcome and (refusal(args.tool, again, "convert", out, "--simplify", "-o") or onnx.load(again) != onnx.load(out)):
+    if not outcome and (
+        refusal(args.tool, again, "convert", out, "--simplify", "-o") or onnx.load(again) != onnx.load(out)
+    ):
         outcome = "wrong", "a second run changes it"
     if not outcome:
         key = f"{case.digest}.{digest_of(out.read_bytes())}.simplify"

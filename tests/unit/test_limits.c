@@ -165,6 +165,36 @@ static bool rewrites_per_node(Arena *arena, int size) {
     return applied == (size_t)size;
 }
 
+static Simplified simplified(Arena *arena, const char *inputs, const char *constants, const char *nodes) {
+    Checked checked;
+    check_text(&checked, text(arena, OPSET(18) "(%s) => (y) <%s> { %s }", inputs, constants, nodes), (CheckOptions){0});
+    Simplified done = *convert_checked(&checked, (Goal){.simplify = true})->simplified;
+    checked_free(&checked);
+    return done;
+}
+
+// Inference leaves a sine unknown, so each Size is known only in the round after the one that folds the sine before it.
+static bool simplifying_rounds(Arena *arena, int size) {
+    const char *links = repeated(arena,
+                                 "f# = Cast<to=1>(n#) s# = Sin(f#) c# = Ceil(s#) k# = Cast<to=7>(c#) "
+                                 "t# = Expand(x, k#) n+ = Shape(t#) ",
+                                 size - 1);
+    const char *nodes = text(arena, "%s y = Expand(x, n%d) ", links, size - 1);
+    return simplified(arena, "float x", "int64[1] n0 = {1}", nodes).after.nodes == 1;
+}
+
+// A product takes a step for each multiply-add, and one for each element of its operands and its result.
+static bool folded_elements(Arena *arena, int side) {
+    const char *zeros = repeated(arena, ",0", side * side - 1);
+    return simplified(arena, "", text(arena, "float[%d,%d] a = {1%s}", side, side, zeros), "y = MatMul(a, a)")
+        .patterns.count;
+}
+
+static bool recipe_levels(Arena *arena, int size) {
+    const char *nodes = text(arena, "c0 = Conv(x, w) %s y = Neg(c%d)", repeated(arena, "c+ = Mul(c#, k) ", size), size);
+    return simplified(arena, "float[1,1,2] x", "float[1,1,1] w = {3}, float k = {2}", nodes).after.nodes == 2;
+}
+
 // A method's body is the second level.
 static bool python_blocks(Arena *arena, int size) {
     const char *opening = "r# = If(c) <else_branch = e () => (e#) { e# = Neg(x) }, then_branch = t () => (r+) { ";
@@ -453,6 +483,9 @@ static const Limit limits[] = {
     EXACTLY(lowered_nodes, MAX_LOWERED_NODES),
     EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
     EXACTLY(rewrites_per_node, MAX_REWRITES_PER_NODE),
+    EXACTLY(simplifying_rounds, MAX_SIMPLIFYING_ROUNDS),
+    {"MAX_FOLDED_ELEMENTS", folded_elements, 321, 322},
+    EXACTLY(recipe_levels, MAX_RECIPE_DEPTH),
     EXACTLY(python_blocks, MAX_PYTHON_BLOCKS),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
     EXACTLY(read_elements, MAX_READ_ELEMENTS),

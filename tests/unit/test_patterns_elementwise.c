@@ -42,6 +42,7 @@ static const Simplification rows[] = {
     {"a bias for each channel", CONV("float[2,1] k = {5,6}", "Sub(c, k)"), "Conv(x, [1,2,3,4], [-5,-6])"},
     {"a bias along the width", CONV("float[2] k = {5,6}", "Add(c, k)"), "Conv(x, *) Add(_, [5,6])"},
     {"a constant less the result", CONV("float k = {5}", "Sub(k, c)"), "Conv(x, *) Sub(5, _)"},
+    {"a factor of zero", CONV("float k = {0}", "Mul(k, c)"), "Conv(x, *) Mul(0, _)"},
     {"one factor", CONV("float k = {2}", "Mul(k, c)"), "Conv(x, [2,4,6,8])"},
     {"Gelu", GELU(20, "1.4142135"), "Gelu(x)"},
     {"Gelu before its opset", GELU(19, "1.4142135"), "Div(x, *) Erf(_) *"},

@@ -60,7 +60,7 @@ static const Simplification rows[] = {
      "(float[n,6] x) => (y) <int64[3] a = {-1,1,2}, int64[2] b = {0,-1}> { r = Reshape(x, a) y = Reshape(r, b) }",
      "Reshape(x, [-1,2])"},
     {"a target that comes at run time",
-     "(float[n,6] x, float[6,n] z) => (y) { f = Flatten<axis=0>(x) s = Shape(z) y = Reshape<allowzero=1>(f, s) }",
+     "(float[n,m] x, float[m,n] z) => (y) { f = Flatten<axis=0>(x) s = Shape(z) y = Reshape<allowzero=1>(f, s) }",
      "Shape(z) Reshape<allowzero=1>(x, _)"},
     {"ones around a size that depends on data",
      "(float[n] x) => (y) <int64[1] z = {0}, int64[2] a = {0,2}> { i = NonZero(x) u = Unsqueeze(i, a) y = Squeeze(u, "
