@@ -37,7 +37,7 @@ run 0 convert gelu.onnxtxt --opset 18 --simplify -o spelled.onnx
 operators spelled.onnx "Div Erf Add Mul Mul"
 run 0 convert spelled.onnx --opset 20 --simplify -o out.onnx
 operators out.onnx "Gelu"
-echo '{"version": 1, "name": "npu", "forbidden_operators": ["Gelu"]}' >npu.json
+echo '{"target_version": 1, "name": "npu", "forbidden_operators": ["Gelu"]}' >npu.json
 run 0 convert gelu.onnxtxt --target npu.json --simplify -o out.onnx
 operators out.onnx "Div Erf Add Mul Mul"
 

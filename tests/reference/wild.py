@@ -1,6 +1,6 @@
 """Judge onnxvet on ONNX files that other projects wrote, with ONNX Runtime (CPU, unoptimised) as the judge.
 
-    py wild.py [--tool PATH | --peer] --models FOLDER [--part check shapes fix convert simplify pytorch] [--only SUBSTRING]
+    py wild.py [--tool PATH | --peer] --models FOLDER [--part PART...] [--only SUBSTRING]
     py wild.py --fill --repos DIR --models FOLDER       # copy the files that are only listed out of git clones
 
 The files are those in FOLDER's manifest.tsv or, if it has none, every .onnx file under it. They come without data, so
