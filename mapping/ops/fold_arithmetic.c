@@ -98,7 +98,8 @@ static Number power(const Fold *f, const Site *s, const Number *x) {
 }
 
 static Number clipped(const Site *s, const Number *x) {
-    Number result = x[0];
+    // A bound that is left out is the greatest finite number, and not every runtime applies it.
+    Number result = x[0].is_real && isinf(x[0].real) ? UNKNOWN_NUMBER : x[0];
     if (has_input(s, 1) || has_attr(s, "min"))
         result = number_max(result, has_input(s, 1) ? x[1] : real_number(attr_float(s, "min")));
     if (has_input(s, 2) || has_attr(s, "max"))
@@ -109,7 +110,7 @@ static Number clipped(const Site *s, const Number *x) {
 static Number chosen(const Number *x) {
     if (dim_is_constant(x[0].top))
         return x[0].top.value ? x[1] : x[2];
-    return number_compare(x[1], EQUAL, x[2]) == YES ? x[1] : UNKNOWN_NUMBER;
+    return number_compare(x[1], EQUAL, x[2]) == YES && signbit(x[1].real) == signbit(x[2].real) ? x[1] : UNKNOWN_NUMBER;
 }
 
 // And is settled by a 0, and Or by a 1, whatever the other input is.
@@ -159,7 +160,7 @@ FOLD(not, fold_if_all_known, number_sub(whole_number(dim_of(1)), x[0]))
 FOLD(or, fold_if_any_known, settled_by(x, 1))
 FOLD(pow, fold_if_all_known, power(f, s, x))
 FOLD(reciprocal, fold_if_all_known, number_div(real_number(1), x[0]))
-FOLD(relu, fold_if_all_known, number_max(x[0], real_number(0)))
+FOLD(relu, fold_if_all_known, x[0].is_real &&x[0].real == 0 ? x[0] : number_max(x[0], real_number(0)))
 FOLD(round, fold_if_all_known, x[0].is_real ? real_number(nearbyint(x[0].real)) : whole_number(number_dim(x[0])))
 FOLD(sign, fold_if_all_known, sign_of(x))
 FOLD(sqrt, fold_if_all_known, x[0].is_real ? real_number(sqrt(x[0].real)) : UNKNOWN_NUMBER)

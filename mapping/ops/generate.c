@@ -130,15 +130,14 @@ static void infer_range(Site *s) {
         set_output_extremes(s, (Extremes){last, first});
 }
 
-// Some runtimes add step by step and others multiply, so floats are exact only while both give the same.
+// Some runtimes add step by step and others multiply, so floats are known only while both give the same.
 static bool fold_range(Fold *f, Site *s) {
-    Number start = input_number(s, 0, 0), delta = input_number(s, 2, 0), next = start;
+    Number delta = input_number(s, 2, 0), next = input_number(s, 0, 0);
     for (size_t i = 0; i < f->count; i++) {
         put(f, i, next);
         next = number_add(next, delta);
         if (number_compare(next, EQUAL, number_as(next, f->element)) != YES)
-            next = start.is_real && delta.is_real ? rounded_number(f, start.real + (double)(i + 1) * delta.real)
-                                                  : UNKNOWN_NUMBER;
+            next = UNKNOWN_NUMBER;
     }
     return true;
 }

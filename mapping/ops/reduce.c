@@ -72,40 +72,72 @@ static size_t position_on(Shape data, uint64_t axes, size_t index) {
     return position;
 }
 
-static bool fold_reduction(Fold *f, Site *s, Number (*combine)(Number, Number), Number of_none) {
+typedef struct {
+    Number (*combine)(Number, Number);
+    Number of_none;
+    bool squares;                                  // Each element, first.
+    double (*finish)(double total, size_t length); // For floats, and it rounds.
+} Reduction;
+
+static Number reduced_element(Fold *f, Reduction reduction, size_t position) {
+    Number element = operand(f, 0, position);
+    return reduction.squares ? number_mul(element, element) : element;
+}
+
+static bool fold_reduction(Fold *f, Site *s, Reduction reduction) {
     Shape data = input_shape(s, 0);
     Ints listed;
-    if (!knows(f, 0) || setting_ints(s, "axes", &listed) == DYNAMIC)
+    if ((reduction.finish && !(f->may_round && element_is_float(f->element))) || !knows(f, 0) ||
+        setting_ints(s, "axes", &listed) == DYNAMIC || !afford(f, static_count(data)))
         return false;
     uint64_t axes = !listed.count && attr_int(s, "noop_with_empty_axes") ? 0 : axis_set(s, listed, data.rank);
     for (size_t i = 0; i < f->count; i++) {
         size_t length = static_count(data) / f->count, first = length ? position_on(data, ~axes, i) : 0;
-        Number total = length ? operand(f, 0, first) : of_none;
+        Number total = length ? reduced_element(f, reduction, first) : reduction.of_none;
         for (size_t j = 1; j < length; j++)
-            total = exactly(f, combine(total, operand(f, 0, first + position_on(data, axes, j))));
-        put(f, i, total);
+            total =
+                exactly(f, reduction.combine(total, reduced_element(f, reduction, first + position_on(data, axes, j))));
+        put(f, i, reduction.finish && total.is_real ? real_number(reduction.finish(total.real, length)) : total);
     }
     return true;
 }
 
 static bool fold_sum(Fold *f, Site *s) {
-    return fold_reduction(f, s, number_add, whole_number(dim_of(0)));
+    return fold_reduction(f, s, (Reduction){number_add, whole_number(dim_of(0))});
 }
 
 static bool fold_product(Fold *f, Site *s) {
-    return fold_reduction(f, s, number_mul, whole_number(dim_of(1)));
+    return fold_reduction(f, s, (Reduction){number_mul, whole_number(dim_of(1))});
+}
+
+static double mean_of(double total, size_t length) {
+    return total / (double)length;
+}
+
+static bool fold_mean(Fold *f, Site *s) {
+    return fold_reduction(f, s, (Reduction){number_add, UNKNOWN_NUMBER, .finish = mean_of});
+}
+
+static double root_of(double total, size_t length) {
+    (void)length;
+    return sqrt(total);
+}
+
+// As weight normalization has it.
+static bool fold_norm(Fold *f, Site *s) {
+    return fold_reduction(f, s, (Reduction){number_add, real_number(0), .squares = true, .finish = root_of});
 }
 
 static Number infinite(const Fold *f, double infinity) {
     return element_is_float(f->element) ? rounded_number(f, infinity) : UNKNOWN_NUMBER;
 }
 
-static bool fold_min(Fold *f, Site *s) {
-    return fold_reduction(f, s, number_min, infinite(f, INFINITY));
+static bool fold_least(Fold *f, Site *s) {
+    return fold_reduction(f, s, (Reduction){number_min, infinite(f, INFINITY)});
 }
 
-static bool fold_max(Fold *f, Site *s) {
-    return fold_reduction(f, s, number_max, infinite(f, -INFINITY));
+static bool fold_greatest(Fold *f, Site *s) {
+    return fold_reduction(f, s, (Reduction){number_max, infinite(f, -INFINITY)});
 }
 
 static void infer_arg_extreme(Site *s) {
@@ -142,7 +174,7 @@ static bool fold_running_sum(Fold *f, Site *s) {
         Number total = number_as(whole_number(dim_of(0)), f->element);
         for (size_t step = 0; step < size; step++) {
             size_t position = (line / stride * size + (is_reversed ? size - 1 - step : step)) * stride + line % stride;
-            Number next = exactly(f, number_add(total, operand(f, 0, position)));
+            Number next = step ? exactly(f, number_add(total, operand(f, 0, position))) : operand(f, 0, position);
             put(f, position, is_exclusive ? total : next);
             total = next;
         }
@@ -185,12 +217,12 @@ static const OpDef rows[] = {
     {"CumProd", PURE | FIRST_SHAPE, .infer = infer_cumulative, .torch = "torch.cumprod"},
     {"CumSum", PURE | FIRST_SHAPE, .infer = infer_cumulative, .fold = fold_running_sum, .torch = "torch.cumsum"},
     {"ReduceL1", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
-    {"ReduceL2", PURE, .infer = infer_reduce, .torch = "torch.linalg.vector_norm"},
+    {"ReduceL2", PURE, .infer = infer_reduce, .fold = fold_norm, .torch = "torch.linalg.vector_norm"},
     {"ReduceLogSum", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.log follows the sum."},
     {"ReduceLogSumExp", PURE, .infer = infer_reduce, .torch = "torch.logsumexp"},
-    {"ReduceMax", PURE, .infer = infer_reduce, .fold = fold_max, .torch = "torch.amax"},
-    {"ReduceMean", PURE, .infer = infer_reduce, .torch = "torch.mean"},
-    {"ReduceMin", PURE, .infer = infer_reduce, .fold = fold_min, .torch = "torch.amin"},
+    {"ReduceMax", PURE, .infer = infer_reduce, .fold = fold_greatest, .torch = "torch.amax"},
+    {"ReduceMean", PURE, .infer = infer_reduce, .fold = fold_mean, .torch = "torch.mean"},
+    {"ReduceMin", PURE, .infer = infer_reduce, .fold = fold_least, .torch = "torch.amin"},
     {"ReduceProd", PURE, .infer = infer_reduce, .fold = fold_product, .torch = "torch.prod"},
     {"ReduceSum", PURE, .infer = infer_reduce, .fold = fold_sum, .torch = "torch.sum"},
     {"ReduceSumSquare", PURE, .infer = infer_reduce, .torch = "torch.sum", .note = "torch.square precedes the sum."},

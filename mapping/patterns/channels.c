@@ -7,6 +7,8 @@
 #include <math.h>
 
 enum { WEIGHT = 1, BIAS = 2 };
+// Each list of numbers is held several times on its way into a weight or a bias.
+enum { COPIES_OF_A_LIST = 4 };
 
 // The weights are not read, so a factor must leave room for any that a model may sensibly have.
 static const double LARGEST_FACTOR = 0x1p40;
@@ -97,9 +99,10 @@ static Value *scaled_weight(Builder *b, const Host *host, const double *factors)
 }
 
 // One number for each channel, from an input that has that many or just one. NULL if they are not known.
-static double *channel_numbers(const Site *s, size_t index, size_t channels) {
+static double *channel_numbers(const Builder *b, const Site *s, size_t index, size_t channels) {
     Reals reals;
-    if (!input_reals(s, index, &reals) || (reals.count != channels && reals.count != 1))
+    if (!input_reals(s, index, &reals) || (reals.count != channels && reals.count != 1) ||
+        !may_compute(b, COPIES_OF_A_LIST * channels))
         return NULL;
     double *numbers = NEW_ARRAY(s->arena, double, channels);
     for (size_t i = 0; i < channels; i++)
@@ -120,7 +123,7 @@ static bool fits_channels(Shape shape, int rank, size_t channels) {
 static Value *fuse(Builder *b, const Host *host, const double *factors, const double *shifts) {
     const Site *s = &host->site;
     bool has_bias = has_input(s, BIAS);
-    double *bias = has_bias ? channel_numbers(s, BIAS, host->channels) : NEW_ARRAY(b->arena, double, host->channels);
+    double *bias = has_bias ? channel_numbers(b, s, BIAS, host->channels) : NEW_ARRAY(b->arena, double, host->channels);
     if (!bias || (has_bias && !fits_channels(input_shape(s, BIAS), 2, host->channels)) ||
         (!has_bias && value_at(s->node->inputs, BIAS)))
         return NULL;
@@ -143,8 +146,8 @@ Value *fuse_batch_norm(Builder *b, Site *s) {
     Host host;
     if (!is_inferring(s) || !find_host(b, input_value(s, 0), &host))
         return NULL;
-    double *factors = channel_numbers(s, 1, host.channels), *shifts = channel_numbers(s, 2, host.channels);
-    const double *means = channel_numbers(s, 3, host.channels), *variances = channel_numbers(s, 4, host.channels);
+    double *factors = channel_numbers(b, s, 1, host.channels), *shifts = channel_numbers(b, s, 2, host.channels);
+    const double *means = channel_numbers(b, s, 3, host.channels), *variances = channel_numbers(b, s, 4, host.channels);
     if (!factors || !shifts || !means || !variances)
         return NULL;
     for (size_t i = 0; i < host.channels; i++) {
@@ -161,7 +164,7 @@ Value *fuse_channel_constant(Builder *b, Site *s) {
     if (!broadcasts_plainly(s) || !find_host(b, input_value(s, !constant), &host))
         return NULL;
     double *numbers = fits_channels(input_shape(s, constant), input_shape(s, !constant).rank, host.channels)
-                          ? channel_numbers(s, constant, host.channels)
+                          ? channel_numbers(b, s, constant, host.channels)
                           : NULL;
     if (!numbers)
         return NULL;

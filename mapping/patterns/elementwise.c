@@ -10,7 +10,8 @@
 
 // The position of an operand that is filled with `unit` and widens nothing, or -1. `found` gets it with its sign.
 static int unit_operand(const Builder *b, const Site *s, double unit, double *found) {
-    for (int i = 1; i >= !has_trait(s->op, COMMUTATIVE) && broadcasts_plainly(s); i--)
+    int first = has_trait(s->op, COMMUTATIVE) ? 0 : 1;
+    for (int i = 1; i >= first && broadcasts_plainly(s); i--)
         if (broadcasts_into(input_shape(s, (size_t)i), input_shape(s, !i)) &&
             is_uniform(b, input_value(s, (size_t)i), found) && *found == unit)
             return i;
@@ -64,7 +65,8 @@ static Value *without_zero(Builder *b, Site *s) {
     if (position < 0)
         return NULL;
     Value *x = input_value(s, !position);
-    bool is_exact = element_is_integer(output_element(s, 0)) || !signbit(zero) == same_text(s->node->op_type, "Sub");
+    bool adds_negative_zero = signbit(same_text(s->node->op_type, "Sub") ? -zero : zero);
+    bool is_exact = element_is_integer(output_element(s, 0)) || adds_negative_zero;
     return is_exact || is_sum_of_products(x) || is_sign_of_zero_unseen(s->node->outputs.items[0]) ? x : NULL;
 }
 
@@ -112,7 +114,7 @@ static bool others_supply(const Site *s, size_t index, Shape small) {
 }
 
 static Value *leave_to_broadcasting(Builder *b, Site *s) {
-    for (size_t i = 0; i < input_count(s) && broadcasts_plainly(s); i++) {
+    for (size_t i = 0; i < input_count(s) && input_count(s) <= MAX_FOLDED_INPUTS && broadcasts_plainly(s); i++) {
         Site maker;
         Value *large = input_value(s, i), *small = NULL;
         double number;

@@ -1,34 +1,12 @@
 #include "mapping/patterns/match.h"
 
 #include "onnx/evaluate/stored.h"
-#include "onnx/proto/pieces.h"
 
-// Nodes between a value and the constant that fills it; and elements that are read at first, as most weights differ
-// there.
-enum { LONGEST_CHAIN = 8, FIRST_ELEMENTS = 8 };
+// Nodes between a value and the constant that fills it.
+enum { LONGEST_CHAIN = 8 };
 
 bool is_sole_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker) {
     return is_result_of(b, value, op_type, maker) && value->uses == 1 && given_count(maker->node->outputs) == 1;
-}
-
-static bool is_uniform_tensor(Document *document, const Tensor *tensor, double *number) {
-    size_t width = (size_t)element_info(tensor->element)->bits / 8;
-    char first[sizeof(uint64_t)];
-    if (!width || width > sizeof first || moves_elements(tensor))
-        return false;
-    TensorReader reader;
-    Piece piece;
-    open_reader(&reader, document, tensor);
-    bool is_read = next_short_piece(&reader, FIRST_ELEMENTS, &piece), same = is_read;
-    if (is_read)
-        memcpy(first, piece.data, width);
-    for (; same && is_read; is_read = same && next_piece(&reader, &piece))
-        same = !memcmp(piece.data, first, width) && !memcmp(piece.data, piece.data + width, (piece.count - 1) * width);
-    close_reader(&reader);
-    Number found =
-        same && !reader.error ? number_as(load_number(first, tensor->element), ELEMENT_DOUBLE) : UNKNOWN_NUMBER;
-    *number = found.real;
-    return found.is_real;
 }
 
 static bool only_repeats_elements(const Value *value) {
@@ -43,11 +21,11 @@ bool is_uniform(const Builder *b, const Value *value, double *number) {
     Site fill;
     *number = 0;
     if (is_result_of(b, value, "ConstantOfShape", &fill))
-        return !has_attr(&fill, "value") || is_uniform_tensor(document, attr_tensor(&fill, "value"), number);
+        return !has_attr(&fill, "value") || is_uniform_tensor(b, attr_tensor(&fill, "value"), number);
     const Tensor *tensor = constant_tensor(b->site->analysis, value);
     if (!tensor && value && is_made_by(value, "Constant"))
         tensor = tensor_of_contents(document, value_fact(b, value));
-    return tensor && is_uniform_tensor(document, tensor, number);
+    return tensor && is_uniform_tensor(b, tensor, number);
 }
 
 bool is_filled_with(const Builder *b, const Value *value, double number) {

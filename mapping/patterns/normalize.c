@@ -4,6 +4,9 @@
 #include "mapping/patterns/match.h"
 #include "onnx/evaluate/stored.h"
 
+// Elements of the scale that is made up for a normalization that has none.
+enum { MOST_STORED_ONES = 2048 };
+
 // How many last axes of `x` a ReduceMean averages and keeps, or 0 if the value is anything else.
 static int averaged_axes(const Builder *b, const Value *value, Value **x) {
     Site mean;
@@ -63,6 +66,14 @@ static Value *uncentred(const Builder *b, const Value *value, int axes) {
     return is_centred ? averaged : NULL;
 }
 
+// Then that scale takes the place of the ones at once.
+static bool is_scaled_next(const Builder *b, const Site *s, Shape normalized) {
+    const Value *result = s->node->outputs.items[0];
+    const Use *use = result->uses == 1 ? result->readers : NULL;
+    return use && use->node->graph == s->node->graph && is_made_by(value_at(use->node->outputs, 0), "Mul") &&
+           shape_same(value_shape(b, value_at(use->node->inputs, 1 - use_position(use))), normalized);
+}
+
 static Value *emit_norm(Builder *b, const Site *s, Value *scaled, const Value *deviation) {
     double epsilon;
     int axes = deviation_axes(b, deviation, scaled, &epsilon);
@@ -73,7 +84,9 @@ static Value *emit_norm(Builder *b, const Site *s, Value *scaled, const Value *d
     Shape shape = value_shape(b, scaled), normalized = shape_slice(shape, shape.rank - axes, shape.rank);
     Dim count = shape_elements(normalized);
     if (!target_has(b, op_type) || output_shape(s, 0).rank != shape.rank || !shape_is_static(normalized) ||
-        !dim_is_constant(count) || count.value < 1 || count.value > MAX_READ_ELEMENTS)
+        !dim_is_constant(count) || count.value < 1 ||
+        count.value > (is_scaled_next(b, s, normalized) ? MAX_READ_ELEMENTS : MOST_STORED_ONES) ||
+        !may_compute(b, (size_t)count.value))
         return NULL;
     Arena scratch = {0};
     double *ones = NEW_ARRAY(&scratch, double, (size_t)count.value);

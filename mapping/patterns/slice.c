@@ -2,7 +2,7 @@
 #include "mapping/patterns/match.h"
 #include "mapping/patterns/sizes.h"
 
-// Slices of one value that are looked at, to see whether they cut it into parts.
+// The parts that a new Split or Concat may have.
 enum { MOST_PARTS = 64 };
 
 // A Slice's lists, with its axes counted from 0.
@@ -134,7 +134,7 @@ static Value *remove_split(Builder *b, Site *s) {
 
 // Negative if it counts from an unknown rank.
 static int64_t axis_of(const Site *s) {
-    int64_t axis = attr_int_or(s, "axis", same_text(s->node->op_type, "Concat"));
+    int64_t axis = attr_int_or(s, "axis", same_text(s->node->op_type, "Concat") ? 1 : 0);
     return axis < 0 ? axis + output_shape(s, 0).rank : axis;
 }
 

@@ -53,22 +53,22 @@ typedef struct {
 static Value *constant_target(Builder *b, const Site *s, Shape x, Stated stated) {
     Shape result = output_shape(s, 0);
     int64_t target[MAX_RANK];
-    int open = -1, stated_open = -1;
+    int wildcard = -1, stated_wildcard = -1;
     for (int axis = 0; axis < result.rank; axis++) {
-        Dim size = result.dims[axis], said = stated.sizes.count ? stated.sizes.items[axis] : UNKNOWN_DIM;
-        Dim there = shape_dim(x, axis);
-        stated_open = dim_is(said, -1) ? axis : stated_open;
+        Dim size = result.dims[axis], stated_size = stated.sizes.count ? stated.sizes.items[axis] : UNKNOWN_DIM;
+        Dim copied = shape_dim(x, axis);
+        stated_wildcard = dim_is(stated_size, -1) ? axis : stated_wildcard;
         if (dim_is_constant(size) && size.value > 0)
             target[axis] = size.value;
-        else if (dim_same(size, there) || dim_same(said, there) || (dim_is(said, 0) && stated.copies))
+        else if (dim_same(size, copied) || dim_same(stated_size, copied) || (dim_is(stated_size, 0) && stated.copies))
             target[axis] = 0;
-        else if (open >= 0)
+        else if (wildcard >= 0)
             return NULL;
         else
-            target[open = axis] = -1;
+            target[wildcard = axis] = -1;
     }
-    for (int axis = 0; axis < result.rank && open >= 0; axis++)
-        if (!target[axis] && (stated_open < 0 || stated_open == axis) &&
+    for (int axis = 0; axis < result.rank && wildcard >= 0; axis++)
+        if (!target[axis] && (stated_wildcard < 0 || stated_wildcard == axis) &&
             !holds_in_every_run(s, result.dims[axis], GREATER, dim_of(0)))
             return NULL;
     return result.ranked ? const_ints(b, (Ints){target, (size_t)result.rank}) : NULL;

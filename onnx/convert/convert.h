@@ -1,7 +1,8 @@
 // Rewriting a model for other opsets, so that it computes the same or is refused.
 #pragma once
 
-#include "onnx/simplify/simplify.h"
+#include "onnx/simplify/summary.h"
+#include "onnx/target/target.h"
 
 enum { LOWEST_TARGET_OPSET = 7 };
 

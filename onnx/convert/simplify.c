@@ -1,4 +1,5 @@
 // The pass for --simplify: inference and patterns in turn, until nothing changes.
+#include "onnx/simplify/simplify.h"
 #include "onnx/convert/pipeline.h"
 #include "onnx/rewrite/declare.h"
 
@@ -38,9 +39,11 @@ static bool infer_by_proof(Pipeline *p) {
 static void run_rounds(Pipeline *p, Simplified *done) {
     Simplifier *sim = open_simplifier(p->r, p->is_at_goal ? p->goal.targets : (Targets){0}, p->goal.skipped, done);
     remove_dead(sim);
-    for (int round = 0; infer_by_proof(p) && round < MAX_SIMPLIFYING_ROUNDS; round++)
-        if (!remove_dead(sim) && !apply_patterns(sim))
-            break;
+    int round = 0;
+    while (infer_by_proof(p) && round < MAX_SIMPLIFYING_ROUNDS && (remove_dead(sim) || apply_patterns(sim)))
+        round++;
+    if (round == MAX_SIMPLIFYING_ROUNDS || has_met_limit(sim))
+        record_change(p, NULL, "met a limit on the work of one run; simplifying the output again may remove more");
     close_simplifier(sim);
 }
 

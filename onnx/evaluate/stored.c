@@ -13,7 +13,7 @@ typedef struct {
     const Tensor *const *inputs, **outputs;
     Bytes *read; // By input.
     char *written;
-    size_t *budget;
+    FoldBudget *budget;
     bool failed;
 } Stored;
 
@@ -76,8 +76,7 @@ const Tensor *tensor_of_contents(Document *document, const Fact *fact) {
 
 static bool afford_stored(Fold *f, size_t steps) {
     Stored *stored = (Stored *)f;
-    stored->failed |= steps > *stored->budget;
-    *stored->budget -= stored->failed ? 0 : steps;
+    stored->failed = stored->failed || !spend(stored->budget, steps);
     return !stored->failed;
 }
 
@@ -90,7 +89,7 @@ static const char *input_place(Stored *stored, size_t input, size_t position) {
     const Tensor *tensor = stored->inputs[input];
     Bytes *raw = &stored->read[input];
     if (!raw->data && !stored->failed)
-        stored->failed = !width_of(tensor->element) || !afford_stored(&stored->fold, (size_t)tensor_count(tensor)) ||
+        stored->failed = !width_of(tensor->element) || !afford_stored(&stored->fold, reading_cost(tensor)) ||
                          !tensor_raw(&stored->scratch, stored->document, tensor, raw);
     stored->failed |= position * width_of(tensor->element) >= raw->length;
     return stored->failed ? NULL : raw->data + position * width_of(tensor->element);
@@ -193,7 +192,7 @@ static bool select_stored(Fold *f, size_t output) {
     return open_output((Stored *)f, output);
 }
 
-bool fold_stored(Site *s, const Tensor *const *inputs, const Tensor **outputs, size_t *budget) {
+bool fold_stored(Site *s, const Tensor *const *inputs, const Tensor **outputs, FoldBudget *budget) {
     static const FoldMode mode = {knows_stored, stored_operand, written_stored, put_stored,
                                   pick_stored,  walk_stored,    select_stored,  afford_stored};
     Stored stored = {{&mode, s, .may_round = true}, .document = s->analysis->model->document};

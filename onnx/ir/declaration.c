@@ -20,7 +20,7 @@ Dim stated_dim(DimPool *dims, StatedSize size, const char *input, size_t axis) {
         return dim_of(size.number);
     const char *name = size.kind == SIZE_NAME ? size.name : "";
     // Converters write these for "any size", and do not mean that two such sizes are equal.
-    if (!*name || same_text(name, "?") || same_text(name, "None") || same_text(name, "-1"))
+    if (!*name || same_text(name, "?") || same_text(name, "*") || same_text(name, "None") || same_text(name, "-1"))
         return input ? dim_symbol(dims, text(dims->arena, "%s:%zu", input, axis)) : UNKNOWN_DIM;
     return input ? dim_symbol(dims, name) : dim_find_symbol(dims, name);
 }

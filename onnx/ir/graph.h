@@ -137,6 +137,11 @@ typedef struct {
     size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
 } Model;
 
+// What a model holds. In a function's body, a constant is a node.
+typedef struct {
+    int64_t nodes, constant_bytes;
+} Bulk;
+
 // NULL if the domain is not imported.
 const Opset *find_opset(Opsets opsets, const char *domain);
 // The imports that hold for a graph: its function's, or the model's.

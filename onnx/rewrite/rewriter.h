@@ -9,11 +9,6 @@
 #include "onnx/rewrite/journal.h"
 #include "onnx/rewrite/names.h"
 
-// What a model holds. In a function's body, a constant is a node.
-typedef struct {
-    int64_t nodes, constant_bytes;
-} Bulk;
-
 typedef struct {
     Arena *arena;
     Model *model;

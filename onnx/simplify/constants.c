@@ -83,8 +83,11 @@ void merge_constant(Simplifier *sim, Value *value) {
     if (!value->readers || is_skipped(sim, &merging_constants))
         return;
     const Tensor *tensor = constant_tensor(sim->r->analysis, value);
-    // Other tools' inference reads a list of axes or sizes only from the graph of its node.
-    const void *key[] = {first_alike(sim, tensor), is_weight(tensor) ? NULL : value->graph};
+    // Other tools' inference reads a list of axes or sizes only from the graph of its node, and not from a data file.
+    bool is_list = !is_weight(tensor);
+    if (is_list && tensor->is_external)
+        return;
+    const void *key[] = {first_alike(sim, tensor), is_list ? value->graph : NULL};
     TableEntry *entry = table_entry_copying(&sim->round.arena, &sim->round.constants, (const void *)key, sizeof key);
     Value *earlier = entry->value;
     if (!earlier || earlier == value || !is_in_reach(earlier, value->graph)) {

@@ -15,6 +15,11 @@ static inline const Tensor *constant_tensor(const Analysis *analysis, const Valu
     return value->origin == FROM_INITIALIZER ? value->tensor : NULL;
 }
 
+// Whether all its elements are one number.
+bool is_uniform_tensor(const Builder *b, const Tensor *tensor, double *number);
+// A pattern that computes many elements asks for them first. They count as folded ones.
+bool may_compute(const Builder *b, size_t elements);
+
 // The elements of an integer tensor, if all are known and some are symbolic; else none.
 Dims listed_symbols(const Fact *fact);
 // Earlier values that have a symbolic size in their shape or among their elements, and that a new node can read.

@@ -1,8 +1,8 @@
 // One round: the walk over all nodes, and the choice among the patterns for each.
 #include "onnx/check/dead.h"
 #include "onnx/rewrite/imports.h"
+#include "onnx/simplify/growth.h"
 #include "onnx/simplify/pattern.h"
-#include "onnx/simplify/simplifier.h"
 
 // They are tried in this order, and before an operator's own.
 static const GeneralPattern *const general_patterns[] = {&storing_constants, &removing_no_ops, &merging_twins,
@@ -10,10 +10,14 @@ static const GeneralPattern *const general_patterns[] = {&storing_constants, &re
 
 Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, Simplified *done) {
     Simplifier *sim = NEW(r->arena, Simplifier);
-    *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .elements_left = MAX_FOLDED_ELEMENTS};
+    *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .budget = {MAX_FOLDED_ELEMENTS}};
     sim->rewrites_left = (size_t)bulk_of(r->model).nodes * MAX_REWRITES_PER_NODE;
     sim->replacer->simplifier = sim;
     return sim;
+}
+
+bool has_met_limit(const Simplifier *sim) {
+    return sim->budget.fell_short || (!sim->rewrites_left && sim->done->patterns.count);
 }
 
 void close_simplifier(Simplifier *sim) {
@@ -41,14 +45,14 @@ static bool try_pattern(Simplifier *sim, Site *s, GeneralPattern tried, Node **n
     if (is_skipped(sim, &tried.pattern))
         return false;
     Bulk before = r->gained;
+    int64_t most_nodes = before.nodes - (tried.pattern.must_shrink ? 1 : 0);
     size_t first_made = sim->replacer->made.count;
     Trial trial = begin_trial(&r->journal);
     bool applies = tried.apply ? tried.apply(sim, s) : replace_by_pattern(sim->replacer, node, tried.pattern.rewrite);
     if (applies) {
         *next = previous ? previous->next : node->graph->first;
         sweep(r);
-        applies = tried.apply ||
-                  (r->gained.nodes + tried.pattern.must_shrink <= before.nodes && !loses_kernel(sim, node, first_made));
+        applies = tried.apply || (r->gained.nodes <= most_nodes && !loses_kernel(sim, node, first_made));
     }
     if (!applies) {
         undo_trial(&r->journal, trial);
@@ -60,8 +64,9 @@ static bool try_pattern(Simplifier *sim, Site *s, GeneralPattern tried, Node **n
     return true;
 }
 
-static bool can_rewrite(const Site *s) {
-    if (!s->op || s->node->callee || s->has_open_attribute || is_faulty(s))
+static bool can_rewrite(const Simplifier *sim, const Site *s) {
+    bool feeds_fault = s->node->id < s->analysis->checked_nodes && sim->round.feeds_fault[s->node->id];
+    if (feeds_fault || !s->op || s->node->callee || s->has_open_attribute || is_faulty(s))
         return false;
     for (size_t i = 0; i < output_count(s); i++)
         if (output_fact(s, i)->disputed)
@@ -96,7 +101,8 @@ static void pass_graph(Simplifier *sim, Graph *graph) {
         if (node->is_erased)
             continue;
         Site s = site_of(sim->r->analysis, node);
-        bool is_plain = can_rewrite(&s), is_replaced = is_plain && sim->rewrites_left && try_patterns(sim, &s, &next);
+        bool is_plain = can_rewrite(sim, &s),
+             is_replaced = is_plain && sim->rewrites_left && try_patterns(sim, &s, &next);
         if (!is_replaced && node->regions)
             EACH (region, node->regions->graphs)
                 pass_graph(sim, *region);
@@ -124,6 +130,7 @@ static bool pass_model(Simplifier *sim) {
     EACH (graph, model->graphs)
         EACH (output, (*graph)->outputs)
             round->is_output[(*output)->id] = true;
+    round->feeds_fault = feeders_of_faults(&round->arena, sim->r->analysis);
     forget_bearers(&sim->r->names);
     pass_graph(sim, model->graph);
     EACH (function, model->functions)

@@ -1,6 +1,7 @@
 // The state of simplifying, shared by the files of this folder.
 #pragma once
 
+#include "onnx/evaluate/stored.h"
 #include "onnx/simplify/simplify.h"
 
 // What a round knows of the nodes that it has passed. An entry may be erased since, or lie in another scope.
@@ -14,6 +15,7 @@ typedef struct {
     Table size_holders;   // Of ValueList, by a symbolic size.
     LIST(bool) is_passed; // By node id.
     bool *is_output;      // By value id, for the values that the round began with.
+    bool *feeds_fault;    // By node id, likewise.
     uint32_t first_value;
 } Round;
 
@@ -33,7 +35,9 @@ struct Simplifier {
     Simplified *done;
     Arena arena;
     Table first_alike, by_head, by_hash; // See constants.c.
-    size_t elements_left, rewrites_left;
+    Table fillings;                      // Of Number, by tensor.
+    FoldBudget budget;
+    size_t rewrites_left;
     Growth growth;
     Round round;
 };
@@ -56,9 +60,11 @@ void merge_constant(Simplifier *sim, Value *value);
 
 // dead.c
 extern const Pattern removing_dead;
+// faults.c
+// By node id, for a settled model that was just checked.
+bool *feeders_of_faults(Arena *arena, const Analysis *analysis);
 // folding.c
 extern const GeneralPattern storing_constants, folding_constants;
-Growth growth_for(const Model *model);
 // identities.c
 extern const GeneralPattern removing_no_ops, removing_repeats;
 

@@ -62,3 +62,15 @@ run 0 convert outside.onnxtxt --simplify -o out.onnx
 says "needs its weights in out.onnx.data"
 cmp w.bin out.onnx.data
 operators out.onnx "MatMul"
+
+# A list of sizes comes inside, as runtimes read it while they load the graph.
+printf '\003\0\0\0\0\0\0\0\002\0\0\0\0\0\0\0' >s.bin
+model list.onnxtxt 18 'g (float[6] x) => (y) <int64[1,2] s = ["location": "s.bin"]> { t = Squeeze(s) y = Reshape(x, t) }'
+run 0 convert list.onnxtxt --simplify -o inside.onnx
+never_says "needs its weights"
+
+# Each round finds one more of these needless, and the rounds run out.
+chain=$(seq 30 | awk '{ printf "v%d = Add(v%d, z) ", $1, $1 - 1 }')
+model chain.onnxtxt 18 "g (float[2] v0) => (y) <float z = {0}> { $chain y = Exp(v30) }"
+run 0 convert chain.onnxtxt --simplify -o out.onnx
+says "met a limit on the work of one run"

@@ -183,7 +183,7 @@ static bool simplifying_rounds(Arena *arena, int size) {
     return simplified(arena, "float x", "int64[1] n0 = {1}", nodes).after.nodes == 1;
 }
 
-// A product takes a step for each multiply-add, and one for each element of its operands and its result.
+// A product takes a step for each multiply-add, and one for each element of its result.
 static bool folded_elements(Arena *arena, int side) {
     const char *zeros = repeated(arena, ",0", side * side - 1);
     return simplified(arena, "", text(arena, "float[%d,%d] a = {1%s}", side, side, zeros), "y = MatMul(a, a)")
@@ -484,7 +484,7 @@ static const Limit limits[] = {
     EXACTLY(lowering_depth, MAX_LOWERING_DEPTH),
     EXACTLY(rewrites_per_node, MAX_REWRITES_PER_NODE),
     EXACTLY(simplifying_rounds, MAX_SIMPLIFYING_ROUNDS),
-    {"MAX_FOLDED_ELEMENTS", folded_elements, 321, 322},
+    {"MAX_FOLDED_ELEMENTS", folded_elements, 322, 323},
     EXACTLY(recipe_levels, MAX_RECIPE_DEPTH),
     EXACTLY(python_blocks, MAX_PYTHON_BLOCKS),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),

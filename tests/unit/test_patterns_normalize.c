@@ -42,6 +42,10 @@ static const Simplification rows[] = {
      OPSET(23) "(float[n,2,3] x, float[2,3] g) => (y) <int64[2] a = {2,1}, float e = {0.25}, float one = {1}> { q = "
                "Mul(x, x) v = ReduceMean(q, a) s = Add(e, v) r = Sqrt(s) i = Div(one, r) o = Mul(i, x) y = Mul(g, o) }",
      "RMSNormalization<axis=-2, epsilon=0.25>(x, g)"},
+    {"too many ones for a scale",
+     OPSET(23) "(float[n,4000] x) => (y) <int64[1] a = {1}, float e = {0.25}> { q = Mul(x, x) v = ReduceMean(q, a) s = "
+               "Add(e, v) r = Sqrt(s) y = Div(x, r) }",
+     "Mul(x, x) *"},
     {"a second scale", OPSET(17) "(float[n,3] x, float[3] g) => (y) { o = LayerNormalization(x, g) y = Mul(o, g) }",
      "LayerNormalization(x, g) Mul(_, g)"},
 };

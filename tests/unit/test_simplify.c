@@ -81,6 +81,16 @@ static const Whole wholes[] = {
      "(float x) => (y) <int64 n = {3}, float one = {1}> { y = Loop(n, , one) <body = b (int64 i, bool c, float k) => "
      "(bool d, float l) { d = Identity(c) p = Mul(x, k) l = Mul(p, one) }> }",
      "Loop<*>(3, , 1) | Identity(c) Mul(x, k)"},
+    {"what feeds a branch that cannot run",
+     "(float[2] x, bool c) => (y) <float[3] k = {1,2,3}> { s = Shape(k) e = ConstantOfShape(s) y = " IF(
+         "o = Add(x, e)", "o = Abs(x)") " }",
+     "Shape([1,2,3]) ConstantOfShape(_) If<*>(c) | Add(x, _) | Abs(x)"},
+    {"a normalized weight",
+     "(float[3,100] x) => (y) <float[3,100] v = {@}, int64[1] a = {1}> { n = ReduceL2(v, a) w = Div(v, n) y = Mul(x, "
+     "w) }",
+     "Mul(x, w)", 300, 1200},
+    {"a small weight in 8 bits", "(float[20] x) => (y) <int8[20] q = {@}> { w = Cast<to=1>(q) y = Mul(x, w) }",
+     "Cast<to=1>(q) Mul(x, _)", 20},
     {"random draws", "() => (y) { a = RandomUniform<shape=[2]>() b = RandomUniform<shape=[2]>() y = Sub(a, b) }",
      "RandomUniform<*>() RandomUniform<*>() Sub(_, _)"},
     {"an unknown operator stays",
