@@ -19,7 +19,7 @@ static bool fold_elements(Fold *f, Site *s, Formula formula, size_t inputs) {
     }
     for (size_t position = 0; position < f->count; position++) {
         for (size_t i = 0; i < inputs; i++)
-            if (counts[i])
+            if (counts[i] > 1 || (counts[i] && !position))
                 x[i] = operand(
                     f, i, counts[i] == f->count ? position : broadcast_position(input_shape(s, i), f->shape, position));
         put(f, position, formula(f, s, x));

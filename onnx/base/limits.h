@@ -126,7 +126,7 @@ enum {
 enum {
     // Rounds over the whole model, each of which infers it anew. Real models need up to six.
     MAX_SIMPLIFYING_ROUNDS = 24,
-    // Elements that folding and fusing compute in one run. Each takes some 50 ns, and may stay in memory.
+    // Elements that folding and fusing compute in one run. Each takes some 100 ns, and may stay in memory.
     MAX_FOLDED_ELEMENTS = 1 << 25,
     // Changes of one weight that are applied as it is written. Reading it recurses once for each.
     MAX_RECIPE_DEPTH = 8,
