@@ -1,0 +1,7 @@
+#include "onnx/precision/numerics.h"
+
+static const OpDef rows[] = {
+    {"Det", NUMERICS(GROWS)},
+};
+
+const Family linear_precision = FAMILY(ONNX_DOMAIN, rows);

@@ -1,0 +1,95 @@
+// The pass for --precision, and the one that checks --keep-precision while the nodes still have their names.
+#include "onnx/convert/pipeline.h"
+#include "onnx/precision/casts.h"
+#include "onnx/precision/merge.h"
+#include "onnx/precision/retype.h"
+#include "onnx/precision/summary.h"
+#include "onnx/rewrite/calls.h"
+
+bool wants_kept_names(const Pipeline *p) {
+    return p->goal.kept_precision.count > 0;
+}
+
+void check_kept_names(Pipeline *p) {
+    Arena scratch = {0};
+    Names names = sparing_names(&scratch, p->model);
+    Table known = {0};
+    EACH (name, names)
+        table_mark(&scratch, &known, *name, strlen(*name));
+    EACH (name, p->goal.kept_precision) {
+        if (table_get(&known, *name))
+            continue;
+        const char *nearest = nearest_name(*name, names);
+        findings_add(
+            p->findings,
+            (Finding){.rule = RULE_CONVERT_NO_SUCH_NAME,
+                      .message =
+                          text(&scratch,
+                               "--keep-precision names '%s', which is no node, operator or value of the model", *name),
+                      .help = nearest ? text(&scratch, "did you mean '%s'?", nearest)
+                                      : "'onnxvet inspect --values' lists the nodes"});
+    }
+    arena_free(&scratch);
+}
+
+bool wants_precision(const Pipeline *p) {
+    return p->goal.precision != ELEMENT_UNKNOWN;
+}
+
+// Each call may need other types in the function's body.
+static void copy_functions(Pipeline *p) {
+    if (specialize_functions(p->r, NULL))
+        infer_again(p);
+    else
+        findings_add(
+            p->findings,
+            (Finding){.rule = RULE_FILE_LIMIT,
+                      .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
+                                      MAX_EXPANDED_NODES)});
+}
+
+static PrecisionSummary *retype_model(Rewriter *r, const Request *request) {
+    spell_out_casts(r, request);
+    remove_idle_casts(r, request);
+    Plan plan = {.request = request, .analysis = r->analysis};
+    list_steps(&plan);
+    if (narrows(request)) {
+        follow_risks(&plan);
+        follow_demands(&plan);
+    }
+    decide_groups(&plan);
+    PrecisionSummary *summary = summarize_plan(&plan);
+    carry_out(r, &plan);
+    arena_free(&plan.arena);
+    remove_idle_casts(r, request);
+    sweep(r);
+    settle(r);
+    return summary;
+}
+
+void change_precision(Pipeline *p) {
+    if (p->model->has_training_info) {
+        findings_add(p->findings,
+                     (Finding){.rule = RULE_CONVERT_REFUSED,
+                               .message = "the model has training graphs, whose precision cannot be changed",
+                               .help = "clear its training_info, or export it for inference"});
+        return;
+    }
+    Request request = {p->goal.precision, p->goal.converts_io, .targets = p->goal.targets, .opsets = p->goal.opsets};
+    EACH (name, p->goal.kept_precision)
+        table_mark(p->arena, &request.spared, *name, strlen(*name));
+    size_t casts = count_casts(p->r), functions = p->model->functions.count;
+    if (functions)
+        copy_functions(p);
+    if (has_errors(p->findings))
+        return;
+    PrecisionSummary *summary = retype_model(p->r, &request);
+    if (functions)
+        merge_equal_copies(p->r);
+    if (p->model->functions.count > functions)
+        record_change(p, NULL, "copied the functions whose calls differ in their types or attributes");
+    infer_again(p);
+    summary->casts_before = casts;
+    summary->casts_after = count_casts(p->r);
+    p->conversion->precision = summary;
+}

@@ -1,0 +1,12 @@
+// Tensors of float, float16 or bfloat16, in another of these types.
+#pragma once
+
+#include "onnx/ir/graph.h"
+#include "onnx/precision/halves.h"
+
+// It is lazy. `element` is float or float16.
+const Tensor *retyped_tensor(Document *document, const Tensor *source, Element element);
+// Reads the whole tensor, piece by piece. False if it cannot be read.
+bool measure_tensor(Document *document, const Tensor *tensor, Magnitudes *so_far);
+void measure_number(double number, Magnitudes *so_far);
+double magnitude_value(uint32_t bits);

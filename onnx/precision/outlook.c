@@ -1,0 +1,63 @@
+#include "onnx/precision/outlook.h"
+
+#include "onnx/precision/floats.h"
+
+#define LARGEST_HALF 65504.0
+#define LEAST_NORMAL_HALF 0x1p-14
+// From here on, neighbouring float16 numbers are 2 or more apart.
+#define COARSE_HALF 2048.0
+
+// Any weight has some elements near 0, so it counts as tiny only if all are.
+Outlook outlook_of_numbers(Magnitudes magnitudes, Provenance provenance) {
+    double smallest = magnitude_value(magnitudes.smallest), largest = magnitude_value(magnitudes.largest);
+    Reason risk = largest > LARGEST_HALF                            ? FOR_LARGE
+                  : largest > 0 && largest < LEAST_NORMAL_HALF      ? FOR_TINY
+                  : largest >= COARSE_HALF && provenance != WEIGHTS ? FOR_COARSE
+                                                                    : NO_REASON;
+    return (Outlook){provenance, risk, .has_tiny_number = smallest > 0 && smallest < LEAST_NORMAL_HALF};
+}
+
+Provenance stored_provenance(const Plan *plan, const Value *value) {
+    Shape shape = fact_of(plan->analysis, value)->type.shape;
+    Dim count = shape_elements(shape);
+    int long_axes = 0;
+    for (int axis = 0; axis < shape.rank; axis++)
+        long_axes += !dim_is(shape.dims[axis], 1);
+    return long_axes > 1 || !dim_is_constant(count) || count.value > MAX_CARRIED_ELEMENTS ? WEIGHTS : CONSTANTS;
+}
+
+Outlook outlook_of_stored(const Plan *plan, const Value *value) {
+    Document *document = plan->analysis->model->document;
+    Magnitudes magnitudes = {0};
+    // A tensor that cannot be read fails the writing too, which then says why.
+    if (!value->producer)
+        measure_tensor(document, value->is_sparse ? value->sparse->values : value->tensor, &magnitudes);
+    else
+        EACH (attribute, value->producer->attributes) {
+            if (attribute->type == ATTRIBUTE_TENSOR)
+                measure_tensor(document, attribute->tensor, &magnitudes);
+            else if (attribute->type == ATTRIBUTE_SPARSE_TENSOR)
+                measure_tensor(document, attribute->sparse->values, &magnitudes);
+            else if (attribute->type == ATTRIBUTE_FLOAT)
+                measure_number(attribute->f, &magnitudes);
+            else if (attribute->type == ATTRIBUTE_FLOATS)
+                portable_routines.measure((const char *)attribute->floats.items, attribute->floats.count, &magnitudes);
+        }
+    return outlook_of_numbers(magnitudes, stored_provenance(plan, value));
+}
+
+bool known_magnitudes(const Plan *plan, const Value *value, Magnitudes *magnitudes) {
+    const Contents *contents = fact_of(plan->analysis, value)->contents;
+    if (!contents || contents->count > MAX_CARRIED_ELEMENTS || (!contents->reals && !contents->dims) ||
+        fact_of(plan->analysis, value)->type.kind != TYPE_TENSOR)
+        return false;
+    double denominator = contents->denominator > 1 ? (double)contents->denominator : 1;
+    *magnitudes = (Magnitudes){0};
+    for (size_t i = 0; i < contents->count; i++) {
+        if (!contents->reals && !dim_is_constant(contents->dims[i]))
+            return false;
+        measure_number(contents->reals ? contents->reals[i] : (double)contents->dims[i].value / denominator,
+                       magnitudes);
+    }
+    return true;
+}
