@@ -188,16 +188,18 @@ void set_attributes(Rewriter *r, Node *node, Attributes attributes) {
     mark_changed(r, node);
 }
 
+void replace_input(Rewriter *r, Node *node, size_t index, Value *replacement) {
+    Value **input = (Value **)&node->inputs.items[index];
+    remove_reader(r, *input, &node->uses[index]);
+    SET(&r->journal, *input, replacement);
+    add_reader(r, replacement, &node->uses[index]);
+    SET(&r->journal, replacement->uses, replacement->uses + 1);
+    mark_changed(r, node);
+}
+
 void replace_uses(Rewriter *r, Value *value, Value *replacement) {
-    while (value->readers && value != replacement) {
-        Use *use = value->readers;
-        Value **input = (Value **)&use->node->inputs.items[use_position(use)];
-        remove_reader(r, value, use);
-        SET(&r->journal, *input, replacement);
-        add_reader(r, replacement, use);
-        SET(&r->journal, replacement->uses, replacement->uses + 1);
-        mark_changed(r, use->node);
-    }
+    while (value->readers && value != replacement)
+        replace_input(r, value->readers->node, use_position(value->readers), replacement);
 }
 
 void take_over(Rewriter *r, Value *fresh, Value *value) {
@@ -244,6 +246,17 @@ void add_output(Rewriter *r, Graph *graph, Value *value, const Declaration *decl
     APPEND(&r->journal, r->arena, graph->outputs, value);
     if (declaration)
         APPEND(&r->journal, r->arena, graph->declared_outputs, attach_declaration(r, value, declaration, false));
+}
+
+void replace_output(Rewriter *r, Graph *graph, size_t index, Value *replacement) {
+    lose_use(r, graph->outputs.items[index]);
+    SET(&r->journal, graph->outputs.items[index], replacement);
+    SET(&r->journal, replacement->uses, replacement->uses + 1);
+    if (index >= graph->declared_outputs.count)
+        return;
+    Declaration **declared = &graph->declared_outputs.items[index];
+    withdraw_declaration(r, *declared);
+    SET(&r->journal, *declared, attach_declaration(r, replacement, *declared, false));
 }
 
 void make_input_constant(Rewriter *r, Value *input) {

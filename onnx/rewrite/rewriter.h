@@ -57,6 +57,9 @@ void set_attributes(Rewriter *r, Node *node, Attributes attributes);
 
 // Has every node that reads `value` read `replacement`. A graph that has `value` as an output keeps it.
 void replace_uses(Rewriter *r, Value *value, Value *replacement);
+// The same for one input of a node, and for one output of a graph, whose declaration passes to the replacement.
+void replace_input(Rewriter *r, Node *node, size_t index, Value *replacement);
+void replace_output(Rewriter *r, Graph *graph, size_t index, Value *replacement);
 // Has the producer of `fresh` write `value` in its place, and erases `fresh`. So `value` keeps its name and readers.
 void take_over(Rewriter *r, Value *fresh, Value *value);
 void rename_value(Rewriter *r, Value *value, const char *name);
