@@ -10,7 +10,7 @@ static Family *const families[] = {
 #undef FAMILY_FILE
 };
 
-static const Primitives primitives = {"Identity", "Cast", "to", "Constant", "value"};
+static const Primitives primitives = {"Identity", "Cast", "to", "Constant", "value", "Max"};
 
 Registry builtin_registry(void) {
     return (Registry){.families = {families, COUNT(families)}, .primitives = &primitives};

@@ -10,6 +10,7 @@ typedef struct ShapeRule ShapeRule;
 typedef struct Call Call;
 typedef struct Module Module;
 typedef struct LoopNest LoopNest;
+typedef struct Numerics Numerics;
 typedef struct Operator Operator;
 
 typedef enum {

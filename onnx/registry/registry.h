@@ -20,7 +20,7 @@ typedef struct {
 
 // The operators of ai.onnx that the engine itself writes.
 typedef struct {
-    const char *copy, *cast, *cast_attribute, *constant, *constant_attribute;
+    const char *copy, *cast, *cast_attribute, *constant, *constant_attribute, *maximum;
 } Primitives;
 
 // Ready for use once it has its families and primitives.
