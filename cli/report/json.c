@@ -40,6 +40,8 @@ static cJSON *conversion_json(Arena *arena, const Conversion *conversion) {
         cJSON_AddItemToArray(changes, entry);
     }
     add_item(object, "changes", changes);
+    if (conversion->precision)
+        add_item(object, "precision", precision_json(conversion->precision));
     return object;
 }
 

@@ -102,6 +102,8 @@ void print_inspection(Sink *sink, const Options *options, Job *job);
 void write_inspection_json(Sink *sink, Job *job);
 void print_analysis(Sink *sink, const Options *options, Job *job);
 void write_analysis_json(Sink *sink, Job *job);
+void print_precision(Sink *sink, Arena *arena, const PrecisionSummary *summary);
+cJSON *precision_json(const PrecisionSummary *summary);
 const char *cost_text(Arena *arena, const Cost *cost);
 // "needs --dim batch=N".
 const char *binding_advice(Arena *arena, Names unbound);

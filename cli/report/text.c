@@ -65,6 +65,8 @@ static void print_conversion(Sink *sink, Job *job) {
         else
             line(sink, "  %s", change->action);
     }
+    if (conversion->precision)
+        print_precision(sink, &job->arena, conversion->precision);
 }
 
 static void print_verdicts(Sink *sink, Job *job) {

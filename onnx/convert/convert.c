@@ -9,9 +9,11 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
+    {wants_kept_names, check_kept_names},
     {wants_new_declarations, renew_declarations},
     {wants_targets, aim_at_targets},
     {wants_inlining, inline_calls},
+    {wants_precision, change_precision},
     {wants_opsets, change_opsets},
     {wants_patterns, simplify},
     {wants_less_metadata, drop_metadata},

@@ -23,11 +23,14 @@ typedef struct {
     size_t count;
 } Change;
 
+typedef struct PrecisionSummary PrecisionSummary;
+
 // It lives in the document's arena.
 typedef struct {
     Opsets opsets; // Of the output.
     int ir_version;
     LIST(Change) changes;
+    const PrecisionSummary *precision; // NULL if that was not to change.
     Opset nearest_opset; // After a refusal, the nearest to the goal that the model can reach; else zeroed.
 } Conversion;
 

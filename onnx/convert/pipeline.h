@@ -25,6 +25,11 @@ void inline_calls(Pipeline *p);
 // simplify.c
 bool wants_patterns(const Pipeline *p);
 void simplify(Pipeline *p);
+// precision.c
+bool wants_kept_names(const Pipeline *p);
+void check_kept_names(Pipeline *p);
+bool wants_precision(const Pipeline *p);
+void change_precision(Pipeline *p);
 // opsets.c
 bool wants_opsets(const Pipeline *p);
 void change_opsets(Pipeline *p);
