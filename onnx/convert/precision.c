@@ -5,6 +5,7 @@
 #include "onnx/precision/retype.h"
 #include "onnx/precision/summary.h"
 #include "onnx/rewrite/calls.h"
+#include "onnx/rewrite/replace.h"
 
 bool wants_kept_names(const Pipeline *p) {
     return p->goal.kept_precision.count > 0;
@@ -48,7 +49,21 @@ static void copy_functions(Pipeline *p) {
                                       MAX_EXPANDED_NODES)});
 }
 
-static PrecisionSummary *retype_model(Rewriter *r, const Request *request) {
+static void write_exact_forms(Pipeline *p, const Plan *plan) {
+    Replacer *replacer = new_replacer(p->r, p->goal.targets);
+    EACH (step, plan->steps) {
+        if ((*step)->effect != PRODUCT || (*step)->kept != FOR_SIZES)
+            continue;
+        Node *node = (*step)->node;
+        Site site = site_of(p->r->analysis, node);
+        const Pattern *form = numerics_of(&site).exact_form;
+        if (form && replace_by_pattern(replacer, node, form->rewrite))
+            record_change(p, node->op_type, form->action);
+    }
+}
+
+static PrecisionSummary *retype_model(Pipeline *p, const Request *request) {
+    Rewriter *r = p->r;
     spell_out_casts(r, request);
     remove_idle_casts(r, request);
     Plan plan = {.request = request, .analysis = r->analysis};
@@ -60,6 +75,7 @@ static PrecisionSummary *retype_model(Rewriter *r, const Request *request) {
     decide_groups(&plan);
     PrecisionSummary *summary = summarize_plan(&plan);
     carry_out(r, &plan);
+    write_exact_forms(p, &plan);
     arena_free(&plan.arena);
     remove_idle_casts(r, request);
     sweep(r);
@@ -83,7 +99,7 @@ void change_precision(Pipeline *p) {
         copy_functions(p);
     if (has_errors(p->findings))
         return;
-    PrecisionSummary *summary = retype_model(p->r, &request);
+    PrecisionSummary *summary = retype_model(p, &request);
     if (functions)
         merge_equal_copies(p->r);
     if (p->model->functions.count > functions)

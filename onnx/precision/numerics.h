@@ -49,6 +49,8 @@ struct Numerics {
     const char *typed_by;
     bool has_operand_attributes; // Its float attributes stand for operands.
     Carried carried;
+    // For a product of positions. Accelerators round a product's factors to about float16's digits, even in float.
+    const Pattern *exact_form;
     // Gives all of the above, where that depends on the node.
     Numerics (*decide)(const Site *);
 };

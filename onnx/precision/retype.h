@@ -7,5 +7,5 @@
 // Far below any score, and far enough above float16's lowest number that their sum is finite.
 #define MASK_FLOOR (-32768.0)
 
-// Only the element types of the facts stay true.
+// Of the facts, only the types stay true.
 void carry_out(Rewriter *r, Plan *plan);

@@ -48,6 +48,13 @@ static bool has_varying_input(const Plan *plan, const Step *step) {
     return false;
 }
 
+// A list of tiny numbers that is added is a bias that hardly matters, unless the sum is about to be divided by.
+static bool is_faint_bias(const Plan *plan, const Step *step, const Value *value) {
+    return step->effect == PASSES && plan_of(plan, value)->outlook.risk == FOR_TINY && is_stored(plan, value) &&
+           !dim_is(shape_elements(fact_of(plan->analysis, value)->type.shape), 1) && step->results.count &&
+           !plan_of(plan, step->results.items[0].value)->is_reduced;
+}
+
 static Outlook join_reads(const Plan *plan, const Step *step) {
     Outlook all = {.risk = step->own_risk};
     bool has[WEIGHTS + 1] = {[DATA] = step->kind == INTERFACE || step->own_risk == FOR_CARRIED};
@@ -56,7 +63,7 @@ static Outlook join_reads(const Plan *plan, const Step *step) {
         if (read->is_mask || read->bond == FIXED)
             continue;
         has[one.provenance] = true;
-        all.risk = graver(all.risk, one.risk);
+        all.risk = graver(all.risk, is_faint_bias(plan, step, read->value) ? NO_REASON : one.risk);
         all.is_factor |= one.is_factor;
         all.is_dequantized |= one.is_dequantized;
         all.has_tiny_number |= one.has_tiny_number && step->effect == MOVES;
