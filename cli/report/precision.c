@@ -4,7 +4,12 @@
 #include "onnx/precision/retype.h"
 #include "onnx/precision/summary.h"
 
-enum { NAMED_ITEMS = 3 };
+enum { NAMED_ITEMS = 3, SHOWN_NAME_BYTES = 80 };
+
+// TensorFlow's converters give names of many lines. The JSON report has them whole.
+static const char *quoted_name(Arena *arena, const char *name) {
+    return text(arena, "'%.*s%s'", SHOWN_NAME_BYTES, name, strlen(name) > SHOWN_NAME_BYTES ? "..." : "");
+}
 
 // "a, b, c and 7 more", of `count` items whose first are given.
 static const char *first_few(Arena *arena, Names first, size_t count) {
@@ -16,7 +21,7 @@ static const char *first_few(Arena *arena, Names first, size_t count) {
 static const char *values_text(Arena *arena, Names names) {
     Names first = {0};
     for (size_t i = 0; i < names.count && i < NAMED_ITEMS; i++)
-        PUSH(arena, first, text(arena, "'%s'", names.items[i]));
+        PUSH(arena, first, quoted_name(arena, names.items[i]));
     return first_few(arena, first, names.count);
 }
 
@@ -26,7 +31,7 @@ static const char *nodes_text(Arena *arena, const KeptNodes *kept) {
     for (size_t i = 0; i < kept->locations.count && i < NAMED_ITEMS; i++) {
         const Location *at = &kept->locations.items[i];
         const char *name = at->node_name ? at->node_name : at->value;
-        PUSH(arena, first, name ? text(arena, "%s '%s'", at->op_type, name) : at->op_type);
+        PUSH(arena, first, name ? text(arena, "%s %s", at->op_type, quoted_name(arena, name)) : at->op_type);
     }
     return first_few(arena, first, kept->count);
 }

@@ -21,6 +21,7 @@ static const OpDef rows[] = {
     {"Div", NUMERICS(DIVIDES)},
     {"Exp", NUMERICS(GROWS)},
     {"Floor", NUMERICS(.exact = INPUT_BIT(0))},
+    {"IsInf", NUMERICS(.exact = INPUT_BIT(0))},
     {"Log", NUMERICS(LOGARITHM, .exact = INPUT_BIT(0))},
     {"Mod", NUMERICS(.exact = INPUT_BIT(0) | INPUT_BIT(1))},
     {"Mul", NUMERICS(.decide = product_numerics)},

@@ -4,6 +4,7 @@ static const OpDef rows[] = {
     {"Bernoulli", NUMERICS(BOUNDS, FOR_RANDOM)},
     {"Constant", NUMERICS(.typed_by = "value")},
     {"ConstantOfShape", NUMERICS(.typed_by = "value")},
+    {"EyeLike", NUMERICS(BOUNDS, FOR_RUNTIMES)},
     {"Multinomial", NUMERICS(BOUNDS, FOR_RANDOM)},
     {"RandomNormal", NUMERICS(BOUNDS, FOR_RANDOM)},
     {"RandomNormalLike", NUMERICS(BOUNDS, FOR_RANDOM)},

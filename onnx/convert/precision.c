@@ -37,6 +37,10 @@ bool wants_precision(const Pipeline *p) {
     return p->goal.precision != ELEMENT_UNKNOWN;
 }
 
+static void refuse_model(Pipeline *p, const char *message, const char *help) {
+    findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED, .message = message, .help = help});
+}
+
 // Each call may need other types in the function's body.
 static void copy_functions(Pipeline *p) {
     if (specialize_functions(p->r, NULL))
@@ -85,10 +89,8 @@ static PrecisionSummary *retype_model(Pipeline *p, const Request *request) {
 
 void change_precision(Pipeline *p) {
     if (p->model->has_training_info) {
-        findings_add(p->findings,
-                     (Finding){.rule = RULE_CONVERT_REFUSED,
-                               .message = "the model has training graphs, whose precision cannot be changed",
-                               .help = "clear its training_info, or export it for inference"});
+        refuse_model(p, "the model has training graphs, whose precision cannot be changed",
+                     "clear its training_info, or export it for inference");
         return;
     }
     Request request = {p->goal.precision, p->goal.converts_io, .targets = p->goal.targets, .opsets = p->goal.opsets};
@@ -108,4 +110,7 @@ void change_precision(Pipeline *p) {
     summary->casts_before = casts;
     summary->casts_after = count_casts(p->r);
     p->conversion->precision = summary;
+    if (summary->casts_after > casts && casts_by_name(p->r) && !find_opset(p->goal.opsets, ONNX_DOMAIN))
+        refuse_model(p, "the model needs Casts, and runtimes have none at its opset",
+                     text(p->arena, "add --opset %d, or a later one", LOWEST_TARGET_OPSET));
 }

@@ -27,11 +27,19 @@ Value *insert_like(Rewriter *r, const char *op_type, Node contents, const Value 
     return result;
 }
 
-Value *insert_cast(Rewriter *r, Value *value, Element element, Position position) {
+static const OpVersion *cast_version(const Rewriter *r, const Graph *graph) {
     Registry *registry = r->analysis->registry;
-    const Primitives *primitives = registry->primitives;
-    const OpVersion *op =
-        registry_resolve(registry, ONNX_DOMAIN, primitives->cast, opset_for(r->model, position.graph, ONNX_DOMAIN));
+    return registry_resolve(registry, ONNX_DOMAIN, registry->primitives->cast, opset_for(r->model, graph, ONNX_DOMAIN));
+}
+
+bool casts_by_name(const Rewriter *r) {
+    const OpVersion *op = cast_version(r, r->model->graph);
+    return op && !op->row.element_from;
+}
+
+Value *insert_cast(Rewriter *r, Value *value, Element element, Position position) {
+    const Primitives *primitives = r->analysis->registry->primitives;
+    const OpVersion *op = cast_version(r, position.graph);
     Attribute to = op ? type_attribute(r->arena, op, primitives->cast_attribute, element)
                       : INT_ATTR(primitives->cast_attribute, element);
     return insert_like(r, primitives->cast, (Node){.inputs = VALUES(value), .attributes = ATTRS(to)}, value, element,
@@ -46,14 +54,17 @@ static bool is_cast(const Rewriter *r, const Node *node) {
     return is_made_by(value_at(node->outputs, 0), r->analysis->registry->primitives->cast);
 }
 
+static bool converts(const Site *s) {
+    return s->op && !s->has_open_attribute && !is_faulty(s) && numerics_of(s).effect == CONVERTS;
+}
+
 void spell_out_casts(Rewriter *r, const Request *request) {
     Replacer *replacer = new_replacer(r, (Targets){0});
     EACH (graph, r->model->graphs)
         EACH (each, (*graph)->nodes) {
             Node *node = *each;
             Site site = site_of(r->analysis, node);
-            if (node->op && node->op->row.lower && is_source(request, output_element(&site, 0)) &&
-                !site.has_open_attribute && !is_faulty(&site) && numerics_of(&site).effect == CONVERTS &&
+            if (node->op && node->op->row.lower && is_source(request, output_element(&site, 0)) && converts(&site) &&
                 !spares_node(request, node))
                 replace_by_pattern(replacer, node, node->op->row.lower);
         }
@@ -103,7 +114,9 @@ void remove_idle_casts(Rewriter *r, const Request *request) {
 size_t count_casts(const Rewriter *r) {
     size_t count = 0;
     EACH (graph, r->model->graphs)
-        for (const Node *node = (*graph)->first; node; node = node->next)
-            count += is_cast(r, node);
+        EACH (node, (*graph)->nodes) {
+            Site site = site_of(r->analysis, *node);
+            count += converts(&site);
+        }
     return count;
 }

@@ -17,4 +17,7 @@ Position position_after(const Value *value);
 void spell_out_casts(Rewriter *r, const Request *request);
 // Removes the Casts from a float type to itself.
 void remove_idle_casts(Rewriter *r, const Request *request);
+// In a settled model.
 size_t count_casts(const Rewriter *r);
+// Whether the model's opset is so old that a Cast names its type by a string. No runtime has that Cast.
+bool casts_by_name(const Rewriter *r);

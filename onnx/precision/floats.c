@@ -34,14 +34,14 @@ const Tensor *retyped_tensor(Document *document, const Tensor *source, Element e
     return source->element == element ? source : new_lazy_tensor(document, element, (Recipe){*source, narrow});
 }
 
-bool measure_tensor(Document *document, const Tensor *tensor, Magnitudes *so_far) {
+Magnitudes measure_tensor(Document *document, const Tensor *tensor) {
+    Magnitudes magnitudes = {0};
     TensorReader reader;
     open_reader(&reader, document, retyped_tensor(document, tensor, ELEMENT_FLOAT));
     for (Piece piece; next_piece(&reader, &piece);)
-        fastest_routines()->measure(piece.data, piece.count, so_far);
-    bool is_read = !reader.error;
+        fastest_routines()->measure(piece.data, piece.count, &magnitudes);
     close_reader(&reader);
-    return is_read;
+    return magnitudes;
 }
 
 void measure_number(double number, Magnitudes *so_far) {

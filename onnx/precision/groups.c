@@ -36,6 +36,16 @@ static void keep_tied(Plan *plan) {
         keep(*step, leader_of(*step)->kept ? FOR_TIED : NO_REASON);
 }
 
+// A comparison or a search has no float to give, so it changes only if an operand does.
+static void keep_lone_readers(Plan *plan) {
+    EACH (step, plan->steps) {
+        bool is_lone = (*step)->kind == OPERATION && !(*step)->results.count;
+        EACH (read, (*step)->reads)
+            is_lone &= !changes_type(plan, read->value) || is_flexible(plan_of(plan, read->value)->maker);
+        keep(*step, is_lone ? FOR_BETWEEN : NO_REASON);
+    }
+}
+
 static void note_border(Step *step, const Step *neighbour) {
     if (!step->kept && neighbour->kept && neighbour->kind != INTERFACE && !is_flexible(neighbour))
         leader_of(step)->borders_kept = true;
@@ -89,7 +99,9 @@ static void follow_readers(Plan *plan) {
 
 void decide_groups(Plan *plan) {
     keep_tied(plan);
-    if (narrows(plan->request))
+    if (narrows(plan->request)) {
+        keep_lone_readers(plan);
         keep_idle_islands(plan);
+    }
     follow_readers(plan);
 }

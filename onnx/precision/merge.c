@@ -18,11 +18,12 @@ static void add_word(Merger *m, uint64_t word) {
 static void add_values(Merger *m, Values values) {
     add_word(m, values.count);
     EACH (value, values) {
-        if (*value && !m->numbers[(*value)->id])
+        if (*value && !m->numbers[(*value)->id]) {
             m->numbers[(*value)->id] = ++m->last;
+            for (const Declaration *it = (*value)->declarations; it; it = it->next)
+                add_word(m, innermost_type(&it->type)->element);
+        }
         add_word(m, *value ? m->numbers[(*value)->id] : 0);
-        for (const Declaration *it = *value ? (*value)->declarations : NULL; it; it = it->next)
-            add_word(m, innermost_type(&it->type)->element);
     }
 }
 

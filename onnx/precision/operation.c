@@ -80,6 +80,15 @@ static bool can_change(const Plan *plan, const Step *step) {
     return any;
 }
 
+// Tensors such as a tree's thresholds must have the operands' type, and only the one that gives a result is changed.
+static bool has_fixed_attribute(const Plan *plan, const Step *step, const Site *s) {
+    EACH (attribute, s->attributes)
+        if (attribute->type == ATTRIBUTE_SPARSE_TENSOR || (attribute->type == ATTRIBUTE_TENSOR && !step->typed_by &&
+                                                           is_source(plan->request, attribute->tensor->element)))
+            return true;
+    return false;
+}
+
 static Reason attribute_risk(const Plan *plan, const Step *step, const Site *s, const Numerics *numerics) {
     Reason risk = NO_REASON;
     EACH (attribute, s->attributes) {
@@ -88,7 +97,7 @@ static Reason attribute_risk(const Plan *plan, const Step *step, const Site *s, 
             measure_number(attribute->f, &magnitudes);
         else if (step->kind == OPERATION && step->typed_by && attribute->type == ATTRIBUTE_TENSOR &&
                  is_source(plan->request, attribute->tensor->element))
-            measure_tensor(plan->analysis->model->document, attribute->tensor, &magnitudes);
+            magnitudes = measure_tensor(plan->analysis->model->document, attribute->tensor);
         risk = graver(risk, outlook_of_numbers(magnitudes, CONSTANTS).risk);
     }
     return risk;
@@ -109,9 +118,7 @@ void describe_operation(Plan *plan, Step *step, Site *s) {
     if (has_trait(s->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && step->typed_by &&
         is_castable(plan->analysis, s->node->outputs.items[0]))
         step->kind = STORED;
-    // A sparse attribute is written as it is stored.
-    EACH (attribute, s->attributes)
-        keep(step, attribute->type == ATTRIBUTE_SPARSE_TENSOR ? FOR_SIGNATURE : NO_REASON);
+    keep(step, has_fixed_attribute(plan, step, s) ? FOR_SIGNATURE : NO_REASON);
     if (narrows(plan->request))
         step->own_risk = attribute_risk(plan, step, s, &numerics);
 }

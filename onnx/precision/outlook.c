@@ -26,24 +26,36 @@ Provenance stored_provenance(const Plan *plan, const Value *value) {
     return long_axes > 1 || !dim_is_constant(count) || count.value > MAX_CARRIED_ELEMENTS ? WEIGHTS : CONSTANTS;
 }
 
-Outlook outlook_of_stored(const Plan *plan, const Value *value) {
+static Magnitudes magnitudes_of_tensor(Plan *plan, const Tensor *tensor) {
     Document *document = plan->analysis->model->document;
-    Magnitudes magnitudes = {0};
-    // A tensor that cannot be read fails the writing too, which then says why.
+    if (tensor_count(tensor) <= MAX_CARRIED_ELEMENTS)
+        return measure_tensor(document, tensor);
+    TableEntry *entry = table_entry_copying(&plan->arena, &plan->measured, (const void *)&tensor, sizeof(void *));
+    if (!entry->value) {
+        Magnitudes magnitudes = measure_tensor(document, tensor);
+        entry->value = COPY_ARRAY(&plan->arena, Magnitudes, &magnitudes, 1);
+    }
+    return *(Magnitudes *)entry->value;
+}
+
+static Magnitudes magnitudes_of_stored(Plan *plan, const Value *value) {
     if (!value->producer)
-        measure_tensor(document, value->is_sparse ? value->sparse->values : value->tensor, &magnitudes);
-    else
-        EACH (attribute, value->producer->attributes) {
-            if (attribute->type == ATTRIBUTE_TENSOR)
-                measure_tensor(document, attribute->tensor, &magnitudes);
-            else if (attribute->type == ATTRIBUTE_SPARSE_TENSOR)
-                measure_tensor(document, attribute->sparse->values, &magnitudes);
-            else if (attribute->type == ATTRIBUTE_FLOAT)
-                measure_number(attribute->f, &magnitudes);
-            else if (attribute->type == ATTRIBUTE_FLOATS)
-                portable_routines.measure((const char *)attribute->floats.items, attribute->floats.count, &magnitudes);
-        }
-    return outlook_of_numbers(magnitudes, stored_provenance(plan, value));
+        return magnitudes_of_tensor(plan, value->is_sparse ? value->sparse->values : value->tensor);
+    Magnitudes magnitudes = {0};
+    EACH (attribute, value->producer->attributes) {
+        if (attribute->type == ATTRIBUTE_TENSOR || attribute->type == ATTRIBUTE_SPARSE_TENSOR)
+            return magnitudes_of_tensor(plan, attribute->type == ATTRIBUTE_TENSOR ? attribute->tensor
+                                                                                  : attribute->sparse->values);
+        if (attribute->type == ATTRIBUTE_FLOAT)
+            measure_number(attribute->f, &magnitudes);
+        else if (attribute->type == ATTRIBUTE_FLOATS)
+            fastest_routines()->measure((const char *)attribute->floats.items, attribute->floats.count, &magnitudes);
+    }
+    return magnitudes;
+}
+
+Outlook outlook_of_stored(Plan *plan, const Value *value) {
+    return outlook_of_numbers(magnitudes_of_stored(plan, value), stored_provenance(plan, value));
 }
 
 bool known_magnitudes(const Plan *plan, const Value *value, Magnitudes *magnitudes) {

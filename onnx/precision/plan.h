@@ -52,6 +52,7 @@ typedef enum { DATA, CONSTANTS, INTEGERS, WEIGHTS } Provenance;
 typedef struct {
     Provenance provenance;
     Reason risk;          // Why they may not fit.
+    bool is_scaled_up;    // It was multiplied by a huge constant, where a mask only holds one here and there.
     bool is_factor;       // The inverse of a risky value. Data times it is moderate again.
     bool is_dequantized;  // Straight from a step that DEQUANTIZES, or only moved since.
     bool has_tiny_number; // Some elements are too small, which matters to a divisor.
@@ -72,6 +73,7 @@ typedef struct {
     Analysis *analysis;
     LIST(Step *) steps; // A value's maker comes before its readers, other than from one iteration to the next.
     ValuePlan *values;  // By id.
+    Table measured;     // Of Magnitudes, by large tensor. The copies of a function share their tensors.
 } Plan;
 
 // The stages, in their order. Only the first and the last apply on the way to float.

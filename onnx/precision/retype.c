@@ -108,9 +108,9 @@ static Value *make_other(const Retyper *t, Value *value, Element element) {
     const Tensor *tensor = element == t->goal ? tensor_to_repeat(t, value) : NULL;
     if (tensor)
         return insert_constant(r, retyped_tensor(r->model->document, tensor, element), value, position_after(value));
-    // A Cast from float16 and one back undo each other.
-    Value *source = maker->kind == CONVERSION ? maker->node->inputs.items[0] : NULL;
-    if (source && element_of(r->analysis, source) == element && (element == t->goal || !narrows(t->plan->request)))
+    // What was cast from the new type need not be cast back.
+    Value *source = maker->kind == CONVERSION && !insists_on_type(maker) ? maker->node->inputs.items[0] : NULL;
+    if (source && element == t->goal && element_of(r->analysis, source) == element)
         return source;
     return insert_cast(r, value, element, position_after(value));
 }
@@ -172,6 +172,30 @@ static void connect_read(const Retyper *t, const Step *step, const Operand *read
         retype_declaration(r, read->graph->declared_outputs.items[read->index], wanted);
 }
 
+static void **scoped_slot(const Retyper *t, Table *table, const Graph *graph, const char *name) {
+    return table_slot(&t->plan->arena, table, text(&t->plan->arena, "%u %s", graph->id, name));
+}
+
+// A subgraph may declare a value of a graph around it. Only the name links the two, and runtimes hold them together.
+static void retype_outer_declarations(const Retyper *t) {
+    Table changed = {0};
+    Declarations loose = {0};
+    EACH (graph, t->r->model->graphs)
+        EACH (declaration, (*graph)->declared_values)
+            if ((*graph)->owner && (*declaration)->value->origin == FROM_NOWHERE)
+                PUSH(&t->plan->arena, loose, *declaration);
+    if (!loose.count)
+        return;
+    EACH (step, t->plan->steps)
+        EACH (result, (*step)->results)
+            if (changes_type(t->plan, result->value))
+                *scoped_slot(t, &changed, result->value->graph, result->value->name) = result->value;
+    EACH (each, loose)
+        for (const Graph *graph = (*each)->value->graph; graph->owner; graph = graph->owner->graph)
+            if (*scoped_slot(t, &changed, graph->owner->graph, (*each)->value->name))
+                retype_declaration(t->r, *each, t->goal);
+}
+
 void carry_out(Rewriter *r, Plan *plan) {
     Retyper t = {r, plan, plan->request->goal, NEW_ARRAY(&plan->arena, Versions, r->model->value_count),
                  r->model->value_count};
@@ -186,7 +210,9 @@ void carry_out(Rewriter *r, Plan *plan) {
             if (changes_type(plan, result->value))
                 retype_value(&t, result->value);
     }
-    EACH (step, plan->steps)
-        EACH (read, (*step)->reads)
-            connect_read(&t, *step, read);
+    // Backwards, as a value that is many outputs gives up its declarations fastest that way.
+    for (size_t i = plan->steps.count; i-- > 0;)
+        EACH (read, plan->steps.items[i]->reads)
+            connect_read(&t, plan->steps.items[i], read);
+    retype_outer_declarations(&t);
 }

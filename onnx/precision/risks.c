@@ -55,6 +55,10 @@ static bool is_faint_bias(const Plan *plan, const Step *step, const Value *value
            !plan_of(plan, step->results.items[0].value)->is_reduced;
 }
 
+static bool multiplies_by(const Plan *plan, const Step *step, const Operand *read) {
+    return (step->effect == MULTIPLIES || step->effect == PRODUCT) && is_stored(plan, read->value);
+}
+
 static Outlook join_reads(const Plan *plan, const Step *step) {
     Outlook all = {.risk = step->own_risk};
     bool has[WEIGHTS + 1] = {[DATA] = step->kind == INTERFACE || step->own_risk == FOR_CARRIED};
@@ -64,6 +68,7 @@ static Outlook join_reads(const Plan *plan, const Step *step) {
             continue;
         has[one.provenance] = true;
         all.risk = graver(all.risk, is_faint_bias(plan, step, read->value) ? NO_REASON : one.risk);
+        all.is_scaled_up |= one.is_scaled_up || (one.risk == FOR_LARGE && multiplies_by(plan, step, read));
         all.is_factor |= one.is_factor;
         all.is_dequantized |= one.is_dequantized;
         all.has_tiny_number |= one.has_tiny_number && step->effect == MOVES;
@@ -86,8 +91,8 @@ static Outlook outlook_of_cast(const Plan *plan, const Step *step) {
                      element_is_integer(element) ? FOR_SIZES : FOR_DOUBLE};
 }
 
-// A layer takes what it is given as activations, unless there is evidence that they are large: it multiplies two
-// computed values, or its result is about to be reduced. So the weights are halved, and a risk ends here.
+// A layer takes what it is given as activations, unless there is evidence that they are large: they were
+// scaled up, it multiplies two computed values, or its result is about to be reduced. Otherwise a risk ends here.
 static Reason product_risk(const Plan *plan, Step *step, Outlook all) {
     Reason stored = NO_REASON, computed = NO_REASON;
     EACH (read, step->reads) {
@@ -105,7 +110,7 @@ static Reason product_risk(const Plan *plan, Step *step, Outlook all) {
     if (all.provenance == INTEGERS)
         return FOR_SIZES;
     bool is_reduced = step->results.count && plan_of(plan, step->results.items[0].value)->is_reduced;
-    return graver(stored, !step->has_weight || is_reduced ? computed : NO_REASON);
+    return graver(stored, !step->has_weight || is_reduced || all.is_scaled_up ? computed : NO_REASON);
 }
 
 static Outlook quotient_outlook(const Plan *plan, const Step *step, Outlook all) {
@@ -157,7 +162,7 @@ static Outlook result_outlook(const Plan *plan, const Step *step, Outlook all) {
     case DEQUANTIZES:
         return (Outlook){.is_dequantized = true};
     case PRODUCT:
-        return (Outlook){all.provenance, all.risk};
+        return (Outlook){all.provenance, all.risk, all.is_scaled_up};
     default:
         return all;
     }
@@ -194,6 +199,7 @@ static void follow_step(Plan *plan, Step *step) {
     }
     all.is_dequantized &= step->effect == MOVES;
     Outlook first = result_outlook(plan, step, all);
+    first.is_scaled_up &= first.risk == FOR_LARGE;
     set_outlooks(plan, step, first, step->effect == BOUNDS && step->kept != FOR_UNKNOWN ? all : first);
 }
 
