@@ -57,7 +57,8 @@ enum {
     MAX_SUGGESTIONS = 50,
     // Bytes of a name that is compared with a misspelling. Comparing two names is quadratic in their length.
     MAX_COMPARED_NAME_BYTES = 128,
-    // Nodes that the JSON report locates for each operator that has no PyTorch call. The rest are counted.
+    // Nodes that the JSON report locates for each operator that has no PyTorch call, and for each reason to keep a
+    // precision. The rest are counted.
     MAX_LISTED_NODES = 1000,
     // Bytes of one message or help. Names come from the model and can be of any length.
     MAX_MESSAGE_BYTES = 2000,
