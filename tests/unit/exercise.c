@@ -87,6 +87,10 @@ void exercise_pipeline(Bytes input) {
                          .inline_functions = choice % 17 < 4,
                          .refresh_shapes = refreshes,
                          .strip_metadata = choice % 19 == 0,
-                         .simplify = choice % 7 < 3});
+                         .simplify = choice % 7 < 3,
+                         .precision = choice % 23 < 8    ? ELEMENT_FLOAT16
+                                      : choice % 23 < 10 ? ELEMENT_FLOAT
+                                                         : ELEMENT_UNKNOWN,
+                         .converts_io = choice % 29 < 9});
     checked_free(&checked);
 }
