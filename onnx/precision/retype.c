@@ -172,6 +172,13 @@ static void connect_read(const Retyper *t, const Step *step, const Operand *read
         retype_declaration(r, read->graph->declared_outputs.items[read->index], wanted);
 }
 
+// Backwards, as a value that is many outputs gives up its declarations fastest that way.
+static void connect_reads(const Retyper *t) {
+    for (size_t i = t->plan->steps.count; t->plan->steps.items && i-- > 0;)
+        EACH (read, t->plan->steps.items[i]->reads)
+            connect_read(t, t->plan->steps.items[i], read);
+}
+
 static void **scoped_slot(const Retyper *t, Table *table, const Graph *graph, const char *name) {
     return table_slot(&t->plan->arena, table, text(&t->plan->arena, "%u %s", graph->id, name));
 }
@@ -210,9 +217,6 @@ void carry_out(Rewriter *r, Plan *plan) {
             if (changes_type(plan, result->value))
                 retype_value(&t, result->value);
     }
-    // Backwards, as a value that is many outputs gives up its declarations fastest that way.
-    for (size_t i = plan->steps.count; i-- > 0;)
-        EACH (read, plan->steps.items[i]->reads)
-            connect_read(&t, plan->steps.items[i], read);
+    connect_reads(&t);
     retype_outer_declarations(&t);
 }

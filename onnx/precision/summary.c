@@ -34,9 +34,12 @@ static void add_stored(const Plan *plan, PrecisionSummary *summary, const Value 
 
 static void add_interface(const Plan *plan, PrecisionSummary *summary, const Step *step) {
     Arena *arena = &plan->analysis->model->document->arena;
-    const Value *value = (step->reads.count ? step->reads : step->results).items[0].value;
-    if (step->reads.count ? plan_of(plan, value)->outlook.risk : plan_of(plan, value)->demand)
-        PUSH(arena, summary->strained, lasting_text(arena, value->name));
+    EACH (input, step->results)
+        if (plan_of(plan, input->value)->demand)
+            PUSH(arena, summary->strained, lasting_text(arena, input->value->name));
+    EACH (output, step->reads)
+        if (plan_of(plan, output->value)->outlook.risk)
+            PUSH(arena, summary->strained, lasting_text(arena, output->value->name));
 }
 
 static bool only_takes_any_type(const Step *step) {

@@ -153,7 +153,7 @@ static const Row structures[] = {
      PRODUCT_16 "If32{MatMul16 Cast32}{Exp32}", "overflow: Exp If"},
     {"a loop's sum, and a weight that it hands on",
      "(float[n,2] x, int64 m) => (y) <" W "> { y, same = Loop(m, \"\", x, w) <body = b (int64 i, bool c, float[n,2] "
-                                          "sum, float[2,2] v) => (bool go, float[n,2] next, float[2,2] u) {"
+     "sum, float[2,2] v) => (bool go, float[n,2] next, float[2,2] u) {"
      " go = Identity(c) p = MatMul(sum, v) next = Add(sum, p) u = Identity(v) }> }",
      "Loop32{Cast16 Identity MatMul16 Cast32 Add32 Identity16}", "carried: Loop Add"},
     {"a function keeps one body",
