@@ -67,12 +67,13 @@ static void retype_initializer(const Retyper *t, Value *value) {
 }
 
 // The shape stays as it is written, with the names that no symbol stands for.
-static void retype_declaration(Rewriter *r, Declaration *declaration, Element element) {
-    if (!type_is_complete(&declaration->type) || innermost_type(&declaration->type)->element == element)
-        return;
+static void retype_declaration(Rewriter *r, Declaration *declaration, const Type *type) {
     StatedShape shape = stated_shape(r->arena, declaration);
     SET(&r->journal, declaration->restated, COPY_ARRAY(r->arena, StatedShape, &shape, 1));
-    SET(&r->journal, declaration->type, with_element(r->arena, declaration->type, element));
+    SET(&r->journal, declaration->type,
+        with_element(r->arena,
+                     type_is_complete(&declaration->type) ? declaration->type : type_without_shape(r->arena, *type),
+                     innermost_type(type)->element));
     SET(&r->journal, declaration->is_retyped, true);
 }
 
@@ -83,7 +84,8 @@ static void retype_value(const Retyper *t, Value *value) {
     if (value->tensor)
         retype_initializer(t, value);
     for (Declaration *declaration = value->declarations; declaration; declaration = declaration->next)
-        retype_declaration(r, declaration, t->goal);
+        if (type_is_complete(&declaration->type))
+            retype_declaration(r, declaration, &fact->type);
 }
 
 static Value *insert_constant(Rewriter *r, const Tensor *tensor, const Value *stem, Position position) {
@@ -154,22 +156,28 @@ static Value *output_version(const Retyper *t, Value *value, Graph *graph, Eleme
     return versions->output = cast;
 }
 
-static void connect_read(const Retyper *t, const Step *step, const Operand *read) {
+static void connect_output(const Retyper *t, const Operand *read, Element wanted) {
     Rewriter *r = t->r;
-    Element wanted = wants_new_type(step, read) ? t->goal : t->versions[read->value->id].old;
-    if (wanted == element_of(r->analysis, read->value) || (read->bond == EITHER && !insists_on_type(step)))
-        return;
-    if (!read->graph) {
-        replace_input(r, step->node, read->index,
-                      needs_floor(t->plan, step, read) ? floored(t, read->value) : version_in(t, read->value, wanted));
-        return;
-    }
+    Graph *graph = read->graph;
     // An input that is an output too has one name, and so one type.
-    if (read->graph == r->model->graph && read->value->origin == FROM_INPUT)
+    if (graph == r->model->graph && read->value->origin == FROM_INPUT)
         return;
-    replace_output(r, read->graph, read->index, output_version(t, read->value, read->graph, wanted));
-    if (read->index < read->graph->declared_outputs.count)
-        retype_declaration(r, read->graph->declared_outputs.items[read->index], wanted);
+    Value *output = output_version(t, read->value, graph, wanted);
+    replace_output(r, graph, read->index, output);
+    if (read->index < graph->declared_outputs.count &&
+        type_is_complete(&graph->declared_outputs.items[read->index]->type))
+        retype_declaration(r, graph->declared_outputs.items[read->index], &fact_of(r->analysis, output)->type);
+}
+
+static void connect_read(const Retyper *t, const Step *step, const Operand *read) {
+    Element wanted = wants_new_type(step, read) ? t->goal : t->versions[read->value->id].old;
+    if (wanted == element_of(t->r->analysis, read->value))
+        return;
+    if (read->graph)
+        connect_output(t, read, wanted);
+    else if (read->bond != EITHER || insists_on_type(step))
+        replace_input(t->r, step->node, read->index,
+                      needs_floor(t->plan, step, read) ? floored(t, read->value) : version_in(t, read->value, wanted));
 }
 
 // Backwards, as a value that is many outputs gives up its declarations fastest that way.
@@ -198,9 +206,11 @@ static void retype_outer_declarations(const Retyper *t) {
             if (changes_type(t->plan, result->value))
                 *scoped_slot(t, &changed, result->value->graph, result->value->name) = result->value;
     EACH (each, loose)
-        for (const Graph *graph = (*each)->value->graph; graph->owner; graph = graph->owner->graph)
-            if (*scoped_slot(t, &changed, graph->owner->graph, (*each)->value->name))
-                retype_declaration(t->r, *each, t->goal);
+        for (const Graph *graph = (*each)->value->graph; graph->owner; graph = graph->owner->graph) {
+            const Value *outer = *scoped_slot(t, &changed, graph->owner->graph, (*each)->value->name);
+            if (outer)
+                retype_declaration(t->r, *each, &fact_of(t->r->analysis, outer)->type);
+        }
 }
 
 void carry_out(Rewriter *r, Plan *plan) {

@@ -95,7 +95,7 @@ static void list_operation(Plan *plan, Node *node, bool is_spared) {
     for (size_t i = 0; i < node->outputs.count; i++)
         add_result(plan, step, node->outputs.items[i], i);
     if (!node->op || node->regions || site.has_open_attribute || is_faulty(&site)) {
-        keep(step, FOR_UNKNOWN);
+        keep(step, node->op && node->regions ? FOR_SUBGRAPHS : FOR_UNKNOWN);
         step->effect = BOUNDS;
         return;
     }

@@ -1,6 +1,7 @@
 // Which nodes change their type, which keep it and why. tests/reference/precision.py runs models for their numbers.
 #include "onnx/precision/summary.h"
 #include "onnx/precision/types.h"
+#include "onnx/proto/message.h"
 #include "tests/unit/conversion.h"
 
 typedef struct {
@@ -297,6 +298,22 @@ static void test_there_and_back(void **state) {
     arena_free(&arena);
 }
 
+// Our own check ignores such a declaration, but ONNX Runtime does not.
+static void test_outer_declaration(void **state) {
+    (void)state;
+    Checked checked;
+    check_text(&checked,
+               "(float[n,2] x, bool c) => (y) <" W "> { y = If(c) <then_branch = t () => (a) <float[2,2] w> { a = "
+               "MatMul(x, w) }, else_branch = e () => (b) { b = Neg(x) }> }",
+               (CheckOptions){0});
+    convert_soundly(&checked, (Goal){.precision = ELEMENT_FLOAT16});
+    Declarations declared = checked.model->graphs.items[1]->declared_values;
+    assert_int_equal(declared.count, 1);
+    assert_int_equal(declared.items[0]->message->type->tensor_type->elem_type, ELEMENT_FLOAT16);
+    assert_int_equal(declared.items[0]->message->type->tensor_type->shape->n_dim, 2);
+    checked_free(&checked);
+}
+
 static void test_listing_limit(void **state) {
     (void)state;
     for (size_t count = MAX_LISTED_NODES; count <= MAX_LISTED_NODES + 1; count++) {
@@ -317,6 +334,7 @@ static void test_listing_limit(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_there_and_back), cmocka_unit_test(test_listing_limit)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_there_and_back), cmocka_unit_test(test_outer_declaration),
+                                       cmocka_unit_test(test_listing_limit)};
     return cmocka_run_group_tests(tests, NULL, NULL) | RUN_ROWS(magnitudes, test_row) | RUN_ROWS(structures, test_row);
 }
