@@ -42,6 +42,8 @@ static cJSON *conversion_json(Arena *arena, const Conversion *conversion) {
     add_item(object, "changes", changes);
     if (conversion->simplified)
         add_item(object, "simplified", simplified_json(conversion->simplified));
+    if (conversion->precision)
+        add_item(object, "precision", precision_json(conversion->precision));
     return object;
 }
 

@@ -67,6 +67,8 @@ static void print_conversion(Sink *sink, Job *job) {
     }
     if (conversion->simplified)
         print_simplified(sink, &job->arena, conversion->simplified);
+    if (conversion->precision)
+        print_precision(sink, &job->arena, conversion->precision);
 }
 
 static void print_verdicts(Sink *sink, Job *job) {

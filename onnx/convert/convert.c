@@ -9,11 +9,13 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
+    {wants_kept_names, check_kept_names},
     {wants_new_declarations, renew_declarations},
     {wants_inlining, inline_calls},
     {wants_simplifying, simplify},
     {wants_targets, aim_at_targets},
     {wants_inlining, inline_calls}, // The targets may have chosen an opset that cannot keep functions.
+    {wants_precision, change_precision},
     {wants_opsets, change_opsets},
     {wants_simplifying_again, simplify},
     {wants_less_metadata, drop_metadata},

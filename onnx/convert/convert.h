@@ -24,13 +24,16 @@ typedef struct {
     size_t count;
 } Change;
 
+typedef struct PrecisionSummary PrecisionSummary;
+
 // It lives in the document's arena.
 typedef struct {
     Opsets opsets; // Of the output.
     int ir_version;
     LIST(Change) changes;
-    Simplified *simplified; // Or NULL.
-    Opset nearest_opset;    // After a refusal, the nearest to the goal that the model can reach; else zeroed.
+    Simplified *simplified;            // Or NULL.
+    const PrecisionSummary *precision; // NULL if that was not to change.
+    Opset nearest_opset; // After a refusal, the nearest to the goal that the model can reach; else zeroed.
 } Conversion;
 
 // Changes the document of a model that passed its check, with that check's sizes fixed. Whatever prevents it is an

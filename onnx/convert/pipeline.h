@@ -28,6 +28,11 @@ void inline_calls(Pipeline *p);
 bool wants_simplifying(const Pipeline *p);
 bool wants_simplifying_again(const Pipeline *p);
 void simplify(Pipeline *p);
+// precision.c
+bool wants_kept_names(const Pipeline *p);
+void check_kept_names(Pipeline *p);
+bool wants_precision(const Pipeline *p);
+void change_precision(Pipeline *p);
 // opsets.c
 bool wants_opsets(const Pipeline *p);
 void change_opsets(Pipeline *p);

@@ -93,9 +93,8 @@ const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
 }
 
 // A graph's output needs its copy, so putting another in its place would gain nothing, and never end.
-static bool is_needed_copy(const Node *node, const Value *result) {
-    return is_copy(node) && result == node->inputs.items[0] && node->outputs.items[0]->uses &&
-           !node->outputs.items[0]->readers;
+static bool is_needed_copy(const Node *node, const Value *output, const Value *result) {
+    return is_copy(node) && result == node->inputs.items[0] && output->uses && !output->readers;
 }
 
 // An output that nothing reads needs no result.
@@ -106,7 +105,7 @@ static bool finish_pattern(Replacer *replacer, Attempt *attempt, const Refusal *
     for (size_t i = 0; i < node->outputs.count; i++) {
         const Value *output = node->outputs.items[i], *result = attempt->results[i];
         gives_any |= result != NULL;
-        if (output && (result ? result == output || is_needed_copy(node, result) : output->uses > 0))
+        if (output && (result ? result == output || is_needed_copy(node, output, result) : output->uses > 0))
             refusal = &declined;
     }
     return !finish(replacer, attempt, gives_any ? refusal : &declined, true);

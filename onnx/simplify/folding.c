@@ -55,7 +55,7 @@ static const Tensor *viewed(const Site *s, const Tensor *source) {
     int64_t sizes[MAX_RANK];
     Ints dims = static_dims(output_shape(s, 0), sizes);
     Bytes raw;
-    if (element_count(dims) != tensor_count(source))
+    if (!source || element_count(dims) != tensor_count(source))
         return NULL;
     if (source->is_external && !is_weight(source) && tensor_raw(s->arena, document_of(s), source, &raw))
         return new_tensor(document_of(s), source->element, dims, raw);
