@@ -9,8 +9,8 @@ static Value *multiply_elementwise(Builder *b, Site *s) {
     return EMIT(b, "Mul", input_value(s, 0), input_value(s, 1));
 }
 
-static const Pattern outer_product = {"outer-product", multiply_elementwise,
-                                      "written as Mul, which keeps all digits of the positions"};
+static const Pattern outer_product = {"outer-product", "written as Mul, which keeps all digits of the positions",
+                                      multiply_elementwise};
 
 static const OpDef rows[] = {
     {"Det", NUMERICS(GROWS)},

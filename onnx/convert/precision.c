@@ -62,7 +62,7 @@ static void write_exact_forms(Pipeline *p, const Plan *plan) {
         Site site = site_of(p->r->analysis, node);
         const Pattern *form = numerics_of(&site).exact_form;
         if (form && replace_by_pattern(replacer, node, form->rewrite))
-            record_change(p, node->op_type, form->action);
+            record_change(p, node->op_type, form->summary);
     }
 }
 
