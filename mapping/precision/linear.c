@@ -12,9 +12,24 @@ static Value *multiply_elementwise(Builder *b, Site *s) {
 static const Pattern outer_product = {"outer-product", "written as Mul, which keeps all digits of the positions",
                                       multiply_elementwise};
 
+// As for the coordinates of a point.
+static bool sums_few(Dim inner) {
+    return dim_proves(inner, AT_MOST, dim_of(3));
+}
+
+static Numerics matmul_numerics(const Site *s) {
+    return (Numerics){.sums_few = sums_few(shape_dim(input_shape(s, 0), -1)), .exact_form = &outer_product};
+}
+
+static Numerics gemm_numerics(const Site *s) {
+    Dim inner = shape_dim(input_shape(s, 0), attr_int(s, "transA") ? 0 : 1);
+    return (Numerics){.has_operand_attributes = true, .sums_few = sums_few(inner)};
+}
+
 static const OpDef rows[] = {
     {"Det", NUMERICS(GROWS)},
-    {"MatMul", NUMERICS(.exact_form = &outer_product)},
+    {"Gemm", NUMERICS(.decide = gemm_numerics)},
+    {"MatMul", NUMERICS(.decide = matmul_numerics)},
 };
 
 const Family linear_precision = FAMILY(ONNX_DOMAIN, rows);

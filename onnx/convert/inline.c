@@ -14,7 +14,9 @@ bool wants_inlining(const Pipeline *p) {
         goal->inline_functions || (opset && opset->version < 9) || (goal->ir_version && goal->ir_version < needed);
     EACH (target, goal->targets)
         wants |= (*target)->ir_version && (*target)->ir_version < needed;
-    return wants && p->model->functions.count;
+    // A call is spared by its name, so it must still be there when the precision changes.
+    bool waits = goal->kept_precision.count && !p->conversion->precision;
+    return wants && !waits && p->model->functions.count;
 }
 
 // A domain goes with its functions, unless it has other operators in use.

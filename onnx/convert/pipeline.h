@@ -31,6 +31,8 @@ void simplify(Pipeline *p);
 // precision.c
 bool wants_kept_names(const Pipeline *p);
 void check_kept_names(Pipeline *p);
+// Pins what --keep-precision names, so that it outlasts simplifying; or lets it go.
+void pin_spared(Pipeline *p, bool pins);
 bool wants_precision(const Pipeline *p);
 void change_precision(Pipeline *p);
 // opsets.c

@@ -33,6 +33,25 @@ void check_kept_names(Pipeline *p) {
     arena_free(&scratch);
 }
 
+static Request request_of(Pipeline *p) {
+    Request request = {p->goal.precision, p->goal.converts_io, .targets = p->goal.targets, .opsets = p->goal.opsets};
+    EACH (name, p->goal.kept_precision)
+        table_mark(p->arena, &request.spared, *name, strlen(*name));
+    return request;
+}
+
+void pin_spared(Pipeline *p, bool pins) {
+    if (!wants_kept_names(p))
+        return;
+    Request request = request_of(p);
+    EACH (graph, p->model->graphs) {
+        EACH (value, (*graph)->initializers)
+            (*value)->is_pinned = pins && spares_value(&request, *value);
+        EACH (node, (*graph)->nodes)
+            (*node)->is_pinned = pins && spares_node(&request, *node);
+    }
+}
+
 bool wants_precision(const Pipeline *p) {
     return p->goal.precision != ELEMENT_UNKNOWN;
 }
@@ -93,9 +112,7 @@ void change_precision(Pipeline *p) {
                      "clear its training_info, or export it for inference");
         return;
     }
-    Request request = {p->goal.precision, p->goal.converts_io, .targets = p->goal.targets, .opsets = p->goal.opsets};
-    EACH (name, p->goal.kept_precision)
-        table_mark(p->arena, &request.spared, *name, strlen(*name));
+    Request request = request_of(p);
     size_t casts = count_casts(p->r), functions = p->model->functions.count;
     if (functions)
         copy_functions(p);

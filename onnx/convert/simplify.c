@@ -37,7 +37,8 @@ static bool infer_by_proof(Pipeline *p) {
 }
 
 static void run_rounds(Pipeline *p, Simplified *done) {
-    Simplifier *sim = open_simplifier(p->r, p->is_at_goal ? p->goal.targets : (Targets){0}, p->goal.skipped, done);
+    Simplifier *sim = open_simplifier(p->r, p->is_at_goal ? p->goal.targets : (Targets){0}, p->goal.skipped,
+                                      p->goal.precision == ELEMENT_FLOAT16 && !p->conversion->precision, done);
     remove_dead(sim);
     int round = 0;
     while (infer_by_proof(p) && round < MAX_SIMPLIFYING_ROUNDS && (remove_dead(sim) || apply_patterns(sim)))
@@ -60,7 +61,9 @@ void simplify(Pipeline *p) {
     }
     if (p->model->ir_version <= OLDEST_IR_VERSION)
         leave_oldest_ir_version(p);
+    pin_spared(p, !p->conversion->precision);
     run_rounds(p, done);
+    pin_spared(p, false);
     if (done->patterns.count)
         drop_false_sizes(p->r);
     done->after = bulk_of(p->model);

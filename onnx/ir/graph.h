@@ -49,6 +49,7 @@ struct Value {
     bool name_is_repeated;
     bool shadows; // An enclosing graph has defined the name by then.
     bool is_erased;
+    bool is_pinned; // No pattern may do away with it.
 };
 
 // An operand that is left out is NULL.
@@ -80,6 +81,7 @@ struct Node {
     Use *uses;       // One for each input, once a rewriter is open.
     bool is_changed; // Its message, if it has one, no longer says all of it.
     bool is_erased;
+    bool is_pinned; // No pattern may do away with it.
 };
 
 struct Graph {

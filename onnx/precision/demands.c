@@ -23,6 +23,9 @@ static Reason own_demand(const Plan *plan, const Step *step, const Operand *read
         return step->kept == FOR_QUANTIZED ? FOR_QUANTIZED : FOR_EXACT;
     if (is_large_dividend(plan, step, read))
         return FOR_GROWTH;
+    // What meets a tiny constant is likely to be tiny itself.
+    if (step->kept == FOR_TINY && step->effect == PASSES)
+        return FOR_TINY;
     // Constants that are computed for a step are rounded only if it is.
     bool is_constant = plan_of(plan, read->value)->outlook.provenance == CONSTANTS;
     return is_constant && !is_flexible(step) && step->kind != INTERFACE ? step->kept : NO_REASON;
@@ -31,7 +34,10 @@ static Reason own_demand(const Plan *plan, const Step *step, const Operand *read
 void follow_demands(Plan *plan) {
     for (size_t i = plan->steps.count; i-- > 0;) {
         Step *step = plan->steps.items[i];
-        Reason demand = step->has_weight || step->kind == INTERFACE ? NO_REASON : demand_on_results(plan, step);
+        Reason demand = step->kind == INTERFACE ? NO_REASON : demand_on_results(plan, step);
+        // A layer is rounded whatever follows it.
+        if (step->has_weight && !(step->sums_few && demand == FOR_EXACT))
+            demand = NO_REASON;
         keep(step, demand > FOR_RANDOM ? FOR_BETWEEN : demand);
         if (step->effect == PRODUCT || step->effect == BOUNDS)
             demand = NO_REASON;

@@ -48,6 +48,8 @@ struct Numerics {
     // The attribute that gives the first output's type, by its code or as a tensor. The default is `element_from`.
     const char *typed_by;
     bool has_operand_attributes; // Its float attributes stand for operands.
+    bool sums_few;               // A product so short that its stored factor is a formula's, and no layer's weight.
+    unsigned divisor;            // An input after the first that it divides by, besides what its effect says.
     Carried carried;
     // For a product of positions. Accelerators round a product's factors to about float16's digits, even in float.
     const Pattern *exact_form;

@@ -107,6 +107,8 @@ void describe_operation(Plan *plan, Step *step, Site *s) {
     Numerics numerics = numerics_of(s);
     step->effect = numerics.effect;
     step->typed_by = numerics.typed_by;
+    step->divisor = numerics.divisor;
+    step->sums_few = numerics.sums_few;
     if (narrows(plan->request) || numerics.keeps == FOR_BITS)
         keep(step, numerics.keeps);
     bind_reads(plan, step, s, &numerics);

@@ -17,13 +17,18 @@ Outlook outlook_of_numbers(Magnitudes magnitudes, Provenance provenance) {
     return (Outlook){provenance, risk, .has_tiny_number = smallest > 0 && smallest < LEAST_NORMAL_HALF};
 }
 
-Provenance stored_provenance(const Plan *plan, const Value *value) {
+bool is_matrix(const Plan *plan, const Value *value) {
     Shape shape = fact_of(plan->analysis, value)->type.shape;
-    Dim count = shape_elements(shape);
     int long_axes = 0;
     for (int axis = 0; axis < shape.rank; axis++)
         long_axes += !dim_is(shape.dims[axis], 1);
-    return long_axes > 1 || !dim_is_constant(count) || count.value > MAX_CARRIED_ELEMENTS ? WEIGHTS : CONSTANTS;
+    return long_axes > 1;
+}
+
+Provenance stored_provenance(const Plan *plan, const Value *value) {
+    Dim count = shape_elements(fact_of(plan->analysis, value)->type.shape);
+    return is_matrix(plan, value) || !dim_is_constant(count) || count.value > MAX_CARRIED_ELEMENTS ? WEIGHTS
+                                                                                                   : CONSTANTS;
 }
 
 static Magnitudes magnitudes_of_tensor(Plan *plan, const Tensor *tensor) {

@@ -41,6 +41,8 @@ typedef struct Step {
     Reason own_risk;         // Of its attributes.
     struct Step *twin;       // A port that must have the same type.
     struct Step *link;       // Towards the leader of its group, or NULL.
+    unsigned divisor;        // As in Numerics.
+    bool sums_few;           // Likewise.
     bool has_weight;         // A product with a stored operand.
     bool pays, borders_kept; // Of a leader: its group has a product or a weight; and a neighbour that keeps its type.
 } Step;
@@ -64,6 +66,7 @@ typedef struct {
     Reason demand;   // Why some reader needs it computed in its old type.
     bool is_fixed;   // It keeps its type, even if its maker changes.
     bool is_reduced; // A root, a logarithm or a division soon follows, so it may well be large.
+    bool is_summed;  // A long sum, or another step that GROWS, reads it.
     bool wanted_old, wanted_new;
 } ValuePlan;
 

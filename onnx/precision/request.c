@@ -5,24 +5,8 @@ bool is_source(const Request *request, Element element) {
            (element == ELEMENT_FLOAT || element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16);
 }
 
-// Inlining names a copy "call__7/node", and the user knows only the two parts.
-static bool is_listed(const Table *names, const char *name) {
-    if (table_get(names, name))
-        return true;
-    const char *part = name;
-    for (const char *at = name; (at = strstr(at, "__")); at++) {
-        size_t digits = strspn(at + 2, DIGITS);
-        if (!digits || at[2 + digits] != '/')
-            continue;
-        if (table_find(names, part, (size_t)(at - part)))
-            return true;
-        part = at + 3 + digits;
-    }
-    return part != name && table_get(names, part);
-}
-
 bool spares_value(const Request *request, const Value *value) {
-    return request->spared.count && value && is_listed(&request->spared, value->name);
+    return request->spared.count && value && table_get(&request->spared, value->name);
 }
 
 static void add_names_of(Arena *arena, Names *names, const Node *node) {
@@ -47,7 +31,7 @@ bool spares_node(const Request *request, const Node *node) {
     bool is_spared = false;
     add_names_of(&scratch, &names, node);
     EACH (name, names)
-        is_spared |= is_listed(&request->spared, *name);
+        is_spared |= table_get(&request->spared, *name) != NULL;
     arena_free(&scratch);
     return is_spared;
 }

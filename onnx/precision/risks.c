@@ -30,10 +30,14 @@ static bool leads_to_reduction(const Plan *plan, const Step *step) {
 }
 
 static void find_reductions(Plan *plan) {
-    for (size_t i = plan->steps.count; i-- > 0;)
-        if (leads_to_reduction(plan, plan->steps.items[i]))
-            EACH (read, plan->steps.items[i]->reads)
-                plan_of(plan, read->value)->is_reduced = true;
+    for (size_t i = plan->steps.count; i-- > 0;) {
+        const Step *step = plan->steps.items[i];
+        bool reduces = leads_to_reduction(plan, step);
+        EACH (read, step->reads) {
+            plan_of(plan, read->value)->is_reduced |= reduces;
+            plan_of(plan, read->value)->is_summed |= step->effect == GROWS;
+        }
+    }
 }
 
 // A weight that indices pick from, or that a mask selects, is data from then on.
@@ -55,8 +59,15 @@ static bool is_faint_bias(const Plan *plan, const Step *step, const Value *value
            !plan_of(plan, step->results.items[0].value)->is_reduced;
 }
 
-static bool multiplies_by(const Plan *plan, const Step *step, const Operand *read) {
-    return (step->effect == MULTIPLIES || step->effect == PRODUCT) && is_stored(plan, read->value);
+// A mask is made from one huge number, and holds it only here and there.
+static bool scales_up(const Plan *plan, const Step *step, const Value *value) {
+    return plan_of(plan, value)->outlook.risk == FOR_LARGE && is_stored(plan, value) &&
+           (step->effect == MULTIPLIES || step->effect == PRODUCT ||
+            !dim_is(shape_elements(fact_of(plan->analysis, value)->type.shape), 1));
+}
+
+static Provenance provenance_for(const Step *step, Outlook operand) {
+    return step->sums_few && operand.provenance == WEIGHTS ? CONSTANTS : operand.provenance;
 }
 
 static Outlook join_reads(const Plan *plan, const Step *step) {
@@ -66,9 +77,9 @@ static Outlook join_reads(const Plan *plan, const Step *step) {
         Outlook one = plan_of(plan, read->value)->outlook;
         if (read->is_mask || read->bond == FIXED)
             continue;
-        has[one.provenance] = true;
+        has[provenance_for(step, one)] = true;
         all.risk = graver(all.risk, is_faint_bias(plan, step, read->value) ? NO_REASON : one.risk);
-        all.is_scaled_up |= one.is_scaled_up || (one.risk == FOR_LARGE && multiplies_by(plan, step, read));
+        all.is_scaled_up |= one.is_scaled_up || scales_up(plan, step, read->value);
         all.is_factor |= one.is_factor;
         all.is_dequantized |= one.is_dequantized;
         all.has_tiny_number |= one.has_tiny_number && step->effect == MOVES;
@@ -94,23 +105,26 @@ static Outlook outlook_of_cast(const Plan *plan, const Step *step) {
 // A layer takes what it is given as activations, unless there is evidence that they are large: they were
 // scaled up, it multiplies two computed values, or its result is about to be reduced. Otherwise a risk ends here.
 static Reason product_risk(const Plan *plan, Step *step, Outlook all) {
-    Reason stored = NO_REASON, computed = NO_REASON;
+    Reason certain = step->own_risk == FOR_COARSE ? NO_REASON : step->own_risk, computed = NO_REASON;
     EACH (read, step->reads) {
         Outlook one = plan_of(plan, read->value)->outlook;
         bool is_constant = one.provenance == WEIGHTS || (one.provenance == CONSTANTS && is_stored(plan, read->value));
         step->has_weight |= one.provenance == WEIGHTS;
         if (read->is_mask || read->bond == FIXED)
             continue;
-        // After the two factors come biases, which may be as small as they like.
-        if (is_constant && (one.risk == FOR_LARGE || (one.risk == FOR_TINY && read->index < 2)))
-            stored = graver(stored, one.risk);
+        // After the two factors come addends. Those may be as small as they like, but no weight makes them moderate.
+        if (read->index >= 2)
+            certain = graver(certain,
+                             one.risk >= FOR_GROWTH || (one.risk == FOR_COARSE && !is_constant) ? one.risk : NO_REASON);
+        else if (is_constant && (one.risk == FOR_LARGE || one.risk == FOR_TINY))
+            certain = graver(certain, one.risk);
         else if (one.risk >= FOR_GROWTH)
             computed = graver(computed, one.risk);
     }
     if (all.provenance == INTEGERS)
         return FOR_SIZES;
     bool is_reduced = step->results.count && plan_of(plan, step->results.items[0].value)->is_reduced;
-    return graver(stored, !step->has_weight || is_reduced || all.is_scaled_up ? computed : NO_REASON);
+    return graver(certain, !step->has_weight || is_reduced || all.is_scaled_up ? computed : NO_REASON);
 }
 
 static Outlook quotient_outlook(const Plan *plan, const Step *step, Outlook all) {
@@ -133,11 +147,19 @@ static Reason clamped_risk(const Plan *plan, const Step *step) {
     return low == FOR_TINY || high == FOR_TINY ? graver(own, FOR_TINY) : own;
 }
 
+// Whatever its first operand was, only a huge scale or bias makes its result large.
+static Outlook bounded_outlook(const Plan *plan, const Step *step, Provenance provenance) {
+    bool is_large = false;
+    EACH (read, step->reads)
+        is_large |= (read->index == 1 || read->index == 2) && !read->is_mask && scales_up(plan, step, read->value);
+    return (Outlook){provenance == CONSTANTS ? DATA : provenance, is_large ? FOR_LARGE : NO_REASON, is_large};
+}
+
 static Outlook result_outlook(const Plan *plan, const Step *step, Outlook all) {
     switch (step->effect) {
     case BOUNDS:
     case LOGARITHM:
-        return (Outlook){all.provenance == CONSTANTS ? DATA : all.provenance};
+        return bounded_outlook(plan, step, all.provenance);
     case CLAMPS:
         return (Outlook){all.provenance, clamped_risk(plan, step)};
     case GROWS:
@@ -148,7 +170,8 @@ static Outlook result_outlook(const Plan *plan, const Step *step, Outlook all) {
     case MULTIPLIES:
         EACH (read, step->reads) {
             Outlook other = plan_of(plan, read->value)->outlook;
-            if (all.is_factor && !other.is_factor && (other.provenance == DATA || other.provenance == WEIGHTS))
+            if (all.is_factor && !other.is_factor &&
+                (other.provenance == DATA || (other.provenance == WEIGHTS && is_matrix(plan, read->value))))
                 return (Outlook){all.provenance};
         }
         return all;
@@ -169,8 +192,8 @@ static Outlook result_outlook(const Plan *plan, const Step *step, Outlook all) {
 }
 
 static bool has_tiny_divisor(const Plan *plan, const Step *step) {
-    return (step->effect == DIVIDES || step->effect == INVERTS) &&
-           outlook_at(plan, step, step->effect == DIVIDES).has_tiny_number;
+    size_t divisor = step->effect == DIVIDES ? 1 : step->divisor;
+    return (divisor || step->effect == INVERTS) && outlook_at(plan, step, divisor).has_tiny_number;
 }
 
 static void set_outlooks(Plan *plan, Step *step, Outlook first, Outlook others) {
@@ -185,7 +208,19 @@ static void set_outlooks(Plan *plan, Step *step, Outlook first, Outlook others) 
     }
 }
 
+// Two activations are multiplied for a dot product or a variance, as one is with itself.
+static bool grows_like_square(const Plan *plan, const Step *step) {
+    if (step->effect != MULTIPLIES || step->results.count != 1)
+        return false;
+    const Value *result = step->results.items[0].value;
+    bool grows = result->uses == 1 && (plan_of(plan, result)->is_reduced || plan_of(plan, result)->is_summed);
+    EACH (read, step->reads)
+        grows &= plan_of(plan, read->value)->outlook.provenance == DATA && !plan_of(plan, read->value)->outlook.risk;
+    return grows;
+}
+
 static void follow_step(Plan *plan, Step *step) {
+    step->effect = grows_like_square(plan, step) ? GROWS : step->effect;
     bool casts_other = step->effect == CONVERTS && (!step->reads.count || step->reads.items[0].index);
     Outlook all = casts_other ? outlook_of_cast(plan, step) : join_reads(plan, step);
     if (step->effect == PRODUCT)

@@ -70,7 +70,8 @@ typedef struct {
     const char *name;    // In lower case, with hyphens.
     const char *summary; // What it does, for the report: "merges Transposes in a row".
     Adapter rewrite;
-    bool must_shrink; // It is undone unless it leaves fewer nodes. Any other is undone if it leaves more.
+    bool must_shrink;      // It is undone unless it leaves fewer nodes. Any other is undone if it leaves more.
+    bool awaits_precision; // It joins nodes that may need different types, so it comes after a change to float16.
 } Pattern;
 
 // For a row's `patterns`. They are tried in this order.

@@ -194,6 +194,7 @@ void erase_node(Rewriter *r, Node *node) {
     unlink_node(r, node);
     SET(&r->journal, node->is_erased, true);
     gain(r, -1, bulk_of_node(node));
+    SET(&r->journal, r->pins_lost, r->pins_lost + node->is_pinned);
     for (size_t i = 0; i < node->inputs.count; i++)
         if (node->inputs.items[i])
             remove_reader(r, node->inputs.items[i], &node->uses[i]);
@@ -276,6 +277,7 @@ void make_result_constant(Rewriter *r, Value *result, const Tensor *tensor) {
 void erase_initializer(Rewriter *r, Value *value) {
     SET(&r->journal, value->is_erased, true);
     gain(r, -1, bulk_of_initializer(value));
+    SET(&r->journal, r->pins_lost, r->pins_lost + value->is_pinned);
 }
 
 static Declaration *attach_declaration(Rewriter *r, Value *value, const Declaration *declaration, bool is_first) {

@@ -18,6 +18,7 @@ typedef struct {
     ValueList orphans; // New values, and those that lost their last reader.
     size_t swept;      // How many of them `sweep` has seen.
     Bulk gained;       // Since it was opened.
+    size_t pins_lost;  // Pinned nodes and initializers that it has erased.
 } Rewriter;
 
 // The model must have passed its check.

@@ -80,7 +80,7 @@ static const Tensor *first_alike(Simplifier *sim, const Tensor *tensor) {
 }
 
 void merge_constant(Simplifier *sim, Value *value) {
-    if (!value->readers || is_skipped(sim, &merging_constants))
+    if (!value->readers || value->is_pinned || is_skipped(sim, &merging_constants))
         return;
     const Tensor *tensor = constant_tensor(sim->r->analysis, value);
     // Other tools' inference reads a list of axes or sizes only from the graph of its node, and not from a data file.

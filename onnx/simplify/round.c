@@ -8,10 +8,11 @@
 static const GeneralPattern *const general_patterns[] = {&storing_constants, &removing_no_ops, &merging_twins,
                                                          &folding_constants, &merging_sizes,   &removing_repeats};
 
-Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, Simplified *done) {
+Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, bool awaits_precision, Simplified *done) {
     Simplifier *sim = NEW(r->arena, Simplifier);
     *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .budget = {MAX_FOLDED_ELEMENTS}};
     sim->rewrites_left = (size_t)bulk_of(r->model).nodes * MAX_REWRITES_PER_NODE;
+    sim->awaits_precision = awaits_precision;
     sim->replacer->simplifier = sim;
     return sim;
 }
@@ -42,11 +43,11 @@ static bool loses_kernel(const Simplifier *sim, const Node *old, size_t first_ma
 static bool try_pattern(Simplifier *sim, Site *s, GeneralPattern tried, Node **next) {
     Rewriter *r = sim->r;
     Node *node = (Node *)s->node, *previous = node->previous;
-    if (is_skipped(sim, &tried.pattern))
+    if (is_skipped(sim, &tried.pattern) || (tried.pattern.awaits_precision && sim->awaits_precision))
         return false;
     Bulk before = r->gained;
     int64_t most_nodes = before.nodes - (tried.pattern.must_shrink ? 1 : 0);
-    size_t first_made = sim->replacer->made.count;
+    size_t first_made = sim->replacer->made.count, pins_lost = r->pins_lost;
     Trial trial = begin_trial(&r->journal);
     bool applies = tried.apply ? tried.apply(sim, s) : replace_by_pattern(sim->replacer, node, tried.pattern.rewrite);
     if (applies) {
@@ -54,7 +55,7 @@ static bool try_pattern(Simplifier *sim, Site *s, GeneralPattern tried, Node **n
         sweep(r);
         applies = tried.apply || (r->gained.nodes <= most_nodes && !loses_kernel(sim, node, first_made));
     }
-    if (!applies) {
+    if (!applies || r->pins_lost > pins_lost) {
         undo_trial(&r->journal, trial);
         return false;
     }

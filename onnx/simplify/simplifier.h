@@ -39,6 +39,7 @@ struct Simplifier {
     FoldBudget budget;
     size_t rewrites_left;
     Growth growth;
+    bool awaits_precision; // The model is yet to go to float16.
     Round round;
 };
 

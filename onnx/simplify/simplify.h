@@ -7,7 +7,7 @@
 typedef struct Simplifier Simplifier;
 
 // It leaves out the patterns that `skipped` names, and adds what the others do to `done`.
-Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, Simplified *done);
+Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, bool awaits_precision, Simplified *done);
 // Whether some pattern was left undone for lack of time or memory.
 bool has_met_limit(const Simplifier *sim);
 void close_simplifier(Simplifier *sim);

@@ -40,6 +40,18 @@ run_json 0 convert calls.onnxtxt --precision float16 --inline-functions --keep-p
 holds '.models[0].conversion.precision | .converted == 1 and .kept[0].count == 1'
 run_json 0 convert calls.onnxtxt --precision float16 --inline-functions --keep-precision product -o out.onnx
 holds '.models[0].conversion.precision | .converted == 0 and .kept[0].count == 2'
+run_json 0 convert calls.onnxtxt --precision float16 --inline-functions --keep-precision local.Square -o out.onnx
+holds '.models[0].conversion.precision.converted == 0'
+
+# Simplifying neither fuses a mask into a product, nor does away with a spared node.
+run_json 0 convert risky.onnxtxt --simplify --precision float16 -o out.onnx
+holds '.models[0].conversion.precision | .converted == 1 and .kept[0].locations[0].op_type == "Add"'
+model scaled.onnxtxt 18 'g (float[1,1,2] x) => (float[1,1,2] y) <float[1,1,1] w = {3}, float k = {2}> {
+    c = Conv(x, w) y = Mul(c, k) }'
+for name in c Mul; do
+    run_json 0 convert scaled.onnxtxt --simplify --precision float16 --keep-precision $name -o out.onnx
+    holds '.models[0].conversion.precision.kept | any(.reason == "requested")'
+done
 
 # A device with float16 for some operators only.
 cat >npu.json <<'EOF'
