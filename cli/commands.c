@@ -4,7 +4,7 @@
 static const Command command_rows[] = {
     {"check", CHECK, "MODEL...", "Find every fault in models, or folders of them", 1, SIZE_MAX, FINDING_FORMATS,
      run_check},
-    {"convert", CONVERT, "MODEL -o OUT", "Convert a model to another opset or runtime", 1, 1, FINDING_FORMATS,
+    {"convert", CONVERT, "MODEL -o OUT", "Simplify a model, or change its opset or precision", 1, 1, FINDING_FORMATS,
      run_convert},
     {"annotate", ANNOTATE, "MODEL -o OUT", "Write a model with each node's PyTorch equivalent", 1, 1, "text json",
      run_annotate},
