@@ -9,13 +9,20 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
-    {wants_kept_names, check_kept_names},  {wants_new_declarations, renew_declarations},
-    {wants_inlining, inline_calls},        {wants_simplifying, simplify},
-    {wants_targets, aim_at_targets},       {wants_precision, change_precision},
-    {wants_inlining, inline_calls}, // The targets may have chosen an opset that cannot keep functions.
-    {wants_opsets, change_opsets},         {wants_simplifying_again, simplify},
-    {wants_less_metadata, drop_metadata},  {wants_fewer_imports, drop_unused_imports},
-    {wants_ir_version, choose_ir_version}, {wants_oldest_ir_version, return_to_oldest_ir_version},
+    {wants_kept_names, check_kept_names},
+    {wants_new_declarations, renew_declarations},
+    {wants_inlining, inline_calls},
+    {wants_simplifying, simplify},
+    {wants_targets, aim_at_targets},
+    {wants_precision, change_precision},
+    // The targets may have chosen an opset that cannot keep functions, or --keep-precision needed their names.
+    {wants_inlining, inline_calls},
+    {wants_opsets, change_opsets},
+    {wants_simplifying_again, simplify},
+    {wants_less_metadata, drop_metadata},
+    {wants_fewer_imports, drop_unused_imports},
+    {wants_ir_version, choose_ir_version},
+    {wants_oldest_ir_version, return_to_oldest_ir_version},
 };
 
 // The old graph is freed first, so that the two are never held together.

@@ -1,5 +1,4 @@
 // The pass that inlines local functions.
-#include "onnx/base/limits.h"
 #include "onnx/convert/pipeline.h"
 #include "onnx/rewrite/calls.h"
 #include "onnx/rewrite/declare.h"
@@ -39,11 +38,7 @@ void inline_calls(Pipeline *p) {
     FunctionList functions = p->model->functions;
     GraphList subgraphs = {0};
     if (!inline_functions(p->r, &subgraphs)) {
-        findings_add(
-            p->findings,
-            (Finding){.rule = RULE_FILE_LIMIT,
-                      .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
-                                      MAX_EXPANDED_NODES)});
+        refuse_expansion(p);
         return;
     }
     record_change(p, NULL, text(p->arena, "inlined %s", counted(p->arena, functions.count, "local function")));

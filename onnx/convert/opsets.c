@@ -37,9 +37,8 @@ static bool specialize_blocked(Pipeline *p, RefusedList refused) {
 
 void change_opsets(Pipeline *p) {
     if (p->model->has_training_info) {
-        findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED,
-                                            .message = "the model has training graphs, which cannot be converted",
-                                            .help = "clear its training_info, or export it for inference"});
+        refuse_model(p, "the model has training graphs, which cannot be converted",
+                     "clear its training_info, or export it for inference");
         return;
     }
     OpsetChange change;

@@ -1,5 +1,7 @@
 #include "onnx/convert/pipeline.h"
 
+#include "onnx/base/limits.h"
+
 void record_change(Pipeline *p, const char *op_type, const char *action) {
     EACH (change, p->conversion->changes)
         if (op_type && change->op_type && same_text(change->op_type, op_type) && same_text(change->action, action)) {
@@ -22,10 +24,30 @@ void report_invalid(Findings *findings, const Findings *of_check) {
     }
 }
 
-void infer_again(Pipeline *p) {
+void refuse_model(Pipeline *p, const char *message, const char *help) {
+    findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED, .message = message, .help = help});
+}
+
+void refuse_expansion(Pipeline *p) {
+    const char *message =
+        text(p->arena, "the model's function calls expand to more than %d further nodes", MAX_EXPANDED_NODES);
+    findings_add(p->findings, (Finding){.rule = RULE_FILE_LIMIT, .message = message});
+}
+
+static void infer(Pipeline *p, bool ignores_declared_shapes) {
     Findings found = {0};
-    CheckOptions options = {p->r->analysis->options.bindings, .will_move_weights = true};
+    CheckOptions options = {p->r->analysis->options.bindings, .ignore_declared_shapes = ignores_declared_shapes,
+                            .will_move_weights = true};
     p->r->analysis = check_rewritten(p->r, options, &found);
     report_invalid(p->findings, &found);
     findings_free(&found);
+}
+
+void infer_again(Pipeline *p) {
+    infer(p, false);
+}
+
+bool infer_by_proof(Pipeline *p) {
+    infer(p, true);
+    return !has_errors(p->findings);
 }

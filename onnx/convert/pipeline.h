@@ -56,5 +56,10 @@ void return_to_oldest_ir_version(Pipeline *p);
 void record_change(Pipeline *p, const char *op_type, const char *action);
 // Checks and infers the changed model, for a pass after which the old facts do not serve.
 void infer_again(Pipeline *p);
+// The same without the declared shapes, which prove nothing except on an input. False if there are errors.
+bool infer_by_proof(Pipeline *p);
+void refuse_model(Pipeline *p, const char *message, const char *help);
+// For function calls that expand past their limit.
+void refuse_expansion(Pipeline *p);
 // Tells each error of a check as one that the output would have.
 void report_invalid(Findings *findings, const Findings *of_check);

@@ -56,20 +56,12 @@ bool wants_precision(const Pipeline *p) {
     return p->goal.precision != ELEMENT_UNKNOWN;
 }
 
-static void refuse_model(Pipeline *p, const char *message, const char *help) {
-    findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED, .message = message, .help = help});
-}
-
 // Each call may need other types in the function's body.
 static void copy_functions(Pipeline *p) {
     if (specialize_functions(p->r, NULL))
         infer_again(p);
     else
-        findings_add(
-            p->findings,
-            (Finding){.rule = RULE_FILE_LIMIT,
-                      .message = text(p->arena, "the model's function calls expand to more than %d further nodes",
-                                      MAX_EXPANDED_NODES)});
+        refuse_expansion(p);
 }
 
 static void write_exact_forms(Pipeline *p, const Plan *plan) {

@@ -8,7 +8,7 @@ bool wants_simplifying(const Pipeline *p) {
 }
 
 bool wants_simplifying_again(const Pipeline *p) {
-    return p->goal.simplify && p->conversion->simplified && (p->goal.precision || p->goal.opsets.count);
+    return p->conversion->simplified && (p->goal.precision || p->goal.opsets.count);
 }
 
 // What refers to values by their names, unseen by the rewriter; or NULL.
@@ -23,17 +23,6 @@ static const char *user_of_names(const Model *model) {
                 return text(model->arena, "its %s nodes", (*node)->op_type);
     }
     return NULL;
-}
-
-// A declared shape proves nothing, except that of an input.
-static bool infer_by_proof(Pipeline *p) {
-    Findings found = {0};
-    CheckOptions options = {p->r->analysis->options.bindings, .ignore_declared_shapes = true,
-                            .will_move_weights = true};
-    p->r->analysis = check_rewritten(p->r, options, &found);
-    report_invalid(p->findings, &found);
-    findings_free(&found);
-    return !has_errors(p->findings);
 }
 
 static void run_rounds(Pipeline *p, Simplified *done) {
