@@ -27,10 +27,8 @@ static const Tensor *dense_tensor(Builder *b, Site *s, const SparseTensor *spars
         refuse(b, "its sparse value does not make a dense one of numbers in at most %d bytes", MAX_DENSE_BYTES);
         return NULL;
     }
-    int64_t sizes[MAX_RANK] = {0};
-    for (int axis = 0; axis < type.shape.rank; axis++)
-        sizes[axis] = type.shape.dims[axis].value;
-    Ints dims = {sizes, (size_t)type.shape.rank};
+    int64_t sizes[MAX_RANK];
+    Ints dims = static_dims(type.shape, sizes);
     char *dense = NEW_ARRAY(b->arena, char, (size_t)bytes.value + 1);
     for (size_t i = 0, count = values.length / size; i < count; i++)
         memcpy(dense + (size_t)dense_position(indices, i, indices.count / count, dims) * size, values.data + i * size,

@@ -13,9 +13,7 @@ static Value *shape_without_range(Builder *b, Site *s) {
 static Value *empty_tensor(Builder *b, Element element, Shape shape) {
     Document *document = b->site->analysis->model->document;
     int64_t sizes[MAX_RANK];
-    for (int axis = 0; axis < shape.rank; axis++)
-        sizes[axis] = shape.dims[axis].value;
-    Ints dims = {sizes, (size_t)shape.rank};
+    Ints dims = static_dims(shape, sizes);
     return const_tensor(b, element == ELEMENT_STRING ? new_string_tensor(document, dims, (Strings){0})
                                                      : new_tensor(document, element, dims, bytes_of("")));
 }

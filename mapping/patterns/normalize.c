@@ -2,7 +2,6 @@
 
 #include "mapping/patterns/channels.h"
 #include "mapping/patterns/match.h"
-#include "onnx/evaluate/stored.h"
 
 // Elements of the scale that is made up for a normalization that has none.
 enum { MOST_STORED_ONES = 2048 };

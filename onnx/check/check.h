@@ -66,6 +66,12 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
 
 // Knows nothing of NULL.
 const Fact *fact_of(const Analysis *analysis, const Value *value);
+
+// That of its innermost tensor.
+static inline Element element_of(const Analysis *analysis, const Value *value) {
+    return innermost_type(&fact_of(analysis, value)->type)->element;
+}
+
 // What holds of a value that is one or the other. Their types must not clash.
 Fact fact_either(Arena *arena, Fact a, Fact b);
 // What an initializer says of its value.

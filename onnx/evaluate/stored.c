@@ -17,12 +17,6 @@ typedef struct {
     bool failed;
 } Stored;
 
-Ints static_dims(Shape shape, int64_t dims[MAX_RANK]) {
-    for (int axis = 0; axis < shape.rank; axis++)
-        dims[axis] = shape.dims[axis].value;
-    return (Ints){dims, (size_t)shape.rank};
-}
-
 // 0 for strings, and for elements that share a byte.
 static size_t width_of(Element element) {
     return (size_t)element_info(element)->bits / 8;

@@ -29,5 +29,3 @@ static inline size_t reading_cost(const Tensor *tensor) {
 const Tensor *tensor_of_contents(Document *document, const Fact *fact);
 // One element of 8 bits or more.
 Number load_number(const char *place, Element element);
-// The sizes of a static shape.
-Ints static_dims(Shape shape, int64_t dims[MAX_RANK]);

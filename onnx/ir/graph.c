@@ -65,3 +65,11 @@ Value *dependency_at(const Node *node, size_t index) {
     return index < node->inputs.count ? node->inputs.items[index]
                                       : node->regions->captures.items[index - node->inputs.count];
 }
+
+bool *output_marks(Arena *arena, const Model *model) {
+    bool *is_output = NEW_ARRAY(arena, bool, model->value_count);
+    EACH (graph, model->graphs)
+        EACH (output, (*graph)->outputs)
+            is_output[(*output)->id] = true;
+    return is_output;
+}

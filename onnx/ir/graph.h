@@ -182,6 +182,9 @@ static inline size_t given_count(Values values) {
 size_t dependency_count(const Node *node);
 Value *dependency_at(const Node *node, size_t index);
 
+// By a value's id, whether it is an output of any graph.
+bool *output_marks(Arena *arena, const Model *model);
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `use` is a declared name.
 #define EACH_READER(use, value) for (const Use *use = (value)->readers; use; (use) = (use)->next)
 

@@ -57,6 +57,12 @@ Dim shape_elements(Shape shape) {
     return count;
 }
 
+Ints static_dims(Shape shape, int64_t *dims) {
+    for (int axis = 0; axis < shape.rank; axis++)
+        dims[axis] = shape.dims[axis].value;
+    return (Ints){dims, (size_t)shape.rank};
+}
+
 bool shape_is_static(Shape shape) {
     for (int i = 0; i < shape.rank; i++)
         if (!dim_is_constant(shape.dims[i]))

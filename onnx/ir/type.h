@@ -26,6 +26,8 @@ typedef struct Type {
 // These copy their dimensions, and give an unknown shape for a rank above MAX_RANK.
 Shape shape_of(Arena *arena, const Dim *dims, size_t rank);
 Shape shape_of_ints(Arena *arena, Ints sizes);
+// The sizes of a static shape, written to `dims`, which has room for its rank.
+Ints static_dims(Shape shape, int64_t *dims);
 // A known rank with unknown sizes.
 Shape shape_of_rank(Arena *arena, size_t rank);
 Shape shape_with(Arena *arena, Shape shape, int axis, Dim dim);

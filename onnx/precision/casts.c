@@ -98,10 +98,7 @@ static void remove_cast(Rewriter *r, Node *cast, const bool *is_output) {
 
 void remove_idle_casts(Rewriter *r, const Request *request) {
     Arena scratch = {0};
-    bool *is_output = NEW_ARRAY(&scratch, bool, r->model->value_count);
-    EACH (graph, r->model->graphs)
-        EACH (output, (*graph)->outputs)
-            is_output[(*output)->id] = true;
+    const bool *is_output = output_marks(&scratch, r->model);
     EACH (graph, r->model->graphs)
         for (Node *node = (*graph)->first, *next; node; node = next) {
             next = node->next;

@@ -3,10 +3,6 @@
 
 #include "onnx/check/check.h"
 
-static inline Element element_of(const Analysis *analysis, const Value *value) {
-    return innermost_type(&fact_of(analysis, value)->type)->element;
-}
-
 static inline bool is_castable(const Analysis *analysis, const Value *value) {
     return fact_of(analysis, value)->type.kind == TYPE_TENSOR;
 }

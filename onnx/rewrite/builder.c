@@ -62,7 +62,7 @@ Shape value_shape(const Builder *b, const Value *value) {
 }
 
 Element value_element(const Builder *b, const Value *value) {
-    return innermost_type(&value_fact(b, value)->type)->element;
+    return element_of(b->site->analysis, value);
 }
 
 bool is_result_of(const Builder *b, const Value *value, const char *op_type, Site *maker) {
@@ -136,9 +136,7 @@ static Value *folded(Builder *b, const Node *node) {
             return NULL;
         values[i] = contents->ints ? contents->ints[i] : contents->dims[i].value;
     }
-    for (int axis = 0; axis < fact->type.shape.rank; axis++)
-        dims[axis] = fact->type.shape.dims[axis].value;
-    return const_integers(b, element, (Ints){dims, (size_t)fact->type.shape.rank}, values);
+    return const_integers(b, element, static_dims(fact->type.shape, dims), values);
 }
 
 // A lowering's last node often knows less of its result than the node that it stands for.

@@ -39,11 +39,9 @@ static Value *const_numbers(Builder *b, Element element, Ints dims, const int64_
                        : refuse(b, "the element type of its operands is not known");
     Arena scratch = {0};
     Buffer key = {.arena = &scratch};
-    size_t count = 1;
+    size_t count = (size_t)element_count(dims);
     append(&key, "constant %s %zu:", info->name, dims.count);
     append_bytes(&key, dims.items, dims.count * sizeof(int64_t));
-    EACH (dim, dims)
-        count *= (size_t)*dim;
     size_t start = key.length;
     for (size_t i = 0; i < count && (integers || reals); i++) {
         uint64_t bits = is_float   ? encode_float(element, integers ? (double)integers[i] : reals[i])
@@ -84,14 +82,12 @@ Value *widened_constant(Builder *b, const Value *value, Element element) {
     if (!fact->tensor || !shape_is_static(fact->type.shape) || !can_widen(fact->type.element, element))
         return NULL;
     int64_t dims[MAX_RANK];
-    for (int axis = 0; axis < fact->type.shape.rank; axis++)
-        dims[axis] = fact->type.shape.dims[axis].value;
     uintptr_t key[] = {(uintptr_t)value, element};
     Value **slot = shared_slot(b, key, sizeof key);
     if (!*slot) {
         const Tensor *wide = widened_tensor(document_of(b), fact->tensor, element);
-        *slot = named_constant(b, value->name,
-                               reshaped_tensor(document_of(b), wide, (Ints){dims, (size_t)fact->type.shape.rank}));
+        *slot =
+            named_constant(b, value->name, reshaped_tensor(document_of(b), wide, static_dims(fact->type.shape, dims)));
     }
     return *slot;
 }

@@ -189,14 +189,21 @@ void refresh_declared_types(Rewriter *r) {
     }
 }
 
+// The stated shape; or, if its rank is wrong, one of the right rank that states no size.
+static StatedShape stated_at_rank(Arena *arena, const Declaration *declaration, Shape inferred) {
+    StatedShape shape = stated_shape(arena, declaration);
+    size_t rank = (size_t)inferred.rank;
+    if (shape.ranked && inferred.ranked && shape.rank != rank)
+        return (StatedShape){NEW_ARRAY(arena, StatedSize, rank), rank, true};
+    return shape;
+}
+
 static void drop_false_sizes_of(Rewriter *r, Declaration *declaration) {
     if (!has_plain_shape(&declaration->type) || !has_inferred_type(declaration->value))
         return;
     Arena scratch = ARENA_ON_STACK(1024);
     Shape inferred = innermost_type(&fact_of(r->analysis, declaration->value)->type)->shape;
-    StatedShape shape = stated_shape(&scratch, declaration);
-    if (shape.ranked && inferred.ranked && shape.rank != (size_t)inferred.rank)
-        shape = (StatedShape){NEW_ARRAY(&scratch, StatedSize, (size_t)inferred.rank), (size_t)inferred.rank, true};
+    StatedShape shape = stated_at_rank(&scratch, declaration, inferred);
     for (size_t axis = 0; axis < shape.rank; axis++) {
         Dim size = shape_dim(inferred, (int64_t)axis);
         int64_t stated = shape.sizes[axis].number;
@@ -229,9 +236,7 @@ static void fit_declaration(Rewriter *r, Declaration *declaration, const Analysi
         return;
     const Type *type = &fact_of(analysis, declaration->value)->type;
     Shape inferred = innermost_type(type)->shape;
-    StatedShape shape = stated_shape(r->arena, declaration);
-    if (shape.ranked && inferred.ranked && shape.rank != (size_t)inferred.rank)
-        shape = (StatedShape){NEW_ARRAY(r->arena, StatedSize, (size_t)inferred.rank), (size_t)inferred.rank, true};
+    StatedShape shape = stated_at_rank(r->arena, declaration, inferred);
     for (size_t axis = 0; axis < shape.rank; axis++)
         if (!size_fits(shape.sizes[axis], shape_dim(inferred, (int64_t)axis)))
             shape.sizes[axis] = (StatedSize){SIZE_UNSTATED};

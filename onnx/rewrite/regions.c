@@ -65,11 +65,6 @@ Values splice_region(Builder *b, const Graph *region, Values arguments) {
     return move_region(b->replacer->r, region, (Position){b->replacer->current.region->graph});
 }
 
-static void give_sole_name(Rewriter *r, Value *value) {
-    if (value && !has_sole_name(&r->names, value))
-        rename_value(r, value, fresh_name(&r->names, value->name, ""));
-}
-
 Values inline_region(Builder *b, const Graph *region) {
     Rewriter *r = b->replacer->r;
     EACH (initializer, region->initializers) {

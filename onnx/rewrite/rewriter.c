@@ -259,6 +259,11 @@ void rename_value(Rewriter *r, Value *value, const char *name) {
         mark_changed(r, use->node);
 }
 
+void give_sole_name(Rewriter *r, Value *value) {
+    if (value && !has_sole_name(&r->names, value))
+        rename_value(r, value, fresh_name(&r->names, value->name, ""));
+}
+
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor) {
     if (!value->is_erased && value->tensor)
         gain(r, -1, bulk_of_initializer(value));

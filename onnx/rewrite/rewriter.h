@@ -69,6 +69,8 @@ void replace_output(Rewriter *r, Graph *graph, size_t index, Value *replacement)
 void take_over(Rewriter *r, Value *fresh, Value *value);
 void rename_node(Rewriter *r, Node *node, const char *name);
 void rename_value(Rewriter *r, Value *value, const char *name);
+// Renames a value if another has its name. It may be NULL.
+void give_sole_name(Rewriter *r, Value *value);
 
 // A function's body has no initializers: there, the value becomes a Constant node when the rewriter settles.
 void add_initializer(Rewriter *r, Graph *graph, Value *value, const Tensor *tensor);

@@ -29,8 +29,7 @@ static bool replace_by_tensors(Simplifier *sim, Site *s, const Tensor *const *te
             add_initializer(r, node->graph, stand_ins[i], tensors[i]);
             continue;
         }
-        if (!has_sole_name(&r->names, output))
-            rename_value(r, output, fresh_name(&r->names, output->name, ""));
+        give_sole_name(r, output);
         make_result_constant(r, output, tensors[i]);
         *fact_slot(s->analysis, output) = fact;
     }

@@ -127,10 +127,7 @@ static bool pass_model(Simplifier *sim) {
     Round *round = &sim->round;
     size_t earlier = applications(sim);
     *round = (Round){.key = {.arena = &round->arena}, .first_value = model->value_count};
-    round->is_output = NEW_ARRAY(&round->arena, bool, model->value_count);
-    EACH (graph, model->graphs)
-        EACH (output, (*graph)->outputs)
-            round->is_output[(*output)->id] = true;
+    round->is_output = output_marks(&round->arena, model);
     round->feeds_fault = feeders_of_faults(&round->arena, sim->r->analysis);
     forget_bearers(&sim->r->names);
     pass_graph(sim, model->graph);
