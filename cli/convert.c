@@ -26,9 +26,11 @@ static Element read_precision(Run *run) {
 }
 
 static Names read_skips(Run *run, const Registry *registry) {
-    Names skipped = {0}, known = pattern_names(&run->arena, registry);
-    if (run->options.skips.count && !run->options.simplify)
+    if (!run->options.skips.count)
+        return (Names){0};
+    if (!run->options.simplify)
         usage_error("--skip needs --simplify");
+    Names skipped = {0}, known = pattern_names(&run->arena, registry);
     EACH (argument, run->options.skips)
         for (char *rest = (char *)text(&run->arena, "%s", *argument); rest;)
             PUSH(&run->arena, skipped, known.items[choose(&run->arena, "no pattern", strsep(&rest, ","), known)]);

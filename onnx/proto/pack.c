@@ -59,7 +59,13 @@ static Tensor tensor_in(const Document *document, const ProtobufCMessage *messag
                                                                   : (Tensor){0};
 }
 
+static bool is_node_without_tensors(const ProtobufCMessage *message) {
+    return message->descriptor == &onnx__node_proto__descriptor && !may_hold_tensors((const NodeProto *)message);
+}
+
 static bool holds_lazy_tensor(const Document *document, const ProtobufCMessage *message) {
+    if (is_node_without_tensors(message))
+        return false;
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         Messages inner = messages_in(message, &message->descriptor->fields[i]);
         EACH (each, inner)
@@ -154,8 +160,7 @@ static void pack(Sink *sink, const ProtobufCMessage *message) {
     size_t size = (size_t)*sink->next_size++;
     if (is_opened(sink->document, message))
         pack_fields(sink, message);
-    else if (size <= SHORT_MESSAGE ||
-             (message->descriptor == &onnx__node_proto__descriptor && !may_hold_tensors((const NodeProto *)message)))
+    else if (size <= SHORT_MESSAGE || is_node_without_tensors(message))
         pack_in_memory(sink, message, size);
     else
         protobuf_c_message_pack_to_buffer(message, &sink->base);

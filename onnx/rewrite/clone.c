@@ -20,13 +20,14 @@ static const char *copied_name(const Cloner *cloner, const char *name) {
 }
 
 Value *clone_value(Cloner *cloner, const Value *value) {
-    if (!is_mapped(cloner, value)) {
-        Value *copy = new_value(cloner->r, copied_name(cloner, value->name), (Fact){0});
-        copy->shadows = value->shadows;
-        copy->is_sparse = value->is_sparse;
-        map_value(cloner, value, copy);
-    }
-    return *mapping_of(cloner, value);
+    Value **mapped = mapping_of(cloner, value);
+    if (mapped)
+        return *mapped;
+    Value *copy = new_value(cloner->r, copied_name(cloner, value->name), (Fact){0});
+    copy->shadows = value->shadows;
+    copy->is_sparse = value->is_sparse;
+    map_value(cloner, value, copy);
+    return copy;
 }
 
 // What a graph that a reference stands for reads from around it: a default reads the function's values, and a graph
@@ -41,8 +42,11 @@ static Value **mapping_around(const Cloner *outer, const Value *value) {
 
 // What is out of reach becomes a name that nothing defines, which the next check reports.
 static Value *value_to_read(Cloner *cloner, Value *value, Graph *reader) {
-    if (!value || is_mapped(cloner, value))
-        return value ? clone_value(cloner, value) : NULL;
+    if (!value)
+        return NULL;
+    Value **own = mapping_of(cloner, value);
+    if (own)
+        return *own;
     Value **around = cloner->outer ? mapping_around(cloner->outer, value) : NULL;
     if (around && *around)
         return *around;

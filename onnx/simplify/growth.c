@@ -60,11 +60,12 @@ static bool is_divided(const Simplifier *sim, const Value *weight, const Tensor 
     size_t readers = 0, steps = 0;
     EACH_READER (use, weight) {
         Site reader = site_of(sim->r->analysis, use->node);
-        if (!has_evaluator(&reader) || !has_constant_inputs(&reader) || result_bytes(&reader) < 0)
+        int64_t size = has_evaluator(&reader) && has_constant_inputs(&reader) ? result_bytes(&reader) : -1;
+        if (size < 0)
             return false;
-        bytes += result_bytes(&reader);
+        bytes += size;
         readers++;
-        steps += has_trait(reader.op, STRIDED_VIEW) ? 0 : reading_cost(tensor) + (size_t)result_bytes(&reader);
+        steps += has_trait(reader.op, STRIDED_VIEW) ? 0 : reading_cost(tensor) + (size_t)size;
     }
     return bytes <= tensor_bytes(tensor) && readers == weight->uses && steps <= sim->budget.left;
 }
