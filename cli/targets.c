@@ -62,11 +62,8 @@ static void judge_targets(Job *job) {
         Findings findings = {0};
         check_target(*target, job->analysis, &findings);
         Verdict verdict = {(*target)->name};
-        EACH (finding, findings.list) {
-            const char *reason = text(&job->arena, "%s", finding->message);
-            PUSH(&job->arena, verdict.reasons, reason);
-            PUSH(&job->arena, verdict.short_reasons, without_target_name(*target, reason));
-        }
+        EACH (finding, findings.list)
+            PUSH(&job->arena, verdict.reasons, text(&job->arena, "%s", finding->message));
         PUSH(&job->arena, job->verdicts, verdict);
         findings_free(&findings);
     }

@@ -12,7 +12,6 @@
 typedef struct {
     const char *target;
     Names reasons;
-    Names short_reasons; // The same without the target's name, for a table that has a column for it.
 } Verdict;
 
 // One model, and what was done with it. A step that was not taken leaves NULL.

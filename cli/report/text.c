@@ -78,7 +78,8 @@ static void print_verdicts(Sink *sink, Job *job) {
         for (size_t i = 0; i < verdict->reasons.count; i++) {
             if (i)
                 ROW(&grid, "");
-            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, verdict->short_reasons.items[i]);
+            const char *reason = without_target_name(verdict->target, verdict->reasons.items[i]);
+            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, reason);
         }
     }
     if (job->verdicts.count)

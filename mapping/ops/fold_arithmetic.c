@@ -120,6 +120,11 @@ static Number settled_by(const Number *x, int64_t value) {
     return dim_is(x[1].top, value) ? x[1] : UNKNOWN_NUMBER;
 }
 
+// A zero keeps its sign.
+static Number rectified(Number x) {
+    return x.is_real && x.real == 0 ? x : number_max(x, real_number(0));
+}
+
 static Number sign_of(const Number *x) {
     Number zero = real_number(0);
     if (number_compare(x[0], EQUAL, x[0]) == NO)
@@ -160,7 +165,7 @@ FOLD(not, fold_if_all_known, number_sub(whole_number(dim_of(1)), x[0]))
 FOLD(or, fold_if_any_known, settled_by(x, 1))
 FOLD(pow, fold_if_all_known, power(f, s, x))
 FOLD(reciprocal, fold_if_all_known, number_div(real_number(1), x[0]))
-FOLD(relu, fold_if_all_known, x[0].is_real &&x[0].real == 0 ? x[0] : number_max(x[0], real_number(0)))
+FOLD(relu, fold_if_all_known, rectified(x[0]))
 FOLD(round, fold_if_all_known, x[0].is_real ? real_number(nearbyint(x[0].real)) : whole_number(number_dim(x[0])))
 FOLD(sign, fold_if_all_known, sign_of(x))
 FOLD(sqrt, fold_if_all_known, x[0].is_real ? real_number(sqrt(x[0].real)) : UNKNOWN_NUMBER)

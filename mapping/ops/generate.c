@@ -63,11 +63,11 @@ static void infer_constant(Site *s) {
 
 static void infer_constant_of_shape(Site *s) {
     const Tensor *value = attr_tensor(s, "value");
-    if (value && (tensor_count(value) != 1 || tensor_dims(value).count != 1))
+    if (value && (tensor_count(value) != 1 || value->dims.count != 1))
         fail(s, RULE_ATTRIBUTE_VALUE, "give 'value' the shape [1], or use Expand to repeat several elements",
              "ConstantOfShape needs a list of one element as its value, but it has the shape %s",
-             ints_text(s->arena, tensor_dims(value)));
-    set_output_element(s, 0, value ? tensor_element(value) : ELEMENT_FLOAT);
+             ints_text(s->arena, value->dims));
+    set_output_element(s, 0, value ? value->element : ELEMENT_FLOAT);
     input_of_ranks(s, 0, 1, 1);
     Dims sizes;
     if (!input_dims(s, 0, &sizes))

@@ -34,9 +34,9 @@ const char *only_list_of(Site *s, const char *names) {
 
 void expect_flat(Site *s, const char *name) {
     const Tensor *tensor = attr_tensor(s, name);
-    if (tensor && tensor_dims(tensor).count != 1)
+    if (tensor && tensor->dims.count != 1)
         fail(s, RULE_ATTRIBUTE_VALUE, "store it with one axis", "%s needs a list in '%s', but has the shape %s",
-             s->node->op_type, name, ints_text(s->arena, tensor_dims(tensor)));
+             s->node->op_type, name, ints_text(s->arena, tensor->dims));
 }
 
 Element list_element(const Site *s, const char *name) {
@@ -49,7 +49,7 @@ Element list_element(const Site *s, const char *name) {
     case ATTRIBUTE_STRINGS:
         return ELEMENT_STRING;
     case ATTRIBUTE_TENSOR:
-        return tensor_element(list->tensor);
+        return list->tensor->element;
     default:
         return ELEMENT_UNKNOWN;
     }

@@ -72,8 +72,10 @@ static bool fold_pad(Fold *f, Site *s) {
             return false;
     for (size_t i = 0; i < f->count; i++) {
         int64_t position = unpadded_position(x, f->shape, before, i);
-        if (position >= 0 || has_input(s, 2))
-            pick(f, i, position >= 0 ? 0 : 2, position >= 0 ? position : 0);
+        if (position >= 0)
+            pick(f, i, 0, position);
+        else if (has_input(s, 2))
+            pick(f, i, 2, 0);
         else
             put(f, i, real_number(attr_float(s, "value")));
     }

@@ -129,7 +129,7 @@ static bool fold_norm(Fold *f, Site *s) {
 }
 
 static Number infinite(const Fold *f, double infinity) {
-    return element_is_float(f->element) ? rounded_number(f, infinity) : UNKNOWN_NUMBER;
+    return element_is_float(f->element) && f->may_round ? real_number(infinity) : UNKNOWN_NUMBER;
 }
 
 static bool fold_least(Fold *f, Site *s) {

@@ -249,7 +249,7 @@ static void expect_numbered_modes(Site *s) {
     const Tensor *tensor = attr_tensor(s, "nodes_modes");
     Arena scratch = {0};
     Bytes modes = {0};
-    if (!tensor || tensor_element(tensor) != ELEMENT_UINT8)
+    if (!tensor || tensor->element != ELEMENT_UINT8)
         fail(s, RULE_ATTRIBUTE_VALUE, "store the modes as uint8", "TreeEnsemble cannot have %s in 'nodes_modes'",
              element_name(list_element(s, "nodes_modes")));
     else if (!tensor_raw(&scratch, s->analysis->model->document, tensor, &modes))

@@ -70,9 +70,9 @@ static Attribute as_list(Builder *b, Site *s, const char *stem) {
     const char *name = text(b->arena, "%s_tensor", stem);
     const Tensor *tensor = attr_tensor(s, name);
     drop_attr(b, name);
-    if (tensor_element(tensor) == ELEMENT_STRING)
-        return STRINGS_ATTR(text(b->arena, "%s_strings", stem), tensor_strings(tensor));
-    if (element_is_float(tensor_element(tensor)))
+    if (tensor->element == ELEMENT_STRING)
+        return STRINGS_ATTR(text(b->arena, "%s_strings", stem), tensor->strings);
+    if (element_is_float(tensor->element))
         return FLOATS_ATTR(text(b->arena, "%s_floats", stem), exact_floats(b, attr_reals(b, s, name), name));
     Ints ints = {0};
     if (!tensor_ints(b->arena, s->analysis->model->document, tensor, SIZE_MAX, &ints))

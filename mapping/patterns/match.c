@@ -23,7 +23,7 @@ bool is_uniform(const Builder *b, const Value *value, double *number) {
     if (is_result_of(b, value, "ConstantOfShape", &fill))
         return !has_attr(&fill, "value") || is_uniform_tensor(b, attr_tensor(&fill, "value"), number);
     const Tensor *tensor = constant_tensor(b->site->analysis, value);
-    if (!tensor && value && is_made_by(value, "Constant"))
+    if (!tensor && is_made_by(value, "Constant"))
         tensor = tensor_of_contents(document, value_fact(b, value));
     return tensor && is_uniform_tensor(b, tensor, number);
 }

@@ -22,7 +22,7 @@ static uint64_t little_endian(const char *bytes) {
 // The elements of a small tensor. There is no call if some cannot be read.
 static Names tensor_literals(Call *c, const Tensor *tensor) {
     Document *document = c->site->analysis->model->document;
-    Element element = tensor_element(tensor);
+    Element element = tensor->element;
     Names literals = {0};
     Ints ints;
     Reals reals;

@@ -38,13 +38,13 @@ void write_safetensors(const Program *program, Output *output) {
     for (int bits = WIDEST_ELEMENT; bits >= 8; bits /= 2)
         EACH (weight, program->weights) {
             const Tensor *tensor = weight->tensor;
-            if (element_info(tensor_element(tensor))->bits != bits)
+            if (element_info(tensor->element)->bits != bits)
                 continue;
             offsets[0] = offsets[1];
             offsets[1] += tensor_bytes(tensor);
             cJSON *entry = cJSON_AddObjectToObject(header, weight->name);
-            cJSON_AddStringToObject(entry, "dtype", safetensors_dtype(tensor_element(tensor)));
-            cJSON_AddItemToObject(entry, "shape", integers_json(arena, tensor_dims(tensor)));
+            cJSON_AddStringToObject(entry, "dtype", safetensors_dtype(tensor->element));
+            cJSON_AddItemToObject(entry, "shape", integers_json(arena, tensor->dims));
             cJSON_AddItemToObject(entry, "data_offsets", integers_json(arena, (Ints){offsets, 2}));
             PUSH(arena, order, tensor);
         }

@@ -39,7 +39,7 @@ void out_of_memory(void) {
     abort();
 }
 
-void *pages_alloc(size_t size) {
+static void *pages_alloc(size_t size) {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages == MAP_FAILED)
         out_of_memory();
@@ -49,11 +49,6 @@ void *pages_alloc(size_t size) {
         madvise(pages, size, MADV_HUGEPAGE);
 #endif
     return pages;
-}
-
-void pages_free(void *pages, size_t size) {
-    if (pages)
-        munmap(pages, size);
 }
 
 static bool is_mapped(size_t size) {
@@ -71,7 +66,7 @@ static void *add_block(Block **list, size_t size) {
 
 static void free_block(Block *block) {
     if (is_mapped(block->size))
-        pages_free(block, block->size);
+        munmap(block, block->size);
     else
         free(block);
 }

@@ -35,10 +35,6 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 void arena_release(Arena *arena, void *allocation);
 void arena_free(Arena *arena);
 
-// Zeroed pages straight from the system, for scratch that must not linger in the heap.
-void *pages_alloc(size_t size);
-void pages_free(void *pages, size_t size);
-
 #define NEW(arena, Item) ((Item *)arena_alloc(arena, 1, sizeof(Item)))
 #define NEW_ARRAY(arena, Item, count) ((Item *)arena_alloc(arena, count, sizeof(Item)))
 #define COPY_ARRAY(arena, Item, items, count) ((Item *)arena_copy(arena, items, count, sizeof(Item)))

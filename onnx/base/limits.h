@@ -125,7 +125,7 @@ enum {
 
 // Bounds in simplifying. Past them, the model is left as it is by then.
 enum {
-    // Rounds over the whole model, each of which infers it anew. Real models need up to six.
+    // Rounds over the whole model, each of which infers it anew.
     MAX_SIMPLIFYING_ROUNDS = 24,
     // Elements that folding and fusing compute in one run. Each takes some 100 ns, and may stay in memory.
     MAX_FOLDED_ELEMENTS = 1 << 25,

@@ -107,6 +107,5 @@ void **table_slot(Arena *arena, Table *table, const char *name) {
 
 void table_prefetch(const Table *table, const char *name) {
     if (table->slot_count > CACHED_SLOTS)
-        __builtin_prefetch(
-            &table->slots[hash_bytes((const unsigned char *)name, strlen(name)) & (table->slot_count - 1)]);
+        __builtin_prefetch(&table->slots[hash_bytes(name, strlen(name)) & (table->slot_count - 1)]);
 }

@@ -38,7 +38,7 @@ static void need_graph(Highest *highest, const Graph *graph) {
         if (value->is_sparse)
             need(highest, 6, "the sparse initializer", value->name);
         else
-            need_element(highest, tensor_element(value->tensor));
+            need_element(highest, value->tensor->element);
         if (value->origin == FROM_INITIALIZER)
             need(highest, 4, "having no input for the initializer", value->name);
     }
@@ -49,7 +49,7 @@ static void need_graph(Highest *highest, const Graph *graph) {
             if (attribute->type == ATTRIBUTE_SPARSE_TENSOR)
                 need(highest, 6, "the sparse attribute", attribute->name);
             if (attribute->type == ATTRIBUTE_TENSOR && !attribute->malformed && !attribute->reference)
-                need_element(highest, tensor_element(attribute->tensor));
+                need_element(highest, attribute->tensor->element);
         }
     }
     if (graph->has_quantization_annotations)

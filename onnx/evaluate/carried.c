@@ -12,14 +12,13 @@ size_t carried_count(Shape shape) {
     return dim_is_constant(count) && count.value > 0 && count.value <= MAX_CARRIED_ELEMENTS ? (size_t)count.value : 0;
 }
 
-static bool is_carried(Shape shape) {
-    return carried_count(shape) || dim_is(shape_elements(shape), 0);
+static bool is_empty(Shape shape) {
+    return shape_is_static(shape) && dim_is(shape_elements(shape), 0);
 }
 
 static bool knows_carried(Fold *f, size_t input) {
     Shape shape = input_shape(f->site, input);
-    return input_has_numbers(f->site, input) ? shape_is_static(shape) && is_carried(shape)
-                                             : shape_is_static(shape) && !static_count(shape) && is_carried(shape);
+    return (input_has_numbers(f->site, input) && carried_count(shape)) || is_empty(shape);
 }
 
 static Number carried_operand(Fold *f, size_t input, size_t position) {
@@ -60,7 +59,7 @@ static bool select_carried(Fold *f, size_t output) {
     f->shape = output_shape(f->site, output);
     f->element = output_element(f->site, output);
     f->count = carried_count(f->shape);
-    return f->count || (shape_is_static(f->shape) && is_carried(f->shape));
+    return f->count || is_empty(f->shape);
 }
 
 static bool afford_carried(Fold *f, size_t steps) {

@@ -18,7 +18,3 @@ Walk *straight_walks(const Fold *f, Walk walks[MAX_RANK]) {
         walks[axis] = (Walk){axis - f->shape.rank + input_shape(f->site, 0).rank, 0, 1};
     return walks;
 }
-
-Number rounded_number(const Fold *f, double real) {
-    return f->may_round ? real_number(real) : UNKNOWN_NUMBER;
-}

@@ -95,5 +95,3 @@ static inline int64_t coordinate_of(Shape shape, size_t position, int axis) {
 size_t broadcast_position(Shape source, Shape result, size_t position);
 // Fills in one walk for each axis of the output, which lines the input's axes up with its last ones.
 Walk *straight_walks(const Fold *f, Walk walks[MAX_RANK]);
-// Unknown, unless the fold may round.
-Number rounded_number(const Fold *f, double real);

@@ -43,18 +43,6 @@ typedef struct {
     SparseTensorMessage *message;
 } SparseTensor;
 
-static inline Element tensor_element(const Tensor *tensor) {
-    return tensor->element;
-}
-
-static inline Ints tensor_dims(const Tensor *tensor) {
-    return tensor->dims;
-}
-
-static inline Strings tensor_strings(const Tensor *tensor) {
-    return tensor->strings;
-}
-
 // How many recipes lie between it and a stored tensor.
 static inline int recipe_depth(const Tensor *tensor) {
     return tensor->recipe ? 1 + recipe_depth(&tensor->recipe->source) : 0;

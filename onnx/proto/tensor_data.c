@@ -27,7 +27,7 @@ static Listed listed(const TensorProto *tensor, DataField field) {
 
 // Complex numbers take two items of a list, and elements narrower than a byte share one.
 static uint64_t items_needed(const Tensor *tensor) {
-    const ElementInfo *info = element_info(tensor_element(tensor));
+    const ElementInfo *info = element_info(tensor->element);
     if (info->bits > 0 && info->bits < 8)
         return (uint64_t)tensor_bytes(tensor);
     return (uint64_t)tensor_count(tensor) * (info->class == CLASS_COMPLEX ? 2 : 1);
@@ -38,14 +38,14 @@ static TensorFault payload_fault(const char *message) {
 }
 
 static TensorFault header_fault(Arena *arena, const Tensor *tensor) {
-    if (!tensor_element(tensor))
+    if (!tensor->element)
         return payload_fault(
             text(arena, "has data_type %" PRId32 ", which is no element type", tensor->message->data_type));
     if (tensor->dims.count > MAX_RANK)
         return (TensorFault){RULE_FILE_LIMIT,
                              text(arena, "has %zu dimensions; the limit is %d", tensor->dims.count, MAX_RANK), NULL};
     if (tensor_bytes(tensor) < 0)
-        return payload_fault(text(arena, "has the impossible dimensions %s", ints_text(arena, tensor_dims(tensor))));
+        return payload_fault(text(arena, "has the impossible dimensions %s", ints_text(arena, tensor->dims)));
     return (TensorFault){0};
 }
 
@@ -64,7 +64,7 @@ TensorFault tensor_fault(Arena *arena, Document *document, const Tensor *tensor)
     TensorFault fault = header_fault(arena, tensor);
     if (fault.message)
         return fault;
-    const ElementInfo *info = element_info(tensor_element(tensor));
+    const ElementInfo *info = element_info(tensor->element);
     const TensorProto *stored = tensor->message;
     bool has_lists = stored->n_float_data || stored->n_int32_data || stored->n_string_data || stored->n_int64_data ||
                      stored->n_double_data || stored->n_uint64_data;
@@ -102,7 +102,7 @@ static bool compute_raw(Arena *arena, Document *document, const Tensor *lazy, By
 bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw) {
     if (tensor->recipe)
         return compute_raw(arena, document, tensor, raw);
-    const ElementInfo *info = element_info(tensor_element(tensor));
+    const ElementInfo *info = element_info(tensor->element);
     if (info->class == CLASS_STRING || tensor_fault(arena, document, tensor).message)
         return false;
     if (tensor->is_external)
@@ -138,7 +138,7 @@ static bool small_payload(Arena *arena, Document *document, const Tensor *tensor
 }
 
 bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Ints *ints) {
-    Element element = tensor_element(tensor);
+    Element element = tensor->element;
     Bytes raw;
     if ((!element_is_integer(element) && element != ELEMENT_BOOL) ||
         !small_payload(arena, document, tensor, limit, &raw))
@@ -155,7 +155,7 @@ bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t 
 }
 
 bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Reals *reals) {
-    Element element = tensor_element(tensor);
+    Element element = tensor->element;
     const ElementInfo *info = element_info(element);
     Bytes raw;
     if (info->class == CLASS_COMPLEX || !small_payload(arena, document, tensor, limit, &raw))
@@ -203,7 +203,7 @@ TensorFault sparse_fault(Arena *arena, Document *document, const SparseTensor *s
     if (fault.message || (!indices && !values->dims.items[0]))
         return fault;
     bool flat = indices && indices->dims.count == 1;
-    if (!indices || tensor_element(indices) != ELEMENT_INT64 ||
+    if (!indices || indices->element != ELEMENT_INT64 ||
         !(flat || (indices->dims.count == 2 && indices->dims.items[1] == (int64_t)dims.count)) ||
         indices->dims.items[0] != values->dims.items[0])
         return payload_fault(text(arena, "is sparse, and needs indices of int64[%" PRId64 "] or int64[%" PRId64 ",%zu]",

@@ -32,7 +32,6 @@ bool has_constant_inputs(const Site *s) {
     return true;
 }
 
-// Negative unless all are  and a sane size.
 int64_t result_bytes(const Site *s) {
     int64_t total = 0;
     for (size_t i = 0; i < output_count(s); i++) {

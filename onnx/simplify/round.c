@@ -1,5 +1,4 @@
 // One round: the walk over all nodes, and the choice among the patterns for each.
-#include "onnx/check/dead.h"
 #include "onnx/rewrite/imports.h"
 #include "onnx/simplify/growth.h"
 #include "onnx/simplify/pattern.h"

@@ -180,8 +180,8 @@ void check_target(Target *target, Analysis *analysis, Findings *findings) {
     check_budgets(target, analysis, findings);
 }
 
-const char *without_target_name(const Target *target, const char *message) {
-    size_t subject = strlen(target->name) + strlen(" ");
+const char *without_target_name(const char *name, const char *message) {
+    size_t subject = strlen(name) + strlen(" ");
     // A message may have been cut short within a very long name.
     return subject <= MAX_MESSAGE_BYTES ? message + subject : message;
 }

@@ -49,7 +49,7 @@ OpsetRange *opset_range(const Target *target, const char *domain);
 // Every message is a sentence whose subject is the target's name.
 void check_target(Target *target, Analysis *analysis, Findings *findings);
 // Such a message without its subject: "does not allow Gelu".
-const char *without_target_name(const Target *target, const char *message);
+const char *without_target_name(const char *name, const char *message);
 
 // No fault if `message` is NULL.
 typedef struct {
