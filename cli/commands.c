@@ -51,6 +51,8 @@ static const Flag flag_rows[] = {
      .takes_path = true},
     {"shapes", CHECK | ANNOTATE, SETS(shapes), "when annotating, also store every inferred shape"},
     {"values", INSPECT, SETS(values), "list every node, with its outputs and its PyTorch call"},
+    {"node", INSPECT, TAKES(node, "NAME"), "show one node, by its name or a value's, with its neighbours"},
+    {"context", INSPECT, TAKES(context, "N"), "with --node, show the nodes up to N steps away"},
     {"dim", READERS, COLLECTS(dims, "NAME=N"), "give a symbolic dimension a size"},
     {"ops", READERS | OPS, COLLECTS(ops, "FILE"), "load your own operators", .takes_path = true},
     {"select", READERS, COLLECTS(select, "RULES"), "report only these rules or prefixes, as in shape,graph/cycle",

@@ -33,6 +33,7 @@ typedef struct {
     const char *config;
     bool no_config, strict, quiet, all;
     bool shapes, values;
+    const char *node, *context;
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
     bool simplify, convert_io;
     const char *precision;
