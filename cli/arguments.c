@@ -1,4 +1,4 @@
-// The values of --dim and --opset.
+// The values of --dim, --shape and --opset.
 #include "cli/run.h"
 
 enum { LISTED_SYMBOLS = 30 };
@@ -37,6 +37,53 @@ Bindings read_bindings(Run *run, const Model *model, bool complete) {
         PUSH(arena, bindings, binding);
     }
     return bindings;
+}
+
+// `word` has no spaces around it.
+static StatedSize read_size(const char *argument, const char *word) {
+    StatedSize size = {SIZE_NUMBER};
+    if (parse_count(word, &size.number))
+        return size;
+    if (same_text(word, "?") || same_text(word, "-1"))
+        return (StatedSize){SIZE_UNSTATED};
+    // Other tools write 1x3x224x224, which must not pass for a name.
+    bool is_numeric = strchr(DIGITS, *word) && !word[strspn(word, DIGITS "xX.")];
+    if (is_numeric || strchr("+-", *word))
+        usage_error("--shape %s: '%s' is no size; write numbers, names or ?, with commas between", argument, word);
+    return (StatedSize){SIZE_NAME, .name = word};
+}
+
+static char *without_margins(char *word, const char *margins) {
+    word += strspn(word, margins);
+    for (size_t length = strlen(word); length && strchr(margins, word[length - 1]);)
+        word[--length] = 0;
+    return word;
+}
+
+// Brackets may stand around the sizes, as in the shapes that onnxvet prints.
+static StatedShape read_sizes(Arena *arena, const char *argument, const char *list) {
+    LIST(StatedSize) sizes = {0};
+    char *rest = without_margins((char *)text(arena, "%s", list), " []");
+    for (rest = *rest ? rest : NULL; rest;)
+        PUSH(arena, sizes, read_size(argument, without_margins(strsep(&rest, ","), " ")));
+    if (sizes.count > MAX_RANK)
+        usage_error("--shape gives %zu sizes; the limit is %d", sizes.count, MAX_RANK);
+    return (StatedShape){sizes.items, sizes.count, true};
+}
+
+InputShapes read_input_shapes(Run *run) {
+    InputShapes shapes = {0};
+    EACH (argument, run->options.input_shapes) {
+        const char *sign = strrchr(*argument, '=');
+        if (!sign || sign == *argument)
+            usage_error("--shape %s: write INPUT=SIZES, such as image=batch,3,224,224", *argument);
+        const char *input = text_copy(&run->arena, *argument, (size_t)(sign - *argument));
+        EACH (earlier, shapes)
+            if (same_text(earlier->input, input))
+                usage_error("--shape names '%s' twice", input);
+        PUSH(&run->arena, shapes, (InputShape){input, read_sizes(&run->arena, *argument, sign + 1)});
+    }
+    return shapes;
 }
 
 Opset read_opset(Arena *arena, const char *argument, const char *default_domain) {

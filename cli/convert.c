@@ -49,7 +49,12 @@ static Goal read_goal(Run *run) {
                  .skipped = read_skips(run, &settings->registry),
                  .precision = read_precision(run),
                  .converts_io = options->convert_io,
-                 .kept_precision = options->kept_precision};
+                 .kept_precision = options->kept_precision,
+                 .fix = options->fix,
+                 .cut = {options->inputs, options->outputs},
+                 .shapes = read_input_shapes(run)};
+    if (options->embed_data && options->external_data)
+        usage_error("give --embed-data or --external-data, not both");
     EACH (argument, options->opsets) {
         Opset opset = read_opset(&run->arena, *argument, ONNX_DOMAIN);
         check_opset(run, &settings->registry, goal.opsets, opset);
@@ -63,9 +68,9 @@ static Goal read_goal(Run *run) {
     goal.ir_version = (int)version;
     if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
         !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports &&
-        !options->external_data && !options->dims.count)
+        !options->external_data && !options->embed_data && !options->dims.count && !mends_faults(&goal) && !goal.shapes.count)
         usage_error(
-            "convert needs to know what to change, such as --opset N or --target NAME; see 'onnxvet convert --help'");
+            "convert needs to know what to change, such as --fix, --opset N or --target NAME; see 'onnxvet convert --help'");
     return goal;
 }
 
@@ -73,13 +78,13 @@ void run_convert(Run *run) {
     Goal goal = read_goal(run);
     Job job;
     load_job(run, &job, run->options.operands.items[0]);
-    check_job(
-        run, &job,
-        (CheckOptions){.ignore_declared_shapes = goal.refresh_shapes, .will_move_weights = run->options.external_data});
-    if (!has_errors(&job.findings)) {
+    check_job(run, &job,
+              (CheckOptions){.ignore_declared_shapes = goal.refresh_shapes,
+                             .will_move_weights = run->options.external_data || is_cut(goal.cut)});
+    if (!has_errors(&job.findings) || (job.analysis && !job.unusable && mends_faults(&goal))) {
         job.conversion = convert_model(&job.analysis, &goal, &job.findings);
         job.model = job.analysis->model;
     }
-    save_job(run, &job, (SaveOptions){.external_data = run->options.external_data});
+    save_job(run, &job, (SaveOptions){run->options.external_data, run->options.embed_data});
     finish_job(run, &job);
 }

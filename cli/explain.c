@@ -20,6 +20,11 @@ static void print_rule(Sink *sink, Arena *arena, const Rule *rule) {
     print_example(sink, arena, rule->command ? text(arena, "Bad, for 'onnxvet %s':", rule->command) : "Bad:", rule->bad,
                   rule->bad_case);
     print_example(sink, arena, "Good:", rule->good, rule->good_case);
+    if (!rule->repair)
+        return;
+    line(sink, "%s", "");
+    styled_line(sink, BOLD, "Repair, by 'onnxvet convert --fix':");
+    paragraph(sink, 2, rule->repair);
 }
 
 static cJSON *rule_json(Arena *arena, const Rule *rule) {
@@ -27,6 +32,7 @@ static cJSON *rule_json(Arena *arena, const Rule *rule) {
     add_string(object, "name", rule->name);
     add_string(object, "severity", severity_name(rule->severity));
     add_string(object, "why", rule->why);
+    add_string(object, "repair", rule->repair);
     add_string(object, "bad", example(arena, rule->bad, rule->bad_case));
     add_string(object, "good", example(arena, rule->good, rule->good_case));
     if (rule->bad)
@@ -52,7 +58,7 @@ void run_explain(Run *run) {
                     nearest.best ? text(arena, "did you mean %s?", nearest.best) : "'onnxvet explain' lists them");
     report_begin(&run->report);
     EACH (sink, run->report.sinks) {
-        Grid grid = {.arena = arena, .columns = 2};
+        Grid grid = {.arena = arena, .columns = 3};
         if (is_json(sink))
             json_open(sink, "rules", '[');
         EACH (rule, shown) {
@@ -61,7 +67,7 @@ void run_explain(Run *run) {
             else if (shown.count == 1)
                 print_rule(sink, arena, *rule);
             else
-                ROW(&grid, (*rule)->name, severity_name((*rule)->severity));
+                ROW(&grid, (*rule)->name, severity_name((*rule)->severity), (*rule)->repair ? "fixable" : "");
         }
         if (is_json(sink))
             json_close(sink);

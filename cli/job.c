@@ -4,6 +4,7 @@
 #include "onnx/check/misstated.h"
 #include "onnx/proto/external.h"
 #include "onnx/proto/import.h"
+#include "onnx/repair/outlook.h"
 
 static void fail_access(Job *job, const char *message) {
     job->unusable = true;
@@ -47,6 +48,7 @@ void check_job(Run *run, Job *job, CheckOptions options) {
     options.bindings = read_bindings(run, job->model, run->model_count <= 1);
     job->analysis = check_model(job->model, &job->settings->registry, options, &job->findings);
     advise_fitting_opset(job->analysis, &job->findings);
+    mark_fixable(job->analysis, &job->findings);
 }
 
 void check_job_targets(Job *job) {

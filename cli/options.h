@@ -35,7 +35,8 @@ typedef struct {
     bool shapes, values;
     const char *node, *context;
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
-    bool simplify, convert_io;
+    bool fix, embed_data, simplify, convert_io;
+    Names inputs, outputs, input_shapes;
     const char *precision;
     Names skips, kept_precision;
     const char *ir_version, *domain;

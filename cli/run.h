@@ -45,5 +45,7 @@ void finish_job(Run *run, Job *job);
 
 // The sizes that --dim gives. A mistake is a usage error, and with `complete` so is a symbol that no model had.
 Bindings read_bindings(Run *run, const Model *model, bool complete);
+// The shapes that --shape gives.
+InputShapes read_input_shapes(Run *run);
 // Reads "N" or "DOMAIN=N".
 Opset read_opset(Arena *arena, const char *argument, const char *default_domain);

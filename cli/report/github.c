@@ -37,7 +37,7 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         put_escaped(sink, arena, text(arena, "%s: %s", job->path, message_text(arena, finding)), "%");
         put_detail(sink, arena, "at", place_text(arena, at));
         put_detail(sink, arena, "from", origin_text(arena, at));
-        put_detail(sink, arena, "help:", finding->help);
+        put_detail(sink, arena, "help:", help_text(arena, finding));
         put(sink, "\n");
     }
     if (job->data_files.count) {

@@ -14,6 +14,8 @@ static cJSON *finding_json(const Finding *finding) {
     add_item(object, "location", location_json(&finding->location));
     if (finding->count > 1)
         add_integer(object, "count", (int64_t)finding->count);
+    if (finding->fixable)
+        cJSON_AddTrueToObject(object, "fixable");
     return object;
 }
 
@@ -28,6 +30,17 @@ static cJSON *opsets_json(Arena *arena, Opsets opsets) {
     return object;
 }
 
+static cJSON *repairs_json(Repairs repairs) {
+    cJSON *list = cJSON_CreateArray();
+    EACH (repair, repairs) {
+        cJSON *entry = cJSON_CreateObject();
+        add_string(entry, "rule", rules[repair->rule].name);
+        add_string(entry, "action", repair->action);
+        cJSON_AddItemToArray(list, entry);
+    }
+    return list;
+}
+
 static cJSON *conversion_json(Arena *arena, const Conversion *conversion) {
     cJSON *object = cJSON_CreateObject(), *changes = cJSON_CreateArray();
     add_integer(object, "ir_version", conversion->ir_version);
@@ -40,6 +53,8 @@ static cJSON *conversion_json(Arena *arena, const Conversion *conversion) {
         cJSON_AddItemToArray(changes, entry);
     }
     add_item(object, "changes", changes);
+    if (conversion->repairs.count)
+        add_item(object, "repairs", repairs_json(conversion->repairs));
     if (conversion->simplified)
         add_item(object, "simplified", simplified_json(conversion->simplified));
     if (conversion->precision)

@@ -9,7 +9,7 @@ static const char *details(Arena *arena, const Finding *finding) {
     const char *place = place_text(arena, &finding->location), *origin = origin_text(arena, &finding->location);
     Buffer out = {.arena = arena};
     append(&out, "%s: %s", severity_name(finding_severity(finding)), escaped(arena, message_text(arena, finding)));
-    const char *const labels[] = {"at", "from", "help:"}, *const texts[] = {place, origin, finding->help};
+    const char *const labels[] = {"at", "from", "help:"}, *const texts[] = {place, origin, help_text(arena, finding)};
     for (size_t i = 0; i < COUNT(labels); i++)
         if (texts[i])
             append(&out, "\n%s %s", labels[i], escaped(arena, texts[i]));

@@ -32,6 +32,30 @@ const char *message_text(Arena *arena, const Finding *finding) {
                               : finding->message;
 }
 
+const char *help_text(Arena *arena, const Finding *finding) {
+    if (!finding->fixable)
+        return finding->help;
+    return text(arena, "%s%s'onnxvet convert --fix' repairs it", finding->help ? finding->help : "",
+                finding->help ? "; " : "");
+}
+
+const char *fixable_text(Arena *arena, const Job *job) {
+    size_t fixable[SEVERITY_COUNT] = {job->findings.fixable_omitted}, all = fixable[SEVERITY_ERROR];
+    EACH (finding, job->findings.list) {
+        bool counts = finding->fixable && is_shown(job, finding);
+        fixable[finding_severity(finding)] += counts;
+        all += counts;
+    }
+    size_t blocking = job->findings.totals[SEVERITY_ERROR] - fixable[SEVERITY_ERROR];
+    if (!all)
+        return NULL;
+    const char *count = text(arena, "%s %s fixable", totals_text(arena, fixable), all == 1 ? "is" : "are");
+    if (blocking)
+        return text(arena, "%s, but --fix writes nothing while %s", count,
+                    blocking == 1 ? "the other error remains" : "the other errors remain");
+    return text(arena, "%s with 'onnxvet convert --fix'", count);
+}
+
 const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version) {
     Names names = {0};
     EACH (opset, opsets)

@@ -84,6 +84,10 @@ const char *place_text(Arena *arena, const Location *location);
 const char *origin_text(Arena *arena, const Location *location);
 // The message, with the count of a finding that stands for several.
 const char *message_text(Arena *arena, const Finding *finding);
+// The help, and that --fix repairs the finding if it does; or NULL.
+const char *help_text(Arena *arena, const Finding *finding);
+// "2 of 3 errors are fixable with 'onnxvet convert --fix'", or NULL if no finding that is shown is fixable.
+const char *fixable_text(Arena *arena, const Job *job);
 // "ai.onnx 18, ai.onnx.ml 3; IR version 8".
 const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version);
 // "out.onnx: needs its weights in out.onnx.data", or NULL if the written model needs no other file.

@@ -19,7 +19,7 @@ static void print_finding(Sink *sink, Job *job, const Finding *finding) {
     styled(sink, BOLD, "%s%s: ", job->path, at->line ? text(&job->arena, ":%zu:%zu", at->line, at->column) : "");
     styled(sink, severity_styles[severity], "%s: ", severity_name(severity));
     styled(sink, PLAIN, "%s ", message_text(&job->arena, finding));
-    styled_line(sink, DIM, "[%s]", rules[finding->rule].name);
+    styled_line(sink, DIM, "[%s]%s", rules[finding->rule].name, finding->fixable ? " (fixable)" : "");
     print_detail(sink, "at", place_text(&job->arena, at));
     print_detail(sink, "from", origin_text(&job->arena, at));
     print_detail(sink, "help", finding->help);
@@ -55,10 +55,14 @@ static void print_coverage(Sink *sink, Job *job) {
     }
 }
 
-static void print_conversion(Sink *sink, Job *job) {
+static void print_conversion(Sink *sink, const Options *options, Job *job) {
     const Conversion *conversion = job->conversion;
     line(sink, "%s: written for %s", job->written,
          versions_text(&job->arena, conversion->opsets, conversion->ir_version));
+    EACH (repair, conversion->repairs)
+        line(sink, "  %s [%s]", repair->action, rules[repair->rule].name);
+    if (options->fix && !conversion->repairs.count)
+        line(sink, "  found nothing to repair");
     EACH (change, conversion->changes) {
         if (change->op_type)
             line(sink, "  %s x%zu: %s", change->op_type, change->count, change->action);
@@ -101,8 +105,11 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
     line(sink, ", %s%s", totals_text(arena, job->findings.totals),
          (report->options->output || report->options->python) && !job_is_ok(job) ? "; nothing was written" : "");
+    const char *fixable = fixable_text(arena, job);
+    if (fixable)
+        line(sink, "%s: %s", job->path, fixable);
     if (job->written && job->conversion)
-        print_conversion(sink, job);
+        print_conversion(sink, report->options, job);
     if (job_is_ok(job) && job->coverage)
         print_coverage(sink, job);
     if (job->data_files.count)

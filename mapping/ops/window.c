@@ -197,14 +197,28 @@ static Extent stated_padding(Site *s, const Window *w, Ints pads, int axis) {
     return (Extent){shape_dim(given, axis), shape_dim(given, axis + w->rank), UNKNOWN_DIM};
 }
 
+// Pools run with both, and go by auto_pad. Pads of 0 are the default, and say nothing.
+static void report_two_paddings(Site *s, Ints pads) {
+    bool is_pool = weights_input(s) == SIZE_MAX, pads_any = false;
+    EACH (pad, pads)
+        pads_any |= *pad != 0;
+    if (is_pool || !pads_any)
+        mark_needless(s, is_pool ? RULE_ATTRIBUTE_IGNORED : RULE_ATTRIBUTE_VALUE, "pads");
+    const char *stated = ints_text(s->arena, pads), *automatic = attr_string(s, "auto_pad");
+    if (is_pool)
+        warn(s, RULE_ATTRIBUTE_IGNORED, "remove one of the two", "%s has pads=%s, which auto_pad=%s overrides",
+             s->node->op_type, stated, automatic);
+    else
+        fail(s, RULE_ATTRIBUTE_VALUE, "remove one of the two", "%s cannot have both pads=%s and auto_pad=%s",
+             s->node->op_type, stated, automatic);
+}
+
 static void place_window(Site *s, Window *w) {
     size_t rank = (size_t)w->rank;
     Ints pads = axis_values(s, "pads", w->rank, 2, 0, 0);
     Shape wanted = stated_output(s, w);
-    // Pools run with both, and go by auto_pad.
-    if (w->auto_pad && has_attr(s, "pads") && weights_input(s) != SIZE_MAX)
-        fail(s, RULE_ATTRIBUTE_VALUE, "remove one of the two", "%s cannot have both pads=%s and auto_pad=%s",
-             s->node->op_type, ints_text(s->arena, pads), attr_string(s, "auto_pad"));
+    if (w->auto_pad && has_attr(s, "pads"))
+        report_two_paddings(s, pads);
     Dim begins[MAX_RANK], ends[MAX_RANK], outputs[MAX_RANK];
     for (int axis = 0; axis < w->rank; axis++) {
         Extent extent = stated_padding(s, w, pads, axis);

@@ -70,16 +70,24 @@ size_t findings_omitted(const Findings *findings) {
     return totals[SEVERITY_ERROR] + totals[SEVERITY_WARNING] + totals[SEVERITY_NOTE] - findings->list.count;
 }
 
+void findings_filter(Findings *findings, bool (*keeps)(const Finding *, const void *), const void *context) {
+    Findings kept = {.ignored = findings->ignored, .keeps_errors = findings->keeps_errors};
+    EACH (finding, findings->list)
+        if (keeps(finding, context))
+            findings_add(&kept, *finding);
+    findings_free(findings);
+    *findings = kept;
+}
+
+static bool has_marked_rule(const Finding *finding, const void *marks) {
+    return ((const bool *)marks)[finding->rule];
+}
+
 void findings_keep_rules_of(Findings *findings, const Findings *others) {
     bool present[RULE_COUNT] = {0};
     EACH (finding, others->list)
         present[finding->rule] = true;
-    Findings kept = {.ignored = findings->ignored, .keeps_errors = findings->keeps_errors};
-    EACH (finding, findings->list)
-        if (present[finding->rule])
-            findings_add(&kept, *finding);
-    findings_free(findings);
-    *findings = kept;
+    findings_filter(findings, has_marked_rule, present);
 }
 
 void findings_free(Findings *findings) {

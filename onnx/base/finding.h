@@ -10,6 +10,7 @@ typedef struct {
     const char *op_type; // Set if the location is a node.
     const char *node_name;
     size_t node_index;
+    uint32_t node_id; // It outlasts a rewrite, as the index does not.
     const char *value;
     const char *module, *module_class, *source; // Where the exporter says that the node came from.
     size_t line, column;                        // In a text file, from 1.
@@ -22,6 +23,7 @@ typedef struct {
     Location location;
     size_t count;  // How often it was found, for a rule that folds.
     bool harmless; // A case of its rule that no known tool minds: it is told as a note.
+    bool fixable;  // `convert --fix` repairs it in this model.
 } Finding;
 
 // Ready for use when zeroed. It keeps copies of all text, so it outlives the model.
@@ -33,6 +35,7 @@ typedef struct {
     const bool *ignored; // By rule, or NULL.
     bool keeps_errors;   // Errors are kept even if their rule is ignored.
     bool has_fault;      // An error was found, if only an ignored one.
+    size_t fixable_omitted; // Of the errors past MAX_FINDINGS.
 } Findings;
 
 Severity finding_severity(const Finding *finding);
@@ -44,6 +47,8 @@ void findings_add_first(Findings *findings, Finding finding);
 size_t findings_omitted(const Findings *findings);
 // Drops the findings of the rules that `others` has none of.
 void findings_keep_rules_of(Findings *findings, const Findings *others);
+// Calls `keeps` on each finding, and drops those that it turns down, along with all past MAX_FINDINGS.
+void findings_filter(Findings *findings, bool (*keeps)(const Finding *, const void *), const void *context);
 void findings_free(Findings *findings);
 
 static inline bool has_errors(const Findings *findings) {

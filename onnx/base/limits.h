@@ -51,6 +51,8 @@ enum {
     MAX_COMPARED_LIFETIMES = 2000000,
     // Other opsets at which a model with many errors is checked again, to find the one that it was written for.
     MAX_TRIED_OPSETS = 4,
+    // Rounds of --fix. One repair can bring another to light, and each round may check the model several times.
+    MAX_REPAIR_ROUNDS = 4,
     // Findings kept for one model, per severity. The rest are counted.
     MAX_FINDINGS = 1000,
     // Findings for one model that search all values or operators for the name that was meant. That is slow.

@@ -22,6 +22,8 @@ typedef struct {
     // --select and --ignore do not apply, since a file that was not read must never pass.
     bool always_told;
     const char *why;
+    // What `convert --fix` does about it, or NULL. onnx/repair/repair.c has the code for each.
+    const char *repair;
     // Models in ONNX's text syntax; EXAMPLE_HEADER precedes those without a header of their own.
     const char *bad, *good;
     // The command that shows the rule on them, if plain `check` does not.

@@ -105,11 +105,14 @@ static void check_call_form(Site *s) {
              "this call has %zu attributes; the limit is %d", s->attributes.count, MAX_FUNCTION_ATTRIBUTES);
         return;
     }
-    EACH (attribute, s->attributes)
-        if (!find_attribute(function->parameters, attribute->name))
-            warn(s, RULE_FUNCTION_IGNORED_ATTRIBUTE, "remove it, or add it to the function's attributes",
-                 "the function %s has no attribute '%s', so it is ignored", function_name(s->arena, function),
-                 attribute->name);
+    EACH (attribute, s->attributes) {
+        if (find_attribute(function->parameters, attribute->name))
+            continue;
+        mark_needless(s, RULE_FUNCTION_IGNORED_ATTRIBUTE, attribute->name);
+        warn(s, RULE_FUNCTION_IGNORED_ATTRIBUTE, "remove it, or add it to the function's attributes",
+             "the function %s has no attribute '%s', so it is ignored", function_name(s->arena, function),
+             attribute->name);
+    }
 }
 
 static const Fact *results_of(Site *s) {

@@ -15,14 +15,14 @@ Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Fi
                    .options = options,
                    .facts = {NEW_ARRAY(arena, Fact, model->value_count), model->value_count, model->value_count}};
     analysis->flaws = NEW_ARRAY(arena, uint8_t, model->node_count);
+    analysis->orders = NEW_ARRAY(arena, NodeList, model->graphs.count);
     analysis->checked_nodes = model->node_count;
     Checker checker = {.arena = arena,
                        .model = model,
                        .analysis = analysis,
                        .findings = findings,
                        .nodes = NEW_ARRAY(arena, NodeState, model->node_count),
-                       .functions = NEW_ARRAY(arena, FunctionState, model->functions.count),
-                       .orders = NEW_ARRAY(arena, NodeList, model->graphs.count)};
+                       .functions = NEW_ARRAY(arena, FunctionState, model->functions.count)};
     if (model->functions.count) {
         checker.common = NEW_ARRAY(arena, Fact, model->value_count);
         checker.has_common = NEW_ARRAY(arena, bool, model->value_count);

@@ -48,6 +48,13 @@ typedef struct {
 // Whether a node failed its check, and if so whether that was before its operator was even applied.
 typedef enum { FLAWLESS, FLAWED, MALFORMED } Flaw;
 
+// An attribute without which a node computes the same.
+typedef struct {
+    const Node *node;
+    const char *name;
+    RuleId rule; // Of the finding about it.
+} NeedlessAttribute;
+
 typedef struct {
     Arena *arena;
     Model *model;
@@ -55,10 +62,13 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
+    LIST(NeedlessAttribute) needless_attributes;
+    NodeList *orders; // By graph id: the nodes in an order that can run, if the stored one cannot.
     const struct Bounds *bounds; // See bounds.h.
     uint8_t *flaws;              // Of Flaw, by node id.
     uint32_t checked_nodes;      // Nodes with this id or a higher one were made after the check.
     bool is_sound;               // No error was found, ignored or not.
+    bool is_past_limit; // So nothing may be done with the model.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.
@@ -74,6 +84,12 @@ static inline Element element_of(const Analysis *analysis, const Value *value) {
 
 // What holds of a value that is one or the other. Their types must not clash.
 Fact fact_either(Arena *arena, Fact a, Fact b);
+// Whether a declaration of a value is proven false by what is known of it. Exporters name declared sizes loosely, so of
+// two sizes only numbers can clash.
+bool declared_type_clashes(const Declaration *declaration, const Fact *fact);
+bool declared_shape_clashes(const Declaration *declaration, const Fact *fact);
+// onnxruntime-genai's builder declares Constants as scalars. Runtimes ignore that, and take the tensor's own shape.
+bool is_constant_called_scalar(const Declaration *declaration);
 // What an initializer says of its value.
 Fact stored_fact(Arena *arena, const Value *value);
 

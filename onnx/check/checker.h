@@ -23,7 +23,6 @@ struct Checker {
     Findings *findings;
     NodeState *nodes;         // By id.
     FunctionState *functions; // By id.
-    NodeList *orders;         // By graph id: the nodes in an order that can run, if the stored one cannot.
     Fact *common;             // By value id: what has held in every call so far.
     bool *has_common;
     Table verdicts, required;                                              // By condition: as demanded, and simplified.

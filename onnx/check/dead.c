@@ -46,3 +46,16 @@ bool has_needed_result(const Node *node, const bool *needed) {
 bool is_dead(const Node *node, const bool *needed) {
     return !has_needed_result(node, needed) && !has_effects(node);
 }
+
+const char *user_of_names(const Model *model) {
+    if (model->has_training_info)
+        return "its training graphs";
+    EACH (graph, model->graphs) {
+        if ((*graph)->has_quantization_annotations)
+            return "its quantization annotations";
+        EACH (node, (*graph)->nodes)
+            if ((*node)->op && (*node)->op->row.can & NAME_VALUES)
+                return text(model->arena, "its %s nodes", (*node)->op_type);
+    }
+    return NULL;
+}

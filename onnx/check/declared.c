@@ -4,8 +4,16 @@
 #include "onnx/check/report.h"
 #include "onnx/check/steps.h"
 
-// Exporters name declared sizes loosely, so only two numbers can clash.
-static bool shapes_clash(Shape declared, Shape inferred) {
+static bool is_stored_sparse(const Declaration *declaration) {
+    return declaration->value->is_sparse && declaration->type.kind == TYPE_SPARSE;
+}
+
+bool declared_type_clashes(const Declaration *declaration, const Fact *fact) {
+    return !is_stored_sparse(declaration) && types_clash(&declaration->type, &fact->type);
+}
+
+bool declared_shape_clashes(const Declaration *declaration, const Fact *fact) {
+    Shape declared = innermost_type(&declaration->type)->shape, inferred = innermost_type(&fact->type)->shape;
     if (!declared.ranked || !inferred.ranked)
         return false;
     for (int axis = 0; axis < declared.rank && axis < inferred.rank; axis++)
@@ -37,9 +45,9 @@ static const char *source_of(Site *s, const Value *value) {
     return value->origin == FROM_INPUT ? "it is given" : "its initializer is";
 }
 
-// onnxruntime-genai's builder declares Constants as scalars. Runtimes ignore that, and take the tensor's own shape.
-static bool is_constant_called_scalar(const Value *value, const Type *declared) {
-    return value->producer && has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && !declared->shape.rank;
+bool is_constant_called_scalar(const Declaration *declaration) {
+    const Node *node = declaration->value->producer;
+    return node && has_trait(node->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && !declaration->type.shape.rank;
 }
 
 void reconcile(Site *s, const Value *value) {
@@ -50,13 +58,12 @@ void reconcile(Site *s, const Value *value) {
     bool uncovered = value->producer && !value->producer->callee &&
                      (!s->op || (!s->op->row.infer && !has_trait(s->op, FIRST_SHAPE | BROADCASTS)));
     for (const Declaration *it = value->declarations; it && !fact->disputed && !fact->absent; it = it->next) {
-        bool sparse_stored = value->is_sparse && it->type.kind == TYPE_SPARSE;
-        bool of_type = !sparse_stored && types_clash(&it->type, &fact->type);
-        bool of_shape = !of_type && binding && !analysis->options.ignore_declared_shapes &&
-                        shapes_clash(innermost_type(&it->type)->shape, innermost_type(&fact->type)->shape);
+        bool of_type = declared_type_clashes(it, fact);
+        bool of_shape =
+            !of_type && binding && !analysis->options.ignore_declared_shapes && declared_shape_clashes(it, fact);
         if (of_type && value->graph->function)
             continue;
-        if (of_shape && is_constant_called_scalar(value, &it->type))
+        if (of_shape && is_constant_called_scalar(it))
             report_value(s, value, RULE_SHAPE_SCALAR_CONSTANT,
                          "ONNX Runtime does not mind; for other tools, run 'onnxvet convert --refresh-shapes'",
                          "'%s' is declared as a scalar, but %s %s", value->name, source_of(s, value),
@@ -69,7 +76,7 @@ void reconcile(Site *s, const Value *value) {
                          source_of(s, value), type_text(s->arena, &fact->type));
             fact->disputed = true;
         } else if (!value->graph->function &&
-                   (!type_is_complete(&fact->type) || !fact->type.shape.ranked || sparse_stored))
+                   (!type_is_complete(&fact->type) || !fact->type.shape.ranked || is_stored_sparse(it)))
             fact->type =
                 completed(analysis, fact->type, binding ? it->type : type_without_shape(s->arena, it->type), uncovered);
     }

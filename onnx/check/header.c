@@ -35,6 +35,15 @@ static void check_ir_version(Checker *checker) {
         report_too_old(checker, lowest);
 }
 
+static void report_same_import(Checker *checker, const Opset *opset, const Graph *body) {
+    findings_add(checker->findings,
+                 (Finding){.rule = RULE_OPSET_REPEATED,
+                           .harmless = true,
+                           .message = text(checker->arena, "%s is imported twice", opset->domain),
+                           .help = "keep one import",
+                           .location.graph = body ? graph_path(checker->arena, body) : NULL});
+}
+
 static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {
     Table versions = {0};
     EACH (opset, opsets) {
@@ -45,6 +54,8 @@ static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {
             report(checker, RULE_OPSET_REPEATED, place, "keep one import",
                    "%s is imported as both opset %" PRId64 " and opset %" PRId64 "; the higher one holds",
                    opset->domain, (*earlier)->version, opset->version);
+        else if (*earlier)
+            report_same_import(checker, opset, body);
         else if (domain && opset->version < 1)
             report(checker, RULE_OPSET_IMPORT, place,
                    text(checker->arena, "use an opset from 1 to %d", domain->newest_opset), "%s has no opset %" PRId64,

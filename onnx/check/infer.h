@@ -12,6 +12,8 @@ PRINTF_LIKE(5) void fail_input(Site *s, size_t index, RuleId rule, const char *h
 PRINTF_LIKE(4) void warn(Site *s, RuleId rule, const char *help, const char *format, ...);
 // A fault that depends on something that cannot be known. It is told as a warning, and the node goes on.
 void suspect(Site *s, RuleId rule, const char *help, const char *message);
+// Says that the node computes the same without an attribute that a finding is about, so that --fix may remove it.
+void mark_needless(Site *s, RuleId rule, const char *attribute);
 
 // False if this is proven not to hold, and the caller then fails. If it depends on symbols, the model requires it.
 bool demand(Site *s, Dim left, Relation relation, Dim right);

@@ -3,6 +3,7 @@
 #include "onnx/check/checker.h"
 #include "onnx/check/dead.h"
 #include "onnx/check/report.h"
+#include "onnx/proto/import.h"
 #include "onnx/proto/metadata.h"
 
 #include <inttypes.h>
@@ -24,12 +25,12 @@ static void find_unused(Checker *checker, const Graph *graph, const bool *live_n
     EACH (node, graph->nodes)
         if (!live_nodes[(*node)->id])
             report(checker, RULE_LINT_DEAD_NODE, (Place){*node},
-                   "make its result an output, or remove it with 'onnxvet convert --simplify'",
+                   "make its result an output, or remove it",
                    "no output depends on this %s", (*node)->op_type);
     EACH (initializer, graph->initializers)
         if (!(*initializer)->uses && !checker->model->has_training_info)
             report(checker, RULE_LINT_UNUSED_INITIALIZER, (Place){.graph = graph, .value = (*initializer)->name},
-                   "'onnxvet convert --simplify' removes it, which makes the file smaller",
+                   "remove it, which makes the file smaller",
                    "nothing reads the initializer '%s'", (*initializer)->name);
     if (graph == checker->model->graph)
         EACH (input, graph->inputs)
@@ -37,6 +38,28 @@ static void find_unused(Checker *checker, const Graph *graph, const bool *live_n
                 report(checker, RULE_LINT_UNUSED_INPUT, (Place){.graph = graph, .value = (*input)->name},
                        "callers must still feed it; remove it, or see whether the exporter traced it as a constant",
                        "nothing reads the input '%s'", (*input)->name);
+}
+
+static void find_defaults(Checker *checker) {
+    const Graph *graph = checker->model->graph;
+    EACH (input, graph->inputs)
+        if ((*input)->tensor && checker->model->ir_version > OLDEST_IR_VERSION)
+            report(checker, RULE_LINT_INITIALIZER_INPUT, (Place){.graph = graph, .value = (*input)->name},
+                   "unless callers feed it, take it out of the inputs",
+                   "the initializer '%s' is an input too, so it is no constant", (*input)->name);
+}
+
+static void find_negative_sizes(Checker *checker, Arena *scratch, const Graph *graph) {
+    Declarations all = declarations_of(scratch, graph);
+    EACH (declaration, all) {
+        StatedShape shape = stated_shape(scratch, *declaration);
+        const char *name = (*declaration)->value->name;
+        for (size_t axis = 0; axis < shape.rank; axis++)
+            if (shape.sizes[axis].number < 0)
+                report(checker, RULE_SHAPE_NEGATIVE, (Place){.graph = graph, .value = name},
+                       "give the size a name, or leave it out", "axis %zu of '%s' is declared as %" PRId64, axis, name,
+                       shape.sizes[axis].number);
+    }
 }
 
 static bool is_contradicted(const Analysis *analysis, Comparison fact) {
@@ -90,10 +113,13 @@ void check_lints(Checker *checker) {
         mark_live(*graph, live_values, live_nodes);
         find_unused(checker, *graph, live_nodes);
         find_redundant(checker, *graph);
+        if (model->has_negative_sizes)
+            find_negative_sizes(checker, &scratch, *graph);
         if (model->has_node_metadata)
             EACH (node, (*graph)->nodes)
                 find_leaked_path(checker, &scratch, *node);
     }
+    find_defaults(checker);
     find_fixed_axes(checker);
     find_unused_imports(checker);
     arena_free(&scratch);

@@ -21,14 +21,18 @@ static bool has_malformed_attribute(const Node *node) {
     return false;
 }
 
-// A cheap test, which few opsets pass: every node has an operator there, and each faulty one fits a new one.
-static bool may_fit(Analysis *analysis, int64_t opset) {
+bool may_fit(Analysis *analysis, Opset opset) {
     EACH (graph, analysis->model->graphs)
         EACH (each, (*graph)->nodes) {
             Node node = **each;
-            if (node.callee || !same_text(node.domain, ONNX_DOMAIN))
+            if (!same_text(node.domain, opset.domain))
                 continue;
-            node.op = registry_resolve(analysis->registry, ONNX_DOMAIN, node.op_type, opset);
+            node.op = registry_resolve(analysis->registry, opset.domain, node.op_type, opset.version);
+            // An operator of its name would take the function's place.
+            if (node.callee && node.op)
+                return false;
+            if (node.callee)
+                continue;
             if (!node.op || node.op->signature->deprecated)
                 return false;
             if (!analysis->flaws[node.id] || node.graph->function)
@@ -67,7 +71,7 @@ static int64_t fitting_opset(Analysis *analysis) {
     int tried = 0;
     for (int64_t step = 2; step < 2 * newest && tried < MAX_TRIED_OPSETS; step++) {
         int64_t opset = stated + (step % 2 ? -(step / 2) : step / 2);
-        if (opset < 1 || opset > newest || !may_fit(analysis, opset))
+        if (opset < 1 || opset > newest || !may_fit(analysis, (Opset){ONNX_DOMAIN, opset}))
             continue;
         tried++;
         if (is_sound_at(analysis, opset))

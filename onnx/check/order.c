@@ -31,7 +31,7 @@ static void enter(Search *search, Node *node) {
 }
 
 static void close_component(Search *search, const Node *root) {
-    NodeList *order = &search->checker->orders[search->graph->id];
+    NodeList *order = &search->checker->analysis->orders[search->graph->id];
     for (Node *member = NULL; member != root;) {
         member = search->stack.items[--search->stack.count];
         search->visits[member->index].component = root->index + 1;

@@ -19,6 +19,7 @@ static void add(Checker *checker, Finding finding, Place place) {
 }
 
 void report(Checker *checker, RuleId rule, Place place, const char *help, const char *format, ...) {
+    checker->analysis->is_past_limit |= rule == RULE_FILE_LIMIT;
     if (findings_absorb(checker->findings, rule, false))
         return;
     va_list arguments;
@@ -82,6 +83,12 @@ void warn(Site *s, RuleId rule, const char *help, const char *format, ...) {
     if (!s->failed)
         tell(s, rule, NULL, help, format, arguments);
     va_end(arguments);
+}
+
+void mark_needless(Site *s, RuleId rule, const char *attribute) {
+    // What a function's caller passes may differ from call to call.
+    if (s->checker && !s->checker->quiet && s->attributes.items == s->node->attributes.items)
+        PUSH(s->arena, s->analysis->needless_attributes, (NeedlessAttribute){s->node, attribute, rule});
 }
 
 void report_value(Site *s, const Value *value, RuleId rule, const char *help, const char *format, ...) {

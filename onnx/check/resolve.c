@@ -106,6 +106,7 @@ static const char *alias_help(Checker *checker, const Node *node) {
 
 // Tells whether the node is at fault.
 static bool resolve(Checker *checker, Node *node, const Opset *opset) {
+    node->op = NULL;
     if (!opset)
         report_missing_import(checker, node);
     const Domain *domain = builtin_domain(node->domain);

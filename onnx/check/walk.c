@@ -136,8 +136,8 @@ void infer_graph(Checker *checker, const Graph *graph, const Fact *arguments, si
                       : arguments ? (Fact){.absent = true}
                                   : input_fact_of(checker, input));
     }
-    const NodeList *order = checker->orders[graph->id].count ? &checker->orders[graph->id] : &graph->nodes;
-    EACH (node, *order)
+    NodeList sorted = checker->analysis->orders[graph->id], order = sorted.count ? sorted : graph->nodes;
+    EACH (node, order)
         infer_node(checker, *node);
 }
 

@@ -51,6 +51,8 @@ const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings 
     Model *model = (*analysis)->model;
     Pipeline p = {
         open_rewriter(*analysis), model, model->arena, *goal, NEW(&model->document->arena, Conversion), findings};
+    if (mends_faults(goal))
+        mend(&p);
     for (const Pass *pass = passes; pass < passes + COUNT(passes) && !has_errors(findings); pass++)
         if (pass->is_wanted(&p)) {
             pass->run(&p);

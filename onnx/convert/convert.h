@@ -1,6 +1,8 @@
 // Rewriting a model for other opsets, so that it computes the same or is refused.
 #pragma once
 
+#include "onnx/repair/repair.h"
+#include "onnx/reshape/request.h"
 #include "onnx/simplify/summary.h"
 #include "onnx/target/target.h"
 
@@ -16,6 +18,9 @@ typedef struct {
     Element precision; // The type to compute floats in, or unknown for no change.
     bool converts_io;
     Names kept_precision; // Nodes and operators that keep their types.
+    bool fix;
+    Cut cut;
+    InputShapes shapes;
 } Goal;
 
 // What was done to some nodes of one operator, or to the model if that is NULL.
@@ -30,13 +35,19 @@ typedef struct PrecisionSummary PrecisionSummary;
 typedef struct {
     Opsets opsets; // Of the output.
     int ir_version;
+    Repairs repairs;
     LIST(Change) changes;
     Simplified *simplified;            // Or NULL.
     const PrecisionSummary *precision; // NULL if that was not to change.
     Opset nearest_opset; // After a refusal, the nearest to the goal that the model can reach; else zeroed.
 } Conversion;
 
-// Changes the document of a model that passed its check, with that check's sizes fixed. Whatever prevents it is an
-// error in `findings`, and the document must then not be saved.
+// Whether the goal may take errors away, so that the model need not have passed its check.
+static inline bool mends_faults(const Goal *goal) {
+    return goal->fix || is_cut(goal->cut);
+}
+
+// Changes the document of a checked model, with that check's sizes fixed. Whatever prevents it is an error in
+// `findings`, and the document must then not be saved.
 // The model's arena is emptied at the end, so the analysis is replaced by one of the output.
 const Conversion *convert_model(Analysis **analysis, const Goal *goal, Findings *findings);

@@ -1,5 +1,6 @@
 // The passes for what a model says about itself: metadata, imports and the IR version.
 #include "onnx/convert/pipeline.h"
+#include "onnx/rewrite/defaults.h"
 #include "onnx/rewrite/imports.h"
 
 bool wants_less_metadata(const Pipeline *p) {
@@ -35,28 +36,6 @@ static void list_initializers_as_inputs(Pipeline *p) {
                 add_input(p->r, *graph, *value, &(Declaration){tensor_type_of(p->arena, (*value)->tensor)});
 }
 
-static bool has_subgraph_default(const Model *model) {
-    EACH (graph, model->graphs)
-        EACH (input, (*graph)->inputs)
-            if ((*graph)->owner && (*input)->tensor)
-                return true;
-    return false;
-}
-
-// Up to IR version 3 a subgraph's initializers follow the inputs that its node passes. Later versions forbid that.
-static void unlist_initializers(Pipeline *p) {
-    const Analysis *analysis = check_rewritten(p->r, (CheckOptions){.ignore_declared_shapes = true}, NULL);
-    EACH (graph, p->model->graphs) {
-        // The inputs at the end that still hold their own tensor were passed nothing.
-        bool is_passed = false;
-        for (size_t i = (*graph)->owner ? (*graph)->inputs.count : 0; i-- > 0;) {
-            Value *input = (*graph)->inputs.items[i];
-            is_passed |= !input->tensor || input->tensor != fact_of(analysis, input)->tensor;
-            (is_passed ? drop_default : make_input_constant)(p->r, input);
-        }
-    }
-}
-
 void choose_ir_version(Pipeline *p) {
     Model *model = p->model;
     int wanted = p->goal.ir_version;
@@ -77,17 +56,14 @@ void choose_ir_version(Pipeline *p) {
         return;
     }
     int version = wanted ? wanted : lowest.version;
-    if (model->ir_version <= OLDEST_IR_VERSION && version > OLDEST_IR_VERSION && has_subgraph_default(model))
-        unlist_initializers(p);
+    if (model->ir_version <= OLDEST_IR_VERSION && version > OLDEST_IR_VERSION)
+        unlist_inner_initializers(p->r);
     SET(&p->r->journal, model->ir_version, version);
 }
 
 void leave_oldest_ir_version(Pipeline *p) {
-    if (has_subgraph_default(p->model))
-        unlist_initializers(p);
-    EACH (input, p->model->graph->inputs)
-        if ((*input)->tensor)
-            make_input_constant(p->r, *input);
+    unlist_inner_initializers(p->r);
+    unlist_initializers(p->r);
     SET(&p->r->journal, p->model->ir_version, OLDEST_IR_VERSION + 1);
     p->left_oldest_ir = true;
     settle(p->r);

@@ -15,6 +15,8 @@ typedef struct {
     bool left_oldest_ir; // See leave_oldest_ir_version.
 } Pipeline;
 
+// mend.c. It comes before the passes, and takes the errors that it ends from the findings.
+void mend(Pipeline *p);
 // declarations.c
 bool wants_new_declarations(const Pipeline *p);
 void renew_declarations(Pipeline *p);

@@ -1,5 +1,6 @@
 // The pass for --simplify: inference and patterns in turn, until nothing changes.
 #include "onnx/simplify/simplify.h"
+#include "onnx/check/dead.h"
 #include "onnx/convert/pipeline.h"
 #include "onnx/rewrite/declare.h"
 
@@ -9,20 +10,6 @@ bool wants_simplifying(const Pipeline *p) {
 
 bool wants_simplifying_again(const Pipeline *p) {
     return p->conversion->simplified && (p->goal.precision || p->goal.opsets.count);
-}
-
-// What refers to values by their names, unseen by the rewriter; or NULL.
-static const char *user_of_names(const Model *model) {
-    if (model->has_training_info)
-        return "its training graphs";
-    EACH (graph, model->graphs) {
-        if ((*graph)->has_quantization_annotations)
-            return "its quantization annotations";
-        EACH (node, (*graph)->nodes)
-            if ((*node)->op && (*node)->op->row.can & NAME_VALUES)
-                return text(model->arena, "its %s nodes", (*node)->op_type);
-    }
-    return NULL;
 }
 
 static void run_rounds(Pipeline *p, Simplified *done) {

@@ -73,3 +73,42 @@ bool *output_marks(Arena *arena, const Model *model) {
             is_output[(*output)->id] = true;
     return is_output;
 }
+
+Declarations declarations_of(Arena *arena, const Graph *graph) {
+    Declarations all = {0};
+    EACH (input, graph->inputs)
+        if (!is_function_body(graph))
+            PUSH(arena, all, (*input)->declarations);
+    EACH (output, graph->declared_outputs)
+        PUSH(arena, all, *output);
+    EACH (declaration, graph->declared_values)
+        PUSH(arena, all, *declaration);
+    return all;
+}
+
+static void mark_called(const Graph *graph, bool *called);
+
+static void mark_graphs_in(Attributes attributes, bool *called) {
+    EACH (attribute, attributes) {
+        GraphSpan graphs = attribute_graphs(attribute);
+        EACH (graph, graphs)
+            mark_called(*graph, called);
+    }
+}
+
+static void mark_called(const Graph *graph, bool *called) {
+    for (const Node *node = graph->first; node; node = node->next) {
+        mark_graphs_in(node->attributes, called);
+        if (!node->callee || called[node->callee->id])
+            continue;
+        called[node->callee->id] = true;
+        mark_graphs_in(node->callee->parameters, called);
+        mark_called(node->callee->body, called);
+    }
+}
+
+bool *called_functions(Arena *arena, const Model *model) {
+    bool *called = NEW_ARRAY(arena, bool, model->functions.count);
+    mark_called(model->graph, called);
+    return called;
+}

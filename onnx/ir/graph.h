@@ -136,6 +136,7 @@ typedef struct {
     bool has_node_metadata, has_training_info, has_device_configurations;
     bool sheds_metadata; // It is to be exported without doc strings and metadata, other than the model's own.
     bool lists_readers;  // A rewriter has been opened.
+    bool has_negative_sizes; // Among declared types.
     size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
 } Model;
 
@@ -181,6 +182,11 @@ static inline size_t given_count(Values values) {
 // The values that a node depends on, counted from 0: its inputs, then what its subgraphs read from its graph.
 size_t dependency_count(const Node *node);
 Value *dependency_at(const Node *node, size_t index);
+
+// Those of its inputs, its outputs and its value_info.
+Declarations declarations_of(Arena *arena, const Graph *graph);
+// By a function's id, whether the main graph calls it, itself or through others.
+bool *called_functions(Arena *arena, const Model *model);
 
 // By a value's id, whether it is an output of any graph.
 bool *output_marks(Arena *arena, const Model *model);

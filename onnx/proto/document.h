@@ -27,6 +27,7 @@ void document_free(Document *document);
 
 typedef struct {
     bool external_data; // Move all large weights to a file of the model's own.
+    bool embed_data;    // Or move all external ones into the model.
 } SaveOptions;
 
 // The data file that document_save would write, or NULL.

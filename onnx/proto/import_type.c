@@ -18,8 +18,11 @@ static Type import_tensor(Model *model, TypeKind kind, int32_t element, const Sh
     if (!shape || shape->n_dim > MAX_RANK)
         return type;
     Dim *dims = NEW_ARRAY(model->arena, Dim, shape->n_dim);
-    for (size_t axis = 0; axis < shape->n_dim; axis++)
-        dims[axis] = stated_dim(model->dims, stored_size(shape->dim[axis]), input, axis);
+    for (size_t axis = 0; axis < shape->n_dim; axis++) {
+        StatedSize size = stored_size(shape->dim[axis]);
+        model->has_negative_sizes |= size.number < 0;
+        dims[axis] = stated_dim(model->dims, size, input, axis);
+    }
     type.shape = (Shape){dims, (int)shape->n_dim, true};
     return type;
 }

@@ -147,6 +147,7 @@ Location node_location(Arena *arena, const Node *node) {
                          .op_type = node->op_type,
                          .node_name = *node->name ? node->name : NULL,
                          .node_index = node->index,
+                         .node_id = node->id,
                          .module = node_module(arena, node),
                          .source = source_line(arena, node)};
     if (location.module)

@@ -109,3 +109,36 @@ void close_reader(TensorReader *reader) {
         close(reader->source.descriptor);
     arena_free(&reader->arena);
 }
+
+static bool strings_equal(Strings a, Strings b) {
+    bool same = a.count == b.count;
+    for (size_t i = 0; same && i < a.count; i++)
+        same = a.items[i].length == b.items[i].length &&
+               (!a.items[i].length || memcmp(a.items[i].data, b.items[i].data, a.items[i].length) == 0);
+    return same;
+}
+
+// Two readers of one type and count give pieces of one length.
+static bool elements_equal(Document *document, const Tensor *a, const Tensor *b) {
+    TensorReader left, right;
+    open_reader(&left, document, a);
+    open_reader(&right, document, b);
+    bool same = true;
+    for (Piece one, other; same && next_piece(&left, &one);)
+        same = next_piece(&right, &other) && one.count == other.count &&
+               memcmp(one.data, other.data, piece_bytes(a->element, one)) == 0;
+    same &= !left.error && !right.error;
+    close_reader(&left);
+    close_reader(&right);
+    return same;
+}
+
+bool tensors_equal(Document *document, const Tensor *a, const Tensor *b) {
+    Arena scratch = {0};
+    bool alike = a->element == b->element && !tensor_fault(&scratch, document, a).message &&
+                 !tensor_fault(&scratch, document, b).message &&
+                 shape_same(shape_of_ints(&scratch, a->dims), shape_of_ints(&scratch, b->dims));
+    arena_free(&scratch);
+    return alike && (a->element == ELEMENT_STRING ? strings_equal(a->strings, b->strings)
+                                                  : elements_equal(document, a, b));
+}

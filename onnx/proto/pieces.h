@@ -33,5 +33,8 @@ bool next_piece(TensorReader *reader, Piece *piece);
 bool next_short_piece(TensorReader *reader, size_t most, Piece *piece);
 void close_reader(TensorReader *reader);
 
+// Whether two tensors are sound, and have the same type, shape and bits.
+bool tensors_equal(Document *document, const Tensor *a, const Tensor *b);
+
 // Calls `observer` every few megabytes with the bytes of weights that readers have read so far.
 void on_reading_progress(void (*observer)(uint64_t bytes));

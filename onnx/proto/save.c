@@ -40,7 +40,9 @@ static void collect_weight(TensorProto *message, void *context) {
     Saver *saver = context;
     Tensor tensor = tensor_of(saver->document, message);
     bool movable = tensor.element != ELEMENT_STRING && tensor_bytes(&tensor) >= SMALLEST_MOVED;
-    if (tensor.is_external || (saver->options.external_data && movable))
+    if (tensor.is_external && saver->options.embed_data)
+        embed_tensor(saver->document, message);
+    else if (tensor.is_external || (saver->options.external_data && movable))
         PUSH(saver->arena, saver->weights, (Weight){tensor, message});
 }
 
@@ -143,7 +145,10 @@ static bool fits_protobuf(Saver *saver, uint64_t size) {
                      (Finding){.rule = RULE_FILE_TOO_LARGE,
                                .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
                                                size_text(saver->arena, size)),
-                               .help = "move the weights out with 'onnxvet convert --external-data'"});
+                               .help = saver->options.embed_data
+                                           ? "leave out --embed-data, or make the weights smaller first, as "
+                                             "--precision float16 or a cut does"
+                                           : "move the weights out with 'onnxvet convert --external-data'"});
     return size <= MAX_PROTOBUF_BYTES;
 }
 

@@ -70,11 +70,15 @@ static void copy_piece(const Tensor *lazy, Piece piece, char *out) {
     memcpy(out, piece.data, piece_bytes(lazy->element, piece));
 }
 
-const Tensor *external_tensor(Document *document, const Tensor *tensor) {
+static Tensor *moved_tensor(Document *document, const Tensor *tensor, bool is_external) {
     Tensor moved =
         tensor->recipe ? *tensor : *new_lazy_tensor(document, tensor->element, (Recipe){*tensor, copy_piece});
-    moved.is_external = true;
+    moved.is_external = is_external;
     return kept_tensor(document, moved);
+}
+
+const Tensor *external_tensor(Document *document, const Tensor *tensor) {
+    return moved_tensor(document, tensor, true);
 }
 
 static void set_lazy(Document *document, const TensorProto *message, Tensor *lazy) {
@@ -106,4 +110,10 @@ void clear_elements(Document *document, TensorMessage *message) {
     message->data_location = ONNX__TENSOR_PROTO__DATA_LOCATION__DEFAULT;
     message->n_float_data = message->n_int32_data = message->n_int64_data = 0;
     message->n_double_data = message->n_uint64_data = message->n_external_data = 0;
+}
+
+void embed_tensor(Document *document, TensorMessage *message) {
+    Tensor tensor = tensor_of(document, message), *embedded = moved_tensor(document, &tensor, false);
+    clear_elements(document, message);
+    set_lazy(document, message, embedded);
 }

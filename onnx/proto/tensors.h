@@ -22,5 +22,7 @@ Tensor stored_tensor(TensorMessage *message);
 Tensor tensor_of(const Document *document, TensorMessage *message);
 // A message for the tensor. With NULL for `name`, it keeps the one that it has.
 TensorMessage *export_tensor(Document *document, const Tensor *tensor, const char *name);
+// Has the message of an external tensor stand for one that is written into the model.
+void embed_tensor(Document *document, TensorMessage *message);
 // Leaves a message without elements, wherever they were, and without a recipe.
 void clear_elements(Document *document, TensorMessage *message);

@@ -19,7 +19,9 @@ void run_adapter(Builder *b, Adapter adapter);
 // Inserts nodes of the imported opsets that equal `node`, and leaves the values for its outputs in `results`.
 // After a refusal, the caller must undo what was inserted.
 const Refusal *convert_node(Replacer *replacer, Node *node, Value **results);
-// The same, by one adapter that must give every output.
+// Whether each step from one version up to another leaves the node as it is. The caller must undo what they insert.
+bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value **results);
+// The same as convert_node, by one adapter that must give every output.
 const Refusal *convert_by(Replacer *replacer, Node *node, Adapter adapter, Value **results);
 
 // step.c

@@ -24,14 +24,18 @@ static Type with_innermost_shape(Arena *arena, Type type, Shape shape) {
 }
 
 // An axis that is written as before keeps its meaning, which for an input's unnamed one is a symbol.
-static Shape meaning_of(Rewriter *r, StatedShape shape, StatedShape earlier, Shape meant) {
+static Shape meaning_of(Rewriter *r, const Declaration *declaration, StatedShape shape, StatedShape earlier) {
+    const Value *value = declaration->value;
+    Shape meant = innermost_type(&declaration->type)->shape;
+    bool defines_symbols = value->origin == FROM_INPUT && value->graph == r->model->graph &&
+                           declaration == value->declarations && declaration->type.kind != TYPE_SEQUENCE;
     if (!shape.ranked || shape.rank > MAX_RANK)
         return UNKNOWN_SHAPE;
     Dim dims[MAX_RANK];
     for (size_t axis = 0; axis < shape.rank; axis++)
         dims[axis] = shape.rank == earlier.rank && same_size(shape.sizes[axis], earlier.sizes[axis])
                          ? shape_dim(meant, (int64_t)axis)
-                         : stated_dim(r->model->dims, shape.sizes[axis], NULL, axis);
+                         : stated_dim(r->model->dims, shape.sizes[axis], defines_symbols ? value->name : NULL, axis);
     return shape_of(r->arena, dims, shape.rank);
 }
 
@@ -41,9 +45,15 @@ static void restate(Rewriter *r, Arena *scratch, Declaration *declaration, State
     if (same_shape(shape, earlier))
         return;
     shape.sizes = COPY_ARRAY(r->arena, StatedSize, shape.sizes, shape.rank);
-    Shape meant = meaning_of(r, shape, earlier, innermost_type(&declaration->type)->shape);
+    Shape meant = meaning_of(r, declaration, shape, earlier);
     SET(&r->journal, declaration->type, with_innermost_shape(r->arena, declaration->type, meant));
     SET(&r->journal, declaration->restated, COPY_ARRAY(r->arena, StatedShape, &shape, 1));
+}
+
+void restate_shape(Rewriter *r, Declaration *declaration, StatedShape shape) {
+    Arena scratch = ARENA_ON_STACK(1024);
+    restate(r, &scratch, declaration, shape);
+    arena_free(&scratch);
 }
 
 static void retype(Rewriter *r, Declaration *declaration, Type type) {
@@ -143,6 +153,14 @@ static void redeclare(Rewriter *r, Declaration *declaration, Merging merging) {
         restate(r, &scratch, declaration, merged_shape(merging, earlier, shape));
     }
     arena_free(&scratch);
+}
+
+void renew_declaration(Rewriter *r, Declaration *declaration, bool keeps_sizes) {
+    const Type *inferred = &fact_of(r->analysis, declaration->value)->type;
+    if (declaration->type.kind != TYPE_TENSOR || inferred->kind != TYPE_TENSOR)
+        retype(r, declaration, *inferred);
+    else
+        redeclare(r, declaration, (Merging){keeps_sizes, .keeps_names = true, .keeps_rank = true});
 }
 
 static bool has_inferred_type(const Value *value) {

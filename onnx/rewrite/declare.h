@@ -3,6 +3,12 @@
 
 #include "onnx/rewrite/rewriter.h"
 
+// `shape` may be short-lived.
+void restate_shape(Rewriter *r, Declaration *declaration, StatedShape shape);
+// Declares the value's inferred type, which must be complete. The names of sizes stay where inference has no number,
+// and with `keeps_sizes` so do the numbers.
+void renew_declaration(Rewriter *r, Declaration *declaration, bool keeps_sizes);
+
 // Puts a size in place of a symbol, in every declaration.
 void fix_size(Rewriter *r, Binding binding);
 

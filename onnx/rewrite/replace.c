@@ -92,6 +92,18 @@ const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
     return finish(replacer, &attempt, convert_by(replacer, node, node->op->row.lower, attempt.results), false);
 }
 
+bool means_the_same_at(Replacer *replacer, Node *node, const OpVersion *version) {
+    if (version->operator_ != node->op->operator_)
+        return false;
+    Attempt attempt;
+    begin(replacer, node, &attempt);
+    Node older = *node;
+    older.op = version < node->op ? version : node->op;
+    bool same = steps_keep_node(replacer, older, version < node->op ? node->op : version, attempt.results);
+    undo_trial(&replacer->r->journal, attempt.trial);
+    return same;
+}
+
 // A graph's output needs its copy, so putting another in its place would gain nothing, and never end.
 static bool is_needed_copy(const Node *node, const Value *output, const Value *result) {
     return is_copy(node) && result == node->inputs.items[0] && output->uses && !output->readers;

@@ -41,6 +41,8 @@ Replacer *new_replacer(Rewriter *r, Targets targets);
 // Takes the node as one of `version`, step by step or else by its lowering.
 const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *version);
 const Refusal *replace_by_lowering(Replacer *replacer, Node *node);
+// Whether a node that is valid at `version` is the same, as it stands, at the version that it has. Changes nothing.
+bool means_the_same_at(Replacer *replacer, Node *node, const OpVersion *version);
 
 // These tell whether the node was replaced.
 bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern);

@@ -279,6 +279,11 @@ void make_result_constant(Rewriter *r, Value *result, const Tensor *tensor) {
     APPEND(&r->journal, r->arena, r->orphans, result);
 }
 
+void erase_input(Rewriter *r, Value *input) {
+    SET(&r->journal, input->is_erased, true);
+    SET(&r->journal, input->origin, FROM_NOWHERE);
+}
+
 void erase_initializer(Rewriter *r, Value *value) {
     SET(&r->journal, value->is_erased, true);
     gain(r, -1, bulk_of_initializer(value));
@@ -306,6 +311,15 @@ void add_output(Rewriter *r, Graph *graph, Value *value, const Declaration *decl
     APPEND(&r->journal, r->arena, graph->outputs, value);
     if (declaration)
         APPEND(&r->journal, r->arena, graph->declared_outputs, attach_declaration(r, value, declaration, false));
+}
+
+void remove_outputs(Rewriter *r, Graph *graph) {
+    EACH (output, graph->outputs)
+        lose_use(r, *output);
+    EACH (declaration, graph->declared_outputs)
+        withdraw_declaration(r, *declaration);
+    SET(&r->journal, graph->outputs, (ValueList){0});
+    SET(&r->journal, graph->declared_outputs, (Declarations){0});
 }
 
 void replace_output(Rewriter *r, Graph *graph, size_t index, Value *replacement) {

@@ -21,7 +21,7 @@ typedef struct {
     size_t pins_lost;  // Pinned nodes and initializers that it has erased.
 } Rewriter;
 
-// The model must have passed its check.
+// The model must have been checked. Only repairs and cuts are written for one that failed.
 Rewriter *open_rewriter(Analysis *analysis);
 // Gives back the journal's memory. All else lives in the model's arena.
 void close_rewriter(Rewriter *r);
@@ -80,6 +80,8 @@ void make_result_constant(Rewriter *r, Value *result, const Tensor *tensor);
 // The declaration is new or a copy, and NULL in a function's body.
 void add_input(Rewriter *r, Graph *graph, Value *value, const Declaration *declaration);
 void add_output(Rewriter *r, Graph *graph, Value *value, const Declaration *declaration);
+// Leaves the graph without outputs.
+void remove_outputs(Rewriter *r, Graph *graph);
 // For an input with an initializer: the first leaves it only an initializer, and the second only an input. The
 // graph's lists follow when the rewriter settles.
 void make_input_constant(Rewriter *r, Value *input);
@@ -90,6 +92,8 @@ void declare_value(Rewriter *r, Graph *graph, Value *value, const Declaration *d
 // It is found at once if it was the last to be added, so withdraw several in reverse.
 void withdraw_declaration(Rewriter *r, const Declaration *declaration);
 
+// Erases an input that nothing reads, and that has no initializer.
+void erase_input(Rewriter *r, Value *input);
 // Erases an initializer that nothing reads.
 void erase_initializer(Rewriter *r, Value *value);
 // Erases what has become dead since the rewriter last settled. A dead node that no change touched stays.

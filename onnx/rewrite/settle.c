@@ -103,6 +103,8 @@ static void settle_graph(Settler *settler, Graph *graph) {
         EACH (region, node->regions->graphs)
             settle_graph(settler, *region);
     }
+    EACH (output, graph->outputs)
+        note_read(settler, graph, *output);
     SET(&r->journal, graph->nodes, nodes);
 }
 

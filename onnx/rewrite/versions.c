@@ -131,6 +131,16 @@ static const Refusal *convert_by_steps(Replacer *replacer, Node *node, const OpV
     return accept(replacer, node, &s, results);
 }
 
+bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value **results) {
+    for (; node.op < goal; node.op++) {
+        Site s = site_of(replacer->r->analysis, &node);
+        Builder b = new_builder(replacer, &s, results);
+        if (take_step(&b, node.op + 1))
+            return false;
+    }
+    return true;
+}
+
 static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results) {
     Rewriter *r = replacer->r;
     const Operator *op = node->op->operator_;

@@ -31,31 +31,9 @@ static bool remove_from(Simplifier *sim, const Graph *graph) {
     return removed;
 }
 
-static void mark_called(const Graph *graph, bool *called);
-
-static void mark_graphs_in(Attributes attributes, bool *called) {
-    EACH (attribute, attributes) {
-        GraphSpan graphs = attribute_graphs(attribute);
-        EACH (graph, graphs)
-            mark_called(*graph, called);
-    }
-}
-
-static void mark_called(const Graph *graph, bool *called) {
-    for (const Node *node = graph->first; node; node = node->next) {
-        mark_graphs_in(node->attributes, called);
-        if (!node->callee || called[node->callee->id])
-            continue;
-        called[node->callee->id] = true;
-        mark_graphs_in(node->callee->parameters, called);
-        mark_called(node->callee->body, called);
-    }
-}
-
 static bool remove_functions(Simplifier *sim) {
     Rewriter *r = sim->r;
-    bool *called = NEW_ARRAY(&sim->arena, bool, r->model->functions.count);
-    mark_called(r->model->graph, called);
+    const bool *called = called_functions(&sim->arena, r->model);
     FunctionList left = {0};
     EACH (function, r->model->functions) {
         Bulk before = r->gained;
