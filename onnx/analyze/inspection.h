@@ -2,6 +2,7 @@
 #pragma once
 
 #include "onnx/analyze/cost.h"
+#include "onnx/analyze/focus.h"
 #include "onnx/analyze/fusion.h"
 #include "onnx/analyze/memory.h"
 #include "onnx/analyze/weights.h"
@@ -14,6 +15,8 @@ typedef struct {
     const Cost *cost;
     const MemoryPlan *memory;
     Fusions fusions;
+    const Focus *focus; // If set, only this part is to be shown, and there is no memory plan.
 } Inspection;
 
 const Inspection *inspect_model(Analysis *analysis);
+const Inspection *inspect_focus(Analysis *analysis, const Focus *focus);

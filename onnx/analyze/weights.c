@@ -1,6 +1,6 @@
 #include "onnx/analyze/weights.h"
 
-#include "onnx/analyze/count.h"
+#include "onnx/analyze/values.h"
 
 static void add_weight(Weights *weights, const Tensor *tensor) {
     if (tensor)
@@ -19,4 +19,17 @@ Weights count_weights(const Model *model) {
                 add_weight(&weights, attribute->type == ATTRIBUTE_TENSOR ? attribute->tensor : NULL);
     }
     return weights;
+}
+
+bool is_weight(const Value *value) {
+    const Node *producer = value->producer;
+    return producer ? !producer->inputs.count && !producer->regions && has_trait(producer->op, PURE)
+                    : value->tensor != NULL;
+}
+
+int64_t weight_bytes(const Analysis *analysis, const Value *value) {
+    if (value->producer)
+        return value_bytes(analysis, value);
+    const Tensor *tensor = value->is_sparse ? value->sparse->values : value->tensor;
+    return tensor && element_info(tensor->element)->bits ? tensor_bytes(tensor) : UNKNOWN_COUNT;
 }

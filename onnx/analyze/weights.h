@@ -1,7 +1,7 @@
 // How much data a model stores.
 #pragma once
 
-#include "onnx/ir/graph.h"
+#include "onnx/check/check.h"
 
 // Sums stop at INT64_MAX.
 typedef struct {
@@ -10,3 +10,7 @@ typedef struct {
 
 // Initializers and the tensors in attributes, in all graphs.
 Weights count_weights(const Model *model);
+// An initializer, or the result of a node that only holds a constant.
+bool is_weight(const Value *value);
+// Of a sparse initializer, only its values count. UNKNOWN_COUNT for strings, and for a tensor that has no size.
+int64_t weight_bytes(const Analysis *analysis, const Value *value);
