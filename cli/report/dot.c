@@ -1,90 +1,36 @@
-// The main graph for Graphviz, with shapes on the edges, fusions boxed and faults marked.
-#include "cli/report/report.h"
-
-enum { LONGEST_LABEL = 60 };
-
-// Within a label's quotes, where a backslash starts an escape and & an entity.
-static const char *label(Arena *arena, const char *string) {
-    Buffer out = {.arena = arena};
-    const char *cut = strlen(string) > LONGEST_LABEL ? text(arena, "%.*s...", LONGEST_LABEL, string) : string;
-    for (const char *at = printable(arena, cut); *at; at++)
-        append(&out, "%s%c%s", strchr("\"\\", *at) ? "\\" : "", *at, *at == '&' ? "amp;" : "");
-    return buffer_text(&out);
-}
-
-// By the path of each subgraph: the node of the main graph that holds it, at any depth.
-static Table subgraph_holders(Job *job) {
-    Table holders = {0};
-    EACH (graph, job->model->graphs) {
-        const Node *holder = (*graph)->owner;
-        while (holder && holder->graph != job->model->graph)
-            holder = holder->graph->owner;
-        if (holder)
-            *table_slot(&job->arena, &holders, graph_path(&job->arena, *graph)) = (void *)holder;
-    }
-    return holders;
-}
-
-// By node index: its first error, or else its first warning. A fault in a subgraph marks the node that holds it.
-static const Finding **faults_by_node(Job *job) {
-    NodeList nodes = job->model->graph->nodes;
-    const Finding **faults = NEW_ARRAY(&job->arena, const Finding *, nodes.count);
-    Table holders = subgraph_holders(job);
-    EACH (finding, job->findings.list) {
-        const Location *at = &finding->location;
-        if (!at->graph)
-            continue;
-        const Node *holder = table_get(&holders, at->graph);
-        size_t index = holder ? holder->index : at->op_type && !*at->graph ? at->node_index : SIZE_MAX;
-        if (index < nodes.count && finding_severity(finding) != SEVERITY_NOTE &&
-            (!faults[index] || finding_severity(finding) < finding_severity(faults[index])))
-            faults[index] = finding;
-    }
-    return faults;
-}
+// The main graph for Graphviz, with values on the edges, weights in the nodes, fusions boxed and faults marked.
+#include "cli/report/dot_focus.h"
 
 // A constant without a finding would only crowd the picture.
-static bool is_drawn(const Node *node, const Finding *const *faults) {
-    return node->inputs.count || node->regions || faults[node->index] || !has_trait(node->op, PURE);
+static bool is_drawn(const Drawing *d, const Node *node) {
+    return node->inputs.count || node->regions || d->faults[node->id] || !has_trait(node->op, PURE);
 }
 
-static void write_node(Sink *sink, Arena *arena, const Node *node, const Finding *fault) {
-    static const char *const colors[] = {"#ffd6d6\", color=\"#c0182b", "#fff1c2\", color=\"#a06a00"};
-    put(sink, text(arena, "  n%u [label=\"%s%s%s%s%s\"%s];\n", node->index, label(arena, node->op_type),
-                   *node->name ? "\\n" : "", label(arena, node->name), fault ? "\\n" : "",
-                   fault ? rules[fault->rule].name : "",
-                   fault ? text(arena, ", fillcolor=\"%s\", penwidth=2", colors[finding_severity(fault)]) : ""));
+static void write_edge(const Drawing *d, const Value *value, const char *to) {
+    if (value && (value->producer ? is_drawn(d, value->producer) : !value->tensor && value->origin == FROM_INPUT))
+        draw_edge(d, dot_source_id(d, value), to, value, "");
 }
 
-static void write_edge(Sink *sink, Job *job, const Value *value, const char *to, const Finding *const *faults) {
-    Arena *arena = &job->arena;
-    if (!value || (value->producer ? !is_drawn(value->producer, faults) : value->tensor || value->origin != FROM_INPUT))
-        return;
-    const Type *type = &fact_of(job->analysis, value)->type;
-    put(sink, text(arena, "  %c%u -> %s [label=\" %s\"];\n", value->producer ? 'n' : 'v',
-                   value->producer ? value->producer->index : value->id, to,
-                   innermost_type(type)->element || type->shape.ranked ? label(arena, type_text(arena, type)) : ""));
-}
-
-static void write_graph(Sink *sink, Job *job) {
-    Arena *arena = &job->arena;
-    const Graph *graph = job->model->graph;
-    const Finding **faults = faults_by_node(job);
-    const char *terminal = "shape=oval, fillcolor=\"#e3ecf9\"";
+static void write_graph(const Drawing *d) {
+    const Graph *graph = d->job->model->graph;
     EACH (input, graph->inputs)
         if (!(*input)->tensor)
-            put(sink, text(arena, "  v%u [label=\"%s\", %s];\n", (*input)->id, label(arena, (*input)->name), terminal));
+            draw_oval(d, dot_source_id(d, *input), *input, "");
     EACH (node, graph->nodes) {
-        if (is_drawn(*node, faults))
-            write_node(sink, arena, *node, faults[(*node)->index]);
+        if (is_drawn(d, *node))
+            draw_node(d, *node, "");
         for (size_t i = 0; i < dependency_count(*node); i++)
-            write_edge(sink, job, dependency_at(*node, i), text(arena, "n%u", (*node)->index), faults);
+            write_edge(d, dependency_at(*node, i), dot_node_id(d, *node));
     }
     for (size_t i = 0; i < graph->outputs.count; i++) {
-        put(sink,
-            text(arena, "  o%zu [label=\"%s\", %s];\n", i, label(arena, graph->outputs.items[i]->name), terminal));
-        write_edge(sink, job, graph->outputs.items[i], text(arena, "o%zu", i), faults);
+        const char *id = text(d->arena, "o%zu", i);
+        draw_oval(d, id, graph->outputs.items[i], "");
+        write_edge(d, graph->outputs.items[i], id);
     }
+}
+
+static void write_fusions(Sink *sink, Job *job) {
+    Arena *arena = &job->arena;
     EACH (fusion, job->inspection->fusions) {
         put(sink, text(arena,
                        "  subgraph cluster_%u { label=\"%s\"; labeljust=l; style=\"rounded,dashed,filled\"; "
@@ -102,8 +48,15 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     put(sink, "digraph model {\n  graph [fontname=Helvetica, fontsize=10, ranksep=0.25, newrank=true];\n"
               "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#f6f6f6\", fontname=Helvetica, fontsize=11];\n"
               "  edge [fontname=Helvetica, fontsize=9, color=\"#666666\"];\n");
-    if (job->inspection)
-        write_graph(sink, job);
+    if (job->inspection) {
+        Drawing drawing = start_drawing(sink, job);
+        if (job->inspection->focus) {
+            draw_focus(&drawing, report->options);
+        } else {
+            write_graph(&drawing);
+            write_fusions(sink, job);
+        }
+    }
     put(sink, "}\n");
     print_failures(report, job);
 }

@@ -1,6 +1,7 @@
 // One page that works offline. It carries its data as JSON, which page.js shows as text and never as markup.
 #include "cli/report/report.h"
 
+#include "cli/report/operands.h"
 #include "onnx/annotate/call.h"
 #include "onnx/proto/metadata.h"
 
@@ -34,7 +35,7 @@ static void write_summary(Sink *sink, Job *job) {
                   size_text(arena, (uint64_t)inspection->weights.bytes)));
     if (inspection->cost)
         put_fact(sink, "Multiply-adds", cost_text(arena, inspection->cost));
-    if (inspection->cost && !plan)
+    if (inspection->cost && !plan && !inspection->focus)
         put_fact(sink, "Memory", binding_advice(arena, inspection->unbound));
     if (plan)
         put_fact(sink, "Memory",
@@ -54,36 +55,60 @@ static void write_summary(Sink *sink, Job *job) {
         put_fact(sink, "Requires", condition_text(arena, &requirement->condition));
 }
 
+// Each is its role, its name, and what a weight holds.
+static cJSON *inputs_json(Arena *arena, const Analysis *analysis, const Node *node) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < dependency_count(node); i++) {
+        const Value *value = dependency_at(node, i);
+        if (!value)
+            continue;
+        const char *weight = weight_text(arena, analysis, value);
+        cJSON *const cells[] = {
+            json_string(input_role(arena, node, i)), json_string(value->name),
+            json_string(weight ? text(arena, "%s %s", value_type_text(arena, analysis, value), weight) : NULL)};
+        cJSON_AddItemToArray(array, row_of(cells, COUNT(cells)));
+    }
+    return array;
+}
+
 static void write_node(Sink *sink, Job *job, const Node *node, const char *fusion) {
     Arena scratch = {0};
+    const Focus *focus = job->inspection->focus;
+    bool is_nested = node->graph != job->model->graph;
+    const Cost *cost = is_nested ? NULL : job->inspection->cost;
     Site site = site_of(job->analysis, node);
     Call call = shown_call(&scratch, &site);
-    Names types = {0};
+    Names names = {0}, types = {0};
     EACH (output, node->outputs)
-        if (*output)
-            PUSH(&scratch, types, type_text(&scratch, &fact_of(job->analysis, *output)->type));
-    Dim macs = job->inspection->cost ? job->inspection->cost->by_node[node->index] : UNKNOWN_DIM;
-    PUT_ROW(sink, json_integer(node->index), json_string(node->op_type), json_string(node->name),
-            json_string(node_module(&scratch, node)), json_string(joined(&scratch, types, ", ")),
-            dim_is_constant(macs) ? json_integer(macs.value)
-                                  : json_string(job->inspection->cost ? dim_text(&scratch, macs) : NULL),
+        if (*output) {
+            PUSH(&scratch, names, (*output)->name);
+            PUSH(&scratch, types, value_type_text(&scratch, job->analysis, *output));
+        }
+    Dim macs = cost ? cost->by_node[node->index] : UNKNOWN_DIM;
+    PUT_ROW(sink, is_nested ? json_string(node_address(&scratch, node)) : json_integer(node->index),
+            json_string(node->op_type), json_string(node->name), json_string(node_module(&scratch, node)),
+            json_string(joined(&scratch, types, ", ")),
+            dim_is_constant(macs) ? json_integer(macs.value) : json_string(cost ? dim_text(&scratch, macs) : NULL),
             json_string(fusion), json_string(call.equivalent),
-            json_string(call.expression ? call.expression : call.note));
+            json_string(call.expression ? call.expression : call.note), inputs_json(&scratch, job->analysis, node),
+            json_string(joined(&scratch, names, ", ")), cJSON_CreateBool(focus && !as_neighbour(focus, node)->steps));
     arena_free(&scratch);
 }
 
 static void write_nodes(Sink *sink, Job *job) {
-    NodeList nodes = job->model->graph->nodes;
-    const char **fusions = NEW_ARRAY(&job->arena, const char *, nodes.count);
+    const Focus *focus = job->inspection->focus;
+    const char **fusions = NEW_ARRAY(&job->arena, const char *, job->model->node_count);
     EACH (fusion, job->inspection->fusions) {
         const Node *first = fusion->nodes.items[0];
         const char *member = text(&job->arena, "with #%u", first->index);
         EACH (node, fusion->nodes)
-            fusions[(*node)->index] = *node == first ? fusion->kind : member;
+            fusions[(*node)->id] = *node == first ? fusion->kind : member;
     }
     json_open(sink, "nodes", '[');
-    EACH (node, nodes)
-        write_node(sink, job, *node, fusions[(*node)->index]);
+    EACH (graph, job->model->graphs)
+        EACH (node, (*graph)->nodes)
+            if (focus ? as_neighbour(focus, *node) != NULL : *graph == job->model->graph)
+                write_node(sink, job, *node, fusions[(*node)->id]);
     json_close(sink);
 }
 
@@ -122,6 +147,11 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         json_open(sink, "summary", '[');
         write_summary(sink, job);
         json_close(sink);
+        if (job->inspection->focus)
+            json_put(
+                sink, "heading",
+                json_string(text(arena, "Nodes within %s of '%s'",
+                                 counted(arena, job->inspection->focus->most_steps, "step"), report->options->node)));
         write_nodes(sink, job);
         if (job->inspection->memory)
             write_memory(sink, job->inspection->memory, job->model->graph->nodes.count);

@@ -1,6 +1,7 @@
 // What `inspect` adds to a model in the JSON report.
 #include "cli/report/report.h"
 
+#include "cli/report/operands.h"
 #include "onnx/analyze/loops.h"
 #include "onnx/proto/metadata.h"
 
@@ -16,16 +17,20 @@ static cJSON *shape_json(Arena *arena, Shape shape) {
     return array;
 }
 
+static void add_value(cJSON *object, Arena *arena, const Analysis *analysis, const Value *value) {
+    const Type *type = &fact_of(analysis, value)->type;
+    add_string(object, "name", value->name);
+    add_item(object, "type", json_string(type_string(arena, type)));
+    add_item(object, "shape", shape_json(arena, type->shape));
+}
+
 static void write_value(Sink *sink, const Analysis *analysis, const char *graph, const Value *value) {
     if (!value)
         return;
     Arena scratch = {0};
-    const Type *type = &fact_of(analysis, value)->type;
     cJSON *object = cJSON_CreateObject();
     add_string(object, "graph", graph);
-    add_string(object, "name", value->name);
-    add_item(object, "type", json_string(type_string(&scratch, type)));
-    add_item(object, "shape", shape_json(&scratch, type->shape));
+    add_value(object, &scratch, analysis, value);
     json_put(sink, NULL, object);
     arena_free(&scratch);
 }
@@ -39,6 +44,28 @@ static void write_values(Sink *sink, Job *job) {
         EACH (node, (*graph)->nodes)
             EACH (output, (*node)->outputs)
                 write_value(sink, job->analysis, path, *output);
+    }
+    json_close(sink);
+}
+
+static void write_value_once(Sink *sink, Job *job, bool *is_written, const Value *value) {
+    if (!value || is_written[value->id])
+        return;
+    is_written[value->id] = true;
+    write_value(sink, job->analysis, graph_path(&job->arena, value->graph), value);
+}
+
+static void write_focused_values(Sink *sink, Job *job, const Focus *focus) {
+    bool *is_written = NEW_ARRAY(&job->arena, bool, job->model->value_count);
+    json_open(sink, "values", '[');
+    EACH (place, focus->places)
+        write_value_once(sink, job, is_written, place->value);
+    EACH (neighbour, focus->nearest_first) {
+        const Node *node = (*neighbour)->node;
+        for (size_t i = 0; i < dependency_count(node); i++)
+            write_value_once(sink, job, is_written, dependency_at(node, i));
+        EACH (output, node->outputs)
+            write_value_once(sink, job, is_written, *output);
     }
     json_close(sink);
 }
@@ -63,6 +90,50 @@ static void add_cost(cJSON *object, Arena *arena, Site *s, Dim macs) {
         add_integer(object, "macs", macs.value);
 }
 
+static cJSON *operands_json(Values values) {
+    cJSON *array = cJSON_CreateArray();
+    EACH (value, values)
+        cJSON_AddItemToArray(array, json_string(*value ? (*value)->name : ""));
+    return array;
+}
+
+static cJSON *weights_json(Arena *arena, const Analysis *analysis, const Node *node) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < node->inputs.count; i++) {
+        const Value *value = node->inputs.items[i];
+        if (!value || !is_weight(value))
+            continue;
+        cJSON *object = cJSON_CreateObject();
+        add_integer(object, "input", (int64_t)i);
+        add_value(object, arena, analysis, value);
+        if (weight_bytes(analysis, value) >= 0)
+            add_integer(object, "bytes", weight_bytes(analysis, value));
+        cJSON_AddItemToArray(array, object);
+    }
+    return array;
+}
+
+static void add_operands(cJSON *object, Arena *arena, const Analysis *analysis, const Node *node) {
+    add_item(object, "inputs", operands_json(node->inputs));
+    add_item(object, "outputs", operands_json(node->outputs));
+    add_item(object, "weights", weights_json(arena, analysis, node));
+    if (node->regions)
+        add_item(object, "captures",
+                 operands_json((Values){node->regions->captures.items, node->regions->captures.count}));
+}
+
+static cJSON *attributes_json(Arena *arena, const Model *model, const Node *node) {
+    cJSON *array = cJSON_CreateArray();
+    EACH (attribute, node->attributes) {
+        cJSON *object = cJSON_CreateObject();
+        add_string(object, "name", attribute->name);
+        add_string(object, "type", attribute_type_name(attribute->type));
+        add_string(object, "text", attribute_detail(arena, model, attribute));
+        cJSON_AddItemToArray(array, object);
+    }
+    return array;
+}
+
 static void write_node(Sink *sink, Job *job, const Node *node) {
     Arena scratch = {0};
     Location location = node_location(&scratch, node);
@@ -77,6 +148,11 @@ static void write_node(Sink *sink, Job *job, const Node *node) {
     add_string(object, "pytorch_note", call.note);
     if (job->inspection->cost && node->graph == job->model->graph)
         add_cost(object, &scratch, &site, job->inspection->cost->by_node[node->index]);
+    add_operands(object, &scratch, job->analysis, node);
+    if (job->inspection->focus) {
+        add_item(object, "attributes", attributes_json(&scratch, job->model, node));
+        add_integer(object, "steps", (int64_t)as_neighbour(job->inspection->focus, node)->steps);
+    }
     json_put(sink, NULL, object);
     arena_free(&scratch);
 }
@@ -122,14 +198,32 @@ static cJSON *summary_json(Job *job) {
     return object;
 }
 
+static void write_matches(Sink *sink, Job *job, Places places) {
+    json_open(sink, "matches", '[');
+    EACH (place, places) {
+        Location location = place->node ? node_location(&job->arena, place->node)
+                                        : (Location){.graph = graph_path(&job->arena, place->value->graph)};
+        location.value = place->value ? place->value->name : NULL;
+        json_put(sink, NULL, location_json(&location));
+    }
+    json_close(sink);
+}
+
 void write_inspection_json(Sink *sink, Job *job) {
+    const Focus *focus = job->inspection->focus;
     json_put(sink, "summary", summary_json(job));
     write_requirements(sink, job);
-    write_analysis_json(sink, job);
-    write_values(sink, job);
+    if (focus) {
+        write_matches(sink, job, focus->places);
+        write_focused_values(sink, job, focus);
+    } else {
+        write_analysis_json(sink, job);
+        write_values(sink, job);
+    }
     json_open(sink, "nodes", '[');
     EACH (graph, job->model->graphs)
         EACH (node, (*graph)->nodes)
-            write_node(sink, job, *node);
+            if (!focus || as_neighbour(focus, *node))
+                write_node(sink, job, *node);
     json_close(sink);
 }

@@ -1,18 +1,14 @@
 // What `inspect` prints for people.
 #include "cli/report/report.h"
 
+#include "cli/report/focus_text.h"
+#include "cli/report/operands.h"
+#include "cli/report/section.h"
 #include "onnx/proto/metadata.h"
 
 // Without --values, a list stops here.
 enum { LISTED = 24 };
 enum { OPERATORS_WIDTH = 100 };
-
-static void print_section(Sink *sink, const char *title, const Grid *grid) {
-    if (!grid->cells.count)
-        return;
-    styled_line(sink, BOLD, "%s", title);
-    print_grid(sink, 2, grid);
-}
 
 static bool is_cut_off(Grid *grid, const Options *options, size_t left) {
     bool full = !options->values && grid->cells.count == LISTED * grid->columns;
@@ -84,22 +80,43 @@ static void print_operators(Sink *sink, Job *job) {
         line(sink, " %s", counts.data);
 }
 
+static void add_node_outputs(Grid *grid, Job *job, const Node *node) {
+    Arena *arena = grid->arena;
+    Site site = site_of(job->analysis, node);
+    Call call = shown_call(arena, &site);
+    const char *index = text(arena, "%u", node->index);
+    bool first = true;
+    EACH (output, node->outputs) {
+        if (*output)
+            ROW(grid, first ? index : "", first ? node->op_type : "", (*output)->name,
+                value_type_text(arena, job->analysis, *output),
+                !first            ? ""
+                : call.expression ? call.expression
+                                  : call.equivalent);
+        first &= !*output;
+    }
+    if (first)
+        ROW(grid, index, node->op_type);
+}
+
+// They are called x0, x1 and so on, as in the PyTorch call.
+static void add_node_inputs(Grid *grid, Job *job, const Node *node) {
+    Arena *arena = grid->arena;
+    for (size_t i = 0; i < dependency_count(node); i++) {
+        const Value *value = dependency_at(node, i);
+        if (value)
+            ROW(grid, "", i < node->inputs.count ? text(arena, "  x%zu", i) : "  captured", value->name,
+                value_type_text(arena, job->analysis, value),
+                value->origin == FROM_NOWHERE ? "undefined" : weight_text(arena, job->analysis, value));
+    }
+}
+
 static void print_nodes(Sink *sink, Job *job, const Graph *graph) {
     Arena scratch = {0};
     Grid grid = {.arena = &scratch, .columns = 5, .right_aligned = 1};
     EACH (node, graph->nodes) {
-        Site site = site_of(job->analysis, *node);
-        Call call = shown_call(&scratch, &site);
-        bool first = true;
-        EACH (output, (*node)->outputs) {
-            if (*output)
-                ROW(&grid, first ? text(&scratch, "%u", (*node)->index) : "", first ? (*node)->op_type : "",
-                    (*output)->name, type_text(&scratch, &fact_of(job->analysis, *output)->type),
-                    !first            ? ""
-                    : call.expression ? call.expression
-                                      : call.equivalent);
-            first &= !*output;
-        }
+        add_node_outputs(&grid, job, *node);
+        add_node_inputs(&grid, job, *node);
     }
     print_section(
         sink, graph == job->model->graph ? "Nodes" : text(&scratch, "Nodes of %s", graph_path(&scratch, graph)), &grid);
@@ -107,6 +124,10 @@ static void print_nodes(Sink *sink, Job *job, const Graph *graph) {
 }
 
 void print_inspection(Sink *sink, const Options *options, Job *job) {
+    if (job->inspection->focus) {
+        print_focus(sink, options, job);
+        return;
+    }
     print_overview(sink, job);
     print_interface(sink, options, job, "Inputs", job->model->graph->inputs);
     print_interface(sink, options, job, "Outputs", job->model->graph->outputs);

@@ -62,7 +62,7 @@ says "at least 16*n; 1 node not counted"
 says "up to 16*n each time"
 
 run 0 inspect net.onnxtxt --format dot
-says 'n0 -> n1 [label=" float[n,4,8,8]"]'
+says 'n0 -> n1 [label=" conv\l float[n,4,8,8]\l"]'
 says 'label="conv+batchnorm+activation"'
 run 1 inspect "$EXAMPLES/broken.onnx" --format dot
 says 'Gelu\nnode_gelu\noperator/too-new", fillcolor'

@@ -1,6 +1,7 @@
 "use strict";
 // The table shows this many rows at a time, so that a large model stays quick.
 const PAGE = 200;
+const LISTED_INPUTS = 12;
 const LEFT = 72, BOTTOM = 22, TOP = 16;
 const COLORS = { own: "#3b78c4", "in place": "#3a9a62", view: "#999999" };
 const byId = (id) => document.getElementById(id);
@@ -44,17 +45,29 @@ function showHeader(data) {
   }
 }
 
+function addInputs(cell, inputs) {
+  for (const [role, name, weight] of inputs.slice(0, LISTED_INPUTS)) {
+    const entry = addName(cell, "div", name);
+    entry.prepend(add(entry, "span", role, "role"));
+    if (weight) add(entry, "small", weight);
+  }
+  if (inputs.length <= LISTED_INPUTS) return;
+  const more = add(cell, "button", `${inputs.length - LISTED_INPUTS} more`);
+  more.onclick = () => { more.remove(); addInputs(cell, inputs.slice(LISTED_INPUTS)); };
+}
+
 function showNodes(nodes) {
   const body = byId("nodes").tBodies[0];
-  const texts = nodes.map((node) => node.join(" ").toLowerCase());
+  const texts = nodes.map((node) => node.slice(0, -1).flat(2).join(" ").toLowerCase());
   let matching = nodes, byCost = false;
   function showMore() {
-    for (const [index, op, name, module, output, macs, fusion, equivalent, call] of matching.slice(body.rows.length, body.rows.length + PAGE)) {
-      const row = add(body, "tr");
+    for (const [index, op, name, module, output, macs, fusion, equivalent, call, inputs, written, chosen] of matching.slice(body.rows.length, body.rows.length + PAGE)) {
+      const row = add(body, "tr", "", chosen && "chosen");
       add(row, "td", index);
       add(row, "td", op);
       addName(addName(row, "td", name), "small", module);
-      add(row, "td", output);
+      addInputs(add(row, "td"), inputs);
+      add(addName(row, "td", written), "div", output);
       add(row, "td", macs ? macs.toLocaleString("en") : "", typeof macs === "number" ? "number" : "formula");
       addName(row, "td", fusion);
       addName(addName(row, "td", equivalent), "code", call);
@@ -64,7 +77,7 @@ function showNodes(nodes) {
   }
   function refresh() {
     const wanted = byId("filter").value.trim().toLowerCase(), start = /^#(\d+)$/.exec(wanted);
-    matching = start ? nodes.slice(Number(start[1])) : nodes.filter((_, index) => texts[index].includes(wanted));
+    matching = start ? nodes.filter(([index]) => index >= Number(start[1])) : nodes.filter((_, index) => texts[index].includes(wanted));
     if (byCost && !start) matching.sort((a, b) => (Number(b[5]) || 0) - (Number(a[5]) || 0));
     body.replaceChildren();
     showMore();
@@ -139,6 +152,7 @@ function showMemory({ live, buffers, nodes, arena, peak }) {
 addEventListener("DOMContentLoaded", () => {
   const data = JSON.parse(byId("data").textContent);
   showHeader(data);
+  if (data.heading) byId("nodes-heading").textContent = data.heading;
   if (data.nodes) showNodes(data.nodes);
   if (data.arena) {
     showMemory(data);
