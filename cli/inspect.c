@@ -6,8 +6,6 @@ static size_t read_context(const Options *options) {
         usage_error("--context needs --node NAME");
     if (options->context && !parse_count(options->context, &steps))
         usage_error("--context %s: write a whole number of 0 or more", options->context);
-    if (options->node && !*options->node)
-        usage_error("--node needs a name; for a node that has none, give the name of its output");
     return (size_t)steps;
 }
 

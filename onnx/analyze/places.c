@@ -65,7 +65,7 @@ Places places_named(Arena *arena, const Model *model, const char *name) {
     Places all = all_places(&scratch, model), found = {0};
     EACH (place, all) {
         bool repeats_node = found.count && place->node && place->node == found.items[found.count - 1].node;
-        if (*name && !repeats_node && same_text(place_name(place), name))
+        if (!repeats_node && same_text(place_name(place), name))
             PUSH(arena, found, *place);
     }
     arena_free(&scratch);

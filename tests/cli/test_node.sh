@@ -147,7 +147,7 @@ says "'flatten'"
 run 2 inspect net.onnxtxt --node '#7'
 says "inspect --values lists the values"
 run 2 inspect net.onnxtxt --node ''
-says "--node needs a name"
+says "its value is empty"
 run 2 inspect net.onnxtxt --context 1
 says "--context needs --node"
 run 2 inspect net.onnxtxt --node stem --context -1
@@ -163,19 +163,19 @@ for format in text json dot html; do
 done
 never_says "[31m</script>"
 
-# Long lists fold.
+# Long lists fold. The repeated name is an error.
 model wide.onnxtxt 18 "g (float[2] x) => (float[?] y) {
     $(awk 'BEGIN { for (i = 0; i < 300; i++) print "[same] v" i " = Relu(x)" }')
     y = Concat<axis = 0>($(awk 'BEGIN { for (i = 0; i < 300; i++) printf "%sv%d", i ? ", " : "", i }')) }"
-run 0 inspect wide.onnxtxt --node x --context 1
+run 1 inspect wide.onnxtxt --node x --context 1
 says "and 288 more (--values lists all)"
 says "and 200 more (--values lists all)"
-run 0 inspect wide.onnxtxt --node x --values
+run 1 inspect wide.onnxtxt --node x --values
 [ "$(grep -c 'read by' out)" = 300 ] || fail "it does not list every reader"
-run 0 inspect wide.onnxtxt --node same
+run 1 inspect wide.onnxtxt --node same
 says "300 places are named 'same'; these are the first 8"
-run 0 inspect wide.onnxtxt --node x --format dot
+run 1 inspect wide.onnxtxt --node x --format dot
 says "The nearest 200 of 300 nodes"
 says '"100 readers"'
-run 0 inspect wide.onnxtxt --node y --context 0 --format dot
+run 1 inspect wide.onnxtxt --node y --context 0 --format dot
 says '"288 more inputs"'
