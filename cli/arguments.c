@@ -44,7 +44,7 @@ static StatedSize read_size(const char *argument, const char *word) {
     StatedSize size = {SIZE_NUMBER};
     if (parse_count(word, &size.number))
         return size;
-    if (same_text(word, "?") || same_text(word, "-1"))
+    if (means_any_size(word))
         return (StatedSize){SIZE_UNSTATED};
     // Other tools write 1x3x224x224, which must not pass for a name.
     bool is_numeric = strchr(DIGITS, *word) && !word[strspn(word, DIGITS "xX.")];

@@ -68,9 +68,10 @@ static Goal read_goal(Run *run) {
     goal.ir_version = (int)version;
     if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
         !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports &&
-        !options->external_data && !options->embed_data && !options->dims.count && !mends_faults(&goal) && !goal.shapes.count)
-        usage_error(
-            "convert needs to know what to change, such as --fix, --opset N or --target NAME; see 'onnxvet convert --help'");
+        !options->external_data && !options->embed_data && !options->dims.count && !mends_faults(&goal) &&
+        !goal.shapes.count)
+        usage_error("convert needs to know what to change, such as --fix, --opset N or --target NAME; see 'onnxvet "
+                    "convert --help'");
     return goal;
 }
 

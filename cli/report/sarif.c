@@ -84,9 +84,9 @@ static const char *fingerprint(Arena *arena, Table *seen, const Finding *finding
 static const char *message_of(Arena *arena, const Finding *finding) {
     const char *place = place_text(arena, &finding->location), *origin = origin_text(arena, &finding->location);
     const char *help = help_text(arena, finding);
-    const char *plain = text(arena, "%s%s%s%s%s%s%s", message_text(arena, finding), place ? "; at " : "",
-                             place ? place : "", origin ? "; from " : "", origin ? origin : "",
-                             help ? ". Help: " : "", help ? help : "");
+    const char *plain =
+        text(arena, "%s%s%s%s%s%s%s", message_text(arena, finding), place ? "; at " : "", place ? place : "",
+             origin ? "; from " : "", origin ? origin : "", help ? ". Help: " : "", help ? help : "");
     Buffer out = {.arena = arena};
     for (const char *at = printable(arena, plain); *at; at++)
         append(&out, "%s%c", *at == '{' ? "{" : *at == '}' ? "}" : strchr("[]\\", *at) ? "\\" : "", *at);

@@ -32,9 +32,9 @@ typedef struct {
     LIST(Finding) list;
     size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too.
     size_t folded_into[RULE_COUNT];
-    const bool *ignored; // By rule, or NULL.
-    bool keeps_errors;   // Errors are kept even if their rule is ignored.
-    bool has_fault;      // An error was found, if only an ignored one.
+    const bool *ignored;    // By rule, or NULL.
+    bool keeps_errors;      // Errors are kept even if their rule is ignored.
+    bool has_fault;         // An error was found, if only an ignored one.
     size_t fixable_omitted; // Of the errors past MAX_FINDINGS.
 } Findings;
 

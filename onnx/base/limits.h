@@ -135,6 +135,18 @@ enum {
     MAX_RECIPE_DEPTH = 8,
 };
 
+// Bounds in freeing an axis with --shape. Past them, it is refused.
+enum {
+    // Symbolic sizes whose values are remembered, to compute new shapes from. Each rebuilt node searches them.
+    MAX_SIZE_SOURCES = 64,
+    // Other sizes that are held against the model's requirements, until two fit.
+    MAX_SAMPLED_SIZES = 260,
+    // Nodes that are looked through to prove that a value is the same all along an axis.
+    MAX_UNIFORM_NODES = 32,
+    // The old size, so that its multiples cannot overflow.
+    MAX_FREED_SIZE = 1000000000,
+};
+
 // Past these, a converted node takes another form.
 enum {
     // Elements of a range, and of a quantizer's block numbers or zero points, that are stored in the model. Longer ones

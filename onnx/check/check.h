@@ -63,12 +63,12 @@ typedef struct {
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
     LIST(NeedlessAttribute) needless_attributes;
-    NodeList *orders; // By graph id: the nodes in an order that can run, if the stored one cannot.
+    NodeList *orders;            // By graph id: the nodes in an order that can run, if the stored one cannot.
     const struct Bounds *bounds; // See bounds.h.
     uint8_t *flaws;              // Of Flaw, by node id.
     uint32_t checked_nodes;      // Nodes with this id or a higher one were made after the check.
     bool is_sound;               // No error was found, ignored or not.
-    bool is_past_limit; // So nothing may be done with the model.
+    bool is_past_limit;          // So nothing may be done with the model.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.

@@ -36,12 +36,11 @@ static void check_ir_version(Checker *checker) {
 }
 
 static void report_same_import(Checker *checker, const Opset *opset, const Graph *body) {
-    findings_add(checker->findings,
-                 (Finding){.rule = RULE_OPSET_REPEATED,
-                           .harmless = true,
-                           .message = text(checker->arena, "%s is imported twice", opset->domain),
-                           .help = "keep one import",
-                           .location.graph = body ? graph_path(checker->arena, body) : NULL});
+    findings_add(checker->findings, (Finding){.rule = RULE_OPSET_REPEATED,
+                                              .harmless = true,
+                                              .message = text(checker->arena, "%s is imported twice", opset->domain),
+                                              .help = "keep one import",
+                                              .location.graph = body ? graph_path(checker->arena, body) : NULL});
 }
 
 static void check_imports(Checker *checker, Opsets opsets, const Graph *body) {

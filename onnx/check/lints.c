@@ -24,14 +24,13 @@ static void mark_live(const Graph *graph, bool *live_values, bool *live_nodes) {
 static void find_unused(Checker *checker, const Graph *graph, const bool *live_nodes) {
     EACH (node, graph->nodes)
         if (!live_nodes[(*node)->id])
-            report(checker, RULE_LINT_DEAD_NODE, (Place){*node},
-                   "make its result an output, or remove it",
+            report(checker, RULE_LINT_DEAD_NODE, (Place){*node}, "make its result an output, or remove it",
                    "no output depends on this %s", (*node)->op_type);
     EACH (initializer, graph->initializers)
         if (!(*initializer)->uses && !checker->model->has_training_info)
             report(checker, RULE_LINT_UNUSED_INITIALIZER, (Place){.graph = graph, .value = (*initializer)->name},
-                   "remove it, which makes the file smaller",
-                   "nothing reads the initializer '%s'", (*initializer)->name);
+                   "remove it, which makes the file smaller", "nothing reads the initializer '%s'",
+                   (*initializer)->name);
     if (graph == checker->model->graph)
         EACH (input, graph->inputs)
             if (!(*input)->uses && !(*input)->tensor)

@@ -10,6 +10,7 @@ typedef struct {
 
 static const Pass passes[] = {
     {wants_kept_names, check_kept_names},
+    {wants_input_shapes, set_input_shapes},
     {wants_new_declarations, renew_declarations},
     {wants_inlining, inline_calls},
     {wants_simplifying, simplify},
@@ -23,6 +24,7 @@ static const Pass passes[] = {
     {wants_fewer_imports, drop_unused_imports},
     {wants_ir_version, choose_ir_version},
     {wants_oldest_ir_version, return_to_oldest_ir_version},
+    {has_new_interface, record_interface},
 };
 
 // The old graph is freed first, so that the two are never held together.

@@ -3,13 +3,6 @@
 #include "onnx/repair/outlook.h"
 #include "onnx/reshape/cut.h"
 
-static void record_interface(Pipeline *p, const char *kind, const Declaration *declaration) {
-    record_change(p, NULL,
-                  text(p->arena, "%s '%s': %s", kind, declaration->value->name,
-                       type_is_complete(&declaration->type) ? type_text(p->arena, &declaration->type)
-                                                            : "its type is not known"));
-}
-
 static bool cut(Pipeline *p) {
     Bulk before = bulk_of(p->model);
     if (!cut_model(p->r, p->goal.cut, p->findings))
@@ -17,13 +10,9 @@ static bool cut(Pipeline *p) {
     Bulk after = bulk_of(p->model);
     record_change(p, NULL,
                   text(p->arena, "cut to %s of %s, with %s of %s of constants", grouped(p->arena, after.nodes),
-                       counted(p->arena, (size_t)before.nodes, "node"), size_text(p->arena, (uint64_t)after.constant_bytes),
+                       counted(p->arena, (size_t)before.nodes, "node"),
+                       size_text(p->arena, (uint64_t)after.constant_bytes),
                        size_text(p->arena, (uint64_t)before.constant_bytes)));
-    EACH (input, p->model->graph->inputs)
-        if (!(*input)->tensor)
-            record_interface(p, "input", (*input)->declarations);
-    EACH (output, p->model->graph->declared_outputs)
-        record_interface(p, "output", *output);
     return true;
 }
 

@@ -20,6 +20,11 @@ void mend(Pipeline *p);
 // declarations.c
 bool wants_new_declarations(const Pipeline *p);
 void renew_declarations(Pipeline *p);
+bool has_new_interface(const Pipeline *p);
+void record_interface(Pipeline *p);
+// input_shapes.c
+bool wants_input_shapes(const Pipeline *p);
+void set_input_shapes(Pipeline *p);
 // for_targets.c
 bool wants_targets(const Pipeline *p);
 void aim_at_targets(Pipeline *p);

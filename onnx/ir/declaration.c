@@ -15,12 +15,15 @@ StatedShape shape_as_stated(Arena *arena, Shape shape) {
     return stated;
 }
 
+bool means_any_size(const char *name) {
+    return same_text(name, "?") || same_text(name, "*") || same_text(name, "None") || same_text(name, "-1");
+}
+
 Dim stated_dim(DimPool *dims, StatedSize size, const char *input, size_t axis) {
     if (size.kind == SIZE_NUMBER && size.number >= 0)
         return dim_of(size.number);
     const char *name = size.kind == SIZE_NAME ? size.name : "";
-    // Converters write these for "any size", and do not mean that two such sizes are equal.
-    if (!*name || same_text(name, "?") || same_text(name, "*") || same_text(name, "None") || same_text(name, "-1"))
+    if (!*name || means_any_size(name))
         return input ? dim_symbol(dims, text(dims->arena, "%s:%zu", input, axis)) : UNKNOWN_DIM;
     return input ? dim_symbol(dims, name) : dim_find_symbol(dims, name);
 }

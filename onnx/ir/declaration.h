@@ -33,5 +33,7 @@ typedef LIST(Declaration *) Declarations;
 // A symbolic size is stated as its text.
 StatedSize size_as_stated(Arena *arena, Dim size);
 StatedShape shape_as_stated(Arena *arena, Shape shape);
+// Converters write such names for "any size", and do not mean that two such sizes are equal.
+bool means_any_size(const char *name);
 // What a stated size means. The sizes of the main graph's `input` define symbols; with NULL, others only refer to them.
 Dim stated_dim(DimPool *dims, StatedSize size, const char *input, size_t axis);

@@ -134,10 +134,10 @@ typedef struct {
     DimPool *dims;
     uint32_t node_count, value_count; // Erased ones still count.
     bool has_node_metadata, has_training_info, has_device_configurations;
-    bool sheds_metadata; // It is to be exported without doc strings and metadata, other than the model's own.
-    bool lists_readers;  // A rewriter has been opened.
+    bool sheds_metadata;     // It is to be exported without doc strings and metadata, other than the model's own.
+    bool lists_readers;      // A rewriter has been opened.
     bool has_negative_sizes; // Among declared types.
-    size_t highest_rank; // Among declared types. A shape past MAX_RANK reads as unknown.
+    size_t highest_rank;     // Among declared types. A shape past MAX_RANK reads as unknown.
 } Model;
 
 // What a model holds. In a function's body, a constant is a node.

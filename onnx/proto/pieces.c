@@ -139,6 +139,6 @@ bool tensors_equal(Document *document, const Tensor *a, const Tensor *b) {
                  !tensor_fault(&scratch, document, b).message &&
                  shape_same(shape_of_ints(&scratch, a->dims), shape_of_ints(&scratch, b->dims));
     arena_free(&scratch);
-    return alike && (a->element == ELEMENT_STRING ? strings_equal(a->strings, b->strings)
-                                                  : elements_equal(document, a, b));
+    return alike &&
+           (a->element == ELEMENT_STRING ? strings_equal(a->strings, b->strings) : elements_equal(document, a, b));
 }

@@ -64,19 +64,3 @@ void unstate_negative_sizes(Mender *m) {
     arena_free(&scratch);
     note_counted(m, "declared ", count, "negative size", " as unknown");
 }
-
-void complete_interface(Mender *m) {
-    Graph *graph = m->model->graph;
-    size_t count = 0;
-    EACH (output, graph->declared_outputs)
-        if (!type_is_complete(&(*output)->type) &&
-            type_is_complete(&fact_of(current_analysis(m), (*output)->value)->type)) {
-            renew_declaration(m->r, *output, true);
-            count++;
-        }
-    note_counted(m, "declared the type of ", count, "output", "");
-    if (!*graph->name) {
-        SET(&m->r->journal, graph->name, "main");
-        note_repair(m, "named the graph 'main'");
-    }
-}

@@ -1,4 +1,4 @@
-// Repairs of what a model says about itself: its list of imports, its IR version and its inputs.
+// Repairs of what a model says about itself: its list of imports, its IR version, its inputs and its name.
 #include "onnx/repair/mender.h"
 #include "onnx/rewrite/defaults.h"
 #include "onnx/rewrite/imports.h"
@@ -61,4 +61,11 @@ void raise_ir_version(Mender *m) {
 void unlist_defaults(Mender *m) {
     if (m->model->ir_version > OLDEST_IR_VERSION)
         note_counted(m, "took ", unlist_initializers(m->r), "initializer", " out of the inputs");
+}
+
+void name_graph(Mender *m) {
+    if (*m->model->graph->name)
+        return;
+    SET(&m->r->journal, m->model->graph->name, "main");
+    note_repair(m, "named the graph 'main'");
 }

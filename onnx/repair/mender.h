@@ -26,6 +26,7 @@ void drop_repeated_imports(Mender *m);
 void drop_needless_imports(Mender *m);
 void raise_ir_version(Mender *m);
 void unlist_defaults(Mender *m);
+void name_graph(Mender *m);
 // opsets.c
 void add_missing_imports(Mender *m);
 void correct_opsets(Mender *m);
@@ -46,4 +47,3 @@ void remove_needless_attributes(Mender *m);
 void renew_stale_types(Mender *m);
 void renew_stale_shapes(Mender *m);
 void unstate_negative_sizes(Mender *m);
-void complete_interface(Mender *m);

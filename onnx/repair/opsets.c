@@ -31,14 +31,27 @@ static const OpVersion *valid_version(Analysis *analysis, const Node *node, int6
     return analysis->flaws[node->id] == MALFORMED || !node_fault(analysis, &there, true) ? there.op : NULL;
 }
 
+// ONNX Runtime's own form of a standard operator computes the same, unless it names a successor.
+static bool stands_in_for_standard(Registry *registry, const OpVersion *version) {
+    return version && version->signature->alias && !version->row.successor &&
+           registry_find(registry, ONNX_DOMAIN, version->signature->name);
+}
+
+static bool is_same_at(Replacer *replacer, Node *node, const OpVersion *version) {
+    const Analysis *analysis = replacer->r->analysis;
+    if (!node->op || analysis->flaws[node->id])
+        return false;
+    return stands_in_for_standard(analysis->registry, version) ||
+           stands_in_for_standard(analysis->registry, node->op) || means_the_same_at(replacer, node, version);
+}
+
 static bool keep_meaning(Mender *m, NodeList nodes, int64_t opset) {
     Analysis *analysis = current_analysis(m);
     Replacer *replacer = new_replacer(m->r, (Targets){0});
     EACH (each, nodes) {
         Node *node = *each;
         const OpVersion *version = valid_version(analysis, node, opset);
-        if (version && version != node->op &&
-            (!node->op || analysis->flaws[node->id] || !means_the_same_at(replacer, node, version)))
+        if (version && version != node->op && !is_same_at(replacer, node, version))
             return false;
     }
     return true;
@@ -106,16 +119,32 @@ static void relabel(Mender *m, const Choice *choice, int64_t version) {
     m->is_stale = true;
 }
 
-// Tries the opsets from the preferred one outward. Gives the one that the model then has, or 0 if it is as it was.
+static bool needs_stand_in(Registry *registry, NodeList nodes, int64_t opset) {
+    EACH (node, nodes)
+        if (stands_in_for_standard(registry, registry_resolve(registry, (*node)->domain, (*node)->op_type, opset)))
+            return true;
+    return false;
+}
+
+// From the preferred opset outward; those at which only ONNX Runtime would take the model come last.
+static size_t list_candidates(Mender *m, const Choice *choice, int64_t *candidates) {
+    Analysis *analysis = current_analysis(m);
+    size_t count = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (int64_t step = 1; step <= 2 * choice->highest && count < MAX_TRIED_OPSETS; step++) {
+            int64_t opset = choice->preferred + (step % 2 ? -(step / 2) : step / 2);
+            if (opset >= choice->lowest && opset <= choice->highest && opset != choice->stated &&
+                may_fit(analysis, (Opset){choice->domain, opset}) &&
+                needs_stand_in(analysis->registry, choice->nodes, opset) == pass)
+                candidates[count++] = opset;
+        }
+    return count;
+}
+
+// Gives the opset that the model then has, or 0 if it is as it was.
 static int64_t choose_opset(Mender *m, const Choice *choice) {
     int64_t candidates[MAX_TRIED_OPSETS], chosen = 0;
-    size_t count = 0;
-    for (int64_t step = 1; step <= 2 * choice->highest && count < COUNT(candidates); step++) {
-        int64_t opset = choice->preferred + (step % 2 ? -(step / 2) : step / 2);
-        if (opset >= choice->lowest && opset <= choice->highest && opset != choice->stated &&
-            may_fit(current_analysis(m), (Opset){choice->domain, opset}))
-            candidates[count++] = opset;
-    }
+    size_t count = list_candidates(m, choice, candidates);
     if (!count)
         return 0;
     Trial trial = begin_trial(&m->r->journal);
@@ -184,8 +213,8 @@ static bool lacks(Opsets imports, const char *domain) {
 static Names missing_domains(Mender *m) {
     Names missing = {0};
     Table seen = {0};
-    bool lacks_standard = !m->model->opsets.count || (find_opset(m->model->opsets, ONNX_DOMAIN) &&
-                                                      lacks(m->model->opsets, ONNX_DOMAIN));
+    bool lacks_standard =
+        !m->model->opsets.count || (find_opset(m->model->opsets, ONNX_DOMAIN) && lacks(m->model->opsets, ONNX_DOMAIN));
     EACH (graph, m->model->graphs)
         EACH (node, (*graph)->nodes) {
             const char *domain = (*node)->domain;

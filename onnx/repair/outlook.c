@@ -74,8 +74,8 @@ static void mark_by_trial(const Analysis *analysis, Findings *findings) {
     size_t listed_errors = 0;
     EACH (finding, findings->list) {
         listed_errors += is_error(finding);
-        finding->fixable =
-            !is_known(finding, &known) && (is_error(finding) ? !has_errors(&fresh) : rules[finding->rule].repair != NULL);
+        finding->fixable = !is_known(finding, &known) &&
+                           (is_error(finding) ? !has_errors(&fresh) : rules[finding->rule].repair != NULL);
     }
     findings->fixable_omitted = has_errors(&left) ? 0 : findings->totals[SEVERITY_ERROR] - listed_errors;
     arena_free(&known.arena);

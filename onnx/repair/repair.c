@@ -32,7 +32,7 @@ static const Row rows[] = {
     {RULE_TYPE_DECLARED, renew_stale_types},
     {RULE_SHAPE_SCALAR_CONSTANT, renew_stale_shapes, true},
     {RULE_SHAPE_DECLARED, renew_stale_shapes},
-    {RULE_GRAPH_VAGUE_INTERFACE, complete_interface},
+    {RULE_GRAPH_VAGUE_INTERFACE, name_graph},
 };
 
 bool repair_is_sure(RuleId rule) {

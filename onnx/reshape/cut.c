@@ -45,13 +45,13 @@ static void demand_type(Cutter *c, const Value *value) {
     if (type_is_complete(&type))
         return;
     c->failed = true;
-    findings_add(c->findings,
-                 (Finding){.rule = RULE_CONVERT_REFUSED,
-                           .message = text(c->r->arena, "'%s' cannot become an input, as its type is not known",
-                                           value->name),
-                           .help = "cut before the node that is at fault or unknown, describe that operator with "
-                                   "--ops, or declare the value's type",
-                           .location = {.graph = "", .value = value->name}});
+    findings_add(
+        c->findings,
+        (Finding){.rule = RULE_CONVERT_REFUSED,
+                  .message = text(c->r->arena, "'%s' cannot become an input, as its type is not known", value->name),
+                  .help = "cut before the node that is at fault or unknown, describe that operator with "
+                          "--ops, or declare the value's type",
+                  .location = {.graph = "", .value = value->name}});
 }
 
 // Each size that was a formula becomes a symbol, with the formula as its name.
@@ -60,8 +60,8 @@ static Declaration input_declaration(Rewriter *r, const char *name, Type type) {
         return (Declaration){type};
     StatedShape stated = shape_as_stated(r->arena, type.shape);
     for (int axis = 0; axis < type.shape.rank; axis++)
-        type.shape = shape_with(r->arena, type.shape, axis,
-                                stated_dim(r->model->dims, stated.sizes[axis], name, (size_t)axis));
+        type.shape =
+            shape_with(r->arena, type.shape, axis, stated_dim(r->model->dims, stated.sizes[axis], name, (size_t)axis));
     return (Declaration){type, .restated = COPY_ARRAY(r->arena, StatedShape, &stated, 1)};
 }
 

@@ -83,9 +83,9 @@ Value *value_named(const Model *model, const Table *values, const char *option, 
     if (!help)
         help = near.count ? text(arena, "did you mean %s?", joined(arena, near, " or "))
                           : "'onnxvet inspect --values' lists the values";
-    findings_add(findings, (Finding){.rule = RULE_CONVERT_NO_SUCH_NAME,
-                                     .message = text(arena, "%s names '%s', but the main graph has no such value",
-                                                     option, name),
-                                     .help = help});
+    findings_add(findings,
+                 (Finding){.rule = RULE_CONVERT_NO_SUCH_NAME,
+                           .message = text(arena, "%s names '%s', but the main graph has no such value", option, name),
+                           .help = help});
     return NULL;
 }

@@ -92,6 +92,18 @@ const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
     return finish(replacer, &attempt, convert_by(replacer, node, node->op->row.lower, attempt.results), false);
 }
 
+const Refusal *replace_if_needed(Replacer *replacer, Node *node, Adapter adapter) {
+    Attempt attempt;
+    begin(replacer, node, &attempt);
+    Site site = site_of(replacer->r->analysis, node);
+    Builder b = new_builder(replacer, &site, attempt.results);
+    run_adapter(&b, adapter);
+    replacer->current.stays = true;
+    for (size_t i = 0; i < node->outputs.count; i++)
+        replacer->current.stays &= !attempt.results[i];
+    return finish(replacer, &attempt, b.refusal, false);
+}
+
 bool means_the_same_at(Replacer *replacer, Node *node, const OpVersion *version) {
     if (version->operator_ != node->op->operator_)
         return false;

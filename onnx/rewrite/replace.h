@@ -33,6 +33,7 @@ struct Replacer {
     Table constants; // By graph and contents.
     Replacing current;
     struct Simplifier *simplifier; // While it applies patterns.
+    struct Follower *follower;     // While it follows an axis.
 };
 
 Replacer *new_replacer(Rewriter *r, Targets targets);
@@ -41,6 +42,8 @@ Replacer *new_replacer(Rewriter *r, Targets targets);
 // Takes the node as one of `version`, step by step or else by its lowering.
 const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *version);
 const Refusal *replace_by_lowering(Replacer *replacer, Node *node);
+// The adapter may also give nothing, and the node then stays.
+const Refusal *replace_if_needed(Replacer *replacer, Node *node, Adapter adapter);
 // Whether a node that is valid at `version` is the same, as it stands, at the version that it has. Changes nothing.
 bool means_the_same_at(Replacer *replacer, Node *node, const OpVersion *version);
 

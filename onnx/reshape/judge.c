@@ -1,0 +1,90 @@
+// Whether a node is proven to follow the axis, by what the registry says of its operator.
+#include "onnx/analyze/loops.h"
+#include "onnx/reshape/follower.h"
+
+static AxisSet parallel_axes(const LoopNest *nest, size_t input) {
+    AxisSet axes = 0;
+    EACH (access, nest->accesses)
+        for (size_t axis = 0; !access->is_output && access->operand == input && axis < access->axes.count; axis++) {
+            LoopSet loops = access->axes.items[axis];
+            bool is_one_loop = !(loops & COMPUTED) && __builtin_popcountll(loops) == 1;
+            axes |= is_one_loop && nest->loops.items[__builtin_ctzll(loops)].kind == LOOP_PARALLEL ? AXIS_BIT(axis) : 0;
+        }
+    return axes;
+}
+
+// What an operator does with the axes of one input.
+typedef struct {
+    AxisSet apart;
+    bool is_known, takes_any_length;
+} Treatment;
+
+static Treatment treatment_of(Site *s, size_t input) {
+    const AxisUse *use = s->op->row.axis_use;
+    if (use && use->apart)
+        return (Treatment){use->apart(s, input), true, use->takes_any_length};
+    if (has_trait(s->op, ELEMENTWISE))
+        return (Treatment){EVERY_AXIS, true};
+    Arena scratch = {0};
+    LoopNest nest;
+    bool has_nest = loop_nest_of(&scratch, s, &nest);
+    Treatment treatment = {has_nest ? parallel_axes(&nest, input) : 0, has_nest, has_nest};
+    arena_free(&scratch);
+    return treatment;
+}
+
+static const Value *first_result(const Node *node) {
+    EACH (output, node->outputs)
+        if (*output)
+            return *output;
+    return NULL;
+}
+
+static bool has_size(Shape shape, Dim size) {
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (dim_same(shape.dims[axis], size))
+            return true;
+    return false;
+}
+
+static const char *objection_to_input(Follower *f, Site *s, size_t index) {
+    const Value *input = s->node->inputs.items[index], *result = first_result(s->node);
+    AxisSet axes = axes_of(f, input);
+    bool gives_only_a_type = index && has_trait(s->op, ELEMENTWISE) && has_trait(s->op, FIRST_SHAPE) &&
+                             !has_trait(s->op, SAME_SHAPE | BROADCASTS_TO_FIRST | BROADCASTS_BY_ATTRIBUTE);
+    if (!axes || !result || gives_only_a_type)
+        return NULL;
+    Treatment treatment = treatment_of(s, index);
+    bool has_rows = track_of(f, input)->has_rows;
+    if (!treatment.is_known)
+        return text(f->arena, "is not known to work at another size of '%s'", input->name);
+    if (axes & ~treatment.apart && has_rows)
+        return text(f->arena,
+                    "works across that axis of '%s', and a size of 1 does not show what it should do with more",
+                    input->name);
+    if (axes & ~treatment.apart && !treatment.takes_any_length)
+        return text(f->arena, "may depend on the old size of '%s'", input->name);
+    bool is_kept = has_rows ? has_size(shape_now(f, result), shape_now(f, input).dims[__builtin_ctzll(axes)])
+                            : __builtin_popcountll(axes_of(f, result)) >= __builtin_popcountll(axes & treatment.apart);
+    return is_kept ? NULL : text(f->arena, "ties that axis of '%s' to a fixed size", input->name);
+}
+
+const char *objection_to(Follower *f, const Node *node) {
+    Site s = site_of(f->r->analysis, node);
+    const char *objection = NULL;
+    for (size_t i = 0; i < node->inputs.count && !objection && !has_trait(node->op, READS_ONLY_SHAPE); i++)
+        objection = objection_to_input(f, &s, i);
+    return objection;
+}
+
+const char *objection_to_result(const Follower *f, const Value *result) {
+    Shape before = shape_before(f, result), now = shape_now(f, result);
+    bool is_lost = !now.ranked && (before.ranked || !f->is_vouched);
+    for (int axis = 0; axis < now.rank; axis++)
+        is_lost |= !dim_is_known(now.dims[axis]) && dim_is_known(shape_dim(before, axis));
+    if (is_lost && result->uses)
+        return text(f->arena, "gives '%s' a shape that cannot be followed", result->name);
+    if (track_of(f, result)->has_rows && __builtin_popcountll(axes_of(f, result)) > 1)
+        return text(f->arena, "pairs the elements along that axis, and would give %s", shape_text(f->arena, now));
+    return NULL;
+}
