@@ -81,7 +81,7 @@ static void add_readers(const Printer *p, Grid *grid, const Value *value) {
         ROW(grid, "", "nothing reads it");
 }
 
-static void add_input_row(const Printer *p, Grid *grid, const char *role, const Value *value) {
+static void add_input(const Printer *p, Grid *grid, const char *role, const Value *value) {
     ROW(grid, role, value ? typed_name(p, value) : "(left out)");
     if (!value)
         return;
@@ -94,7 +94,7 @@ static void print_inputs(const Printer *p, const Node *node) {
     Grid grid = {.arena = p->arena, .columns = 2};
     size_t count = listed(p, dependency_count(node), LISTED_OPERANDS);
     for (size_t i = 0; i < count; i++)
-        add_input_row(p, &grid, input_role(p->arena, node, i), dependency_at(node, i));
+        add_input(p, &grid, input_role(p->arena, node, i), dependency_at(node, i));
     add_rest(p, &grid, dependency_count(node) - count);
     print_section(p->sink, "Inputs", &grid);
 }
@@ -187,7 +187,7 @@ static void print_node(const Printer *p, const Place *place) {
 static void print_value(const Printer *p, const Value *value) {
     Grid grid = {.arena = p->arena, .columns = 2};
     const char *path = graph_path(p->arena, value->graph);
-    add_input_row(p, &grid, "", value);
+    add_input(p, &grid, "", value);
     add_readers(p, &grid, value);
     styled_line(p->sink, BOLD, "value '%s'%s%s", value->name, *path ? " in " : "", path);
     // The empty column of labels indents it.

@@ -44,6 +44,9 @@ static void infer_group_normalization(Site *s) {
 }
 
 void infer_layer_normalization(Site *s) {
+    // 0 names no type, and ONNX Runtime computes as it does by default.
+    if (!attr_int_or(s, "stash_type", ELEMENT_FLOAT))
+        mark_needless(s, RULE_ATTRIBUTE_VALUE, "stash_type");
     Element stash = attr_element(s, "stash_type", input_element(s, 0));
     Shape x = input_of_ranks(s, 0, 1, MAX_RANK), statistics = x;
     for (int axis = x.ranked ? checked_axis(s, attr_int(s, "axis"), x.rank) : 0; axis < x.rank; axis++)
@@ -76,7 +79,8 @@ static const OpDef rows[] = {
     {"GroupNormalization", NORMALIZES, .infer = infer_group_normalization, .torch = "torch.nn.GroupNorm"},
     {"InstanceNormalization", NORMALIZES, .infer = infer_instance_normalization, .torch = "torch.nn.InstanceNorm2d"},
     {"LRN", PURE | SAME_SHAPE, .can = NEED_CONTIGUOUS, .infer = infer_lrn, .torch = "torch.nn.LocalResponseNorm"},
-    {"LayerNormalization", NORMALIZES_LAYER, .infer = infer_layer_normalization, .torch = "torch.nn.LayerNorm"},
+    {"LayerNormalization", NORMALIZES_LAYER | IGNORE_OTHER_ATTRIBUTES, .infer = infer_layer_normalization,
+     .torch = "torch.nn.LayerNorm"},
     {"LpNormalization", SAME_SHAPE | NORMALIZES, .infer = infer_lp_normalization,
      .torch = "torch.nn.functional.normalize", .note = "PyTorch's normalize divides by at least its eps.",
      .call =

@@ -71,7 +71,12 @@ bool check_stated_attributes(Site *s) {
                 s, NULL, RULE_ATTRIBUTE_TYPE, text(s->arena, "write it as %s", attribute_type_name(formal->usual.type)),
                 "%s needs %s for '%s', but has the %s %s", s->node->op_type, attribute_type_name(formal->usual.type),
                 attribute->name, attribute_type_name(attribute->type), attribute_text(s->arena, attribute));
-        else if (domain && domain->open) {
+        else if (s->op->row.can & IGNORE_OTHER_ATTRIBUTES) {
+            mark_needless(s, RULE_ATTRIBUTE_IGNORED, attribute->name);
+            warn(s, RULE_ATTRIBUTE_IGNORED, unknown_help(s, attribute->name),
+                 "%s has no attribute '%s', so runtimes ignore it", s->node->op_type, attribute->name);
+            continue;
+        } else if (domain && domain->open) {
             warn(s, RULE_OPERATOR_UNJUDGED, "it may belong to another release of ONNX Runtime",
                  "%s has no attribute '%s' in the registry", s->node->op_type, attribute->name);
             continue;

@@ -1,7 +1,7 @@
 // Rewriting a model for other opsets, so that it computes the same or is refused.
 #pragma once
 
-#include "onnx/repair/repair.h"
+#include "onnx/repair/summary.h"
 #include "onnx/reshape/request.h"
 #include "onnx/simplify/summary.h"
 #include "onnx/target/target.h"

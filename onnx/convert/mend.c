@@ -1,6 +1,7 @@
 // The first step of a conversion, for --fix and cuts. Only the faults that outlast it block the passes.
 #include "onnx/convert/pipeline.h"
 #include "onnx/repair/outlook.h"
+#include "onnx/repair/repair.h"
 #include "onnx/reshape/cut.h"
 
 static bool cut(Pipeline *p) {

@@ -48,10 +48,11 @@ typedef uint64_t Traits;
 
 // The capabilities that follow from neither signature nor traits.
 typedef enum {
-    RUN_IN_PLACE = 1,     // The first output may overwrite an input of its size.
-    NEED_CONTIGUOUS = 2,  // Kernels read the first input in its stored order.
-    BROADCAST_INSIDE = 4, // Some inputs broadcast, in a way that the operator's own rule checks.
-    NAME_VALUES = 8,      // Its attributes name values of the graph, which it needs as they are.
+    RUN_IN_PLACE = 1,             // The first output may overwrite an input of its size.
+    NEED_CONTIGUOUS = 2,          // Kernels read the first input in its stored order.
+    BROADCAST_INSIDE = 4,         // Some inputs broadcast, in a way that the operator's own rule checks.
+    NAME_VALUES = 8,              // Its attributes name values of the graph, which it needs as they are.
+    IGNORE_OTHER_ATTRIBUTES = 16, // Its schema lets a node have any, to no effect.
 } Ability;
 
 // In which wider types an operator gives the same results, once they are cast back. Each includes those before it.

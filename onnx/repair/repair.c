@@ -9,6 +9,7 @@ typedef struct {
 } Row;
 
 // Imports come first, as nodes have no meaning without them. Dead nodes go before the opset is judged by the nodes.
+// Of attribute/value, only a few findings have a repair, so that rule names none.
 static const Row rows[] = {
     {RULE_OPSET_IMPORT, add_missing_imports},
     {RULE_OPSET_REPEATED, drop_repeated_imports},

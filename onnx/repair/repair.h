@@ -1,14 +1,8 @@
 // Repairing what has one safe repair. No repair changes what a model computes.
 #pragma once
 
+#include "onnx/repair/summary.h"
 #include "onnx/rewrite/rewriter.h"
-
-typedef struct {
-    RuleId rule;
-    const char *action; // "sorted the nodes of 2 graphs".
-} Repair;
-
-typedef LIST(Repair) Repairs;
 
 typedef struct {
     const bool *ignored; // By rule, or NULL. Such a rule is not repaired, unless it is an error.
