@@ -105,7 +105,7 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
     line(sink, ", %s%s", totals_text(arena, job->findings.totals),
          (report->options->output || report->options->python) && !job_is_ok(job) ? "; nothing was written" : "");
-    const char *fixable = fixable_text(arena, job);
+    const char *fixable = job->written && job->conversion ? NULL : fixable_text(arena, job);
     if (fixable)
         line(sink, "%s: %s", job->path, fixable);
     if (job->written && job->conversion)

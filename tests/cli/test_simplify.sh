@@ -1,7 +1,7 @@
 # The report, and --skip.
 model m.onnxtxt 18 'g (float[n] x) => (float[n] y) <float[2] spare = {1, 2}> { d = Abs(x) a = Relu(x) y = Relu(a) }'
 run 0 check m.onnxtxt
-[ "$(grep -c 'convert --simplify' out)" = 3 ] || fail "not every lint points to --simplify"
+says "remove one of the two, as 'onnxvet convert --simplify' does"
 run 0 convert m.onnxtxt --simplify -o out.onnx
 says "simplified: nodes from 3 to 1, constants from 8 bytes to 0 bytes"
 grep -q 'remove-dead  *2  *1  *8$' out || fail "it does not count what was dead"

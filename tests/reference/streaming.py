@@ -11,11 +11,12 @@ from __future__ import annotations
 import argparse
 import statistics
 from dataclasses import dataclass
+from pathlib import Path
 
 from common import DEFAULT_TOOL, conclude, run_tool
 from speed import FOLDER, Cost, measure, scratch, workload
 
-RUNS, MAX_MIB = 5, 100
+RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,22 @@ class Job:
     options: tuple[str, ...]
     max_over_cp: float
     max_size: float  # Of the input's.
+    max_mib: int = 100
 
 
-JOBS = (Job(("--simplify",), 1.5, 1), Job(("--precision", "float16"), 2, 0.55))
+JOBS = (
+    Job(("--simplify",), 1.5, 1),
+    Job(("--precision", "float16"), 2, 0.55),
+    Job(("--fix",), 1.25, 1.001, 30),
+    Job(("--inputs", "FIRST", "--outputs", "LAST"), 1.25, 1.001, 30),
+)
+
+
+def cut_names(tool: str, source: Path) -> dict[str, str]:
+    """Values near the two ends, so that a cut between them copies nearly all weights."""
+    values = run_tool(tool, "inspect", source)[1]["models"][0]["values"]
+    hidden = [value["name"] for value in values if len(value["shape"] or ()) == 3]
+    return {"FIRST": hidden[1], "LAST": hidden[-2]}
 
 
 def median(costs: list[Cost]) -> Cost:
@@ -34,13 +48,15 @@ def median(costs: list[Cost]) -> Cost:
 
 def race(tool: str, job: Job) -> list[str]:
     [source], output, name = workload("inline_1gb"), scratch("output"), " ".join(job.options)
+    names = cut_names(tool, source)
+    options = [names.get(option, option) for option in job.options]
     copies, runs = [Cost() for _ in range(RUNS)], [Cost() for _ in range(RUNS)]
     try:
         for copy, run in zip(copies, runs):
             output.unlink(missing_ok=True)
             measure(copy, "cp", "--reflink=never", source, output)
             output.unlink()
-            if measure(run, tool, "convert", source, *job.options, "-o", output)[0]:
+            if measure(run, tool, "convert", source, *options, "-o", output)[0]:
                 return [f"{name} failed"]
         if run_tool(tool, "check", output)[0] or output.stat().st_size >= job.max_size * source.stat().st_size:
             return [f"{name} wrote a model that fails its check, or is too large"]
@@ -51,7 +67,7 @@ def race(tool: str, job: Job) -> list[str]:
     print(f"{name}: {ours} ms and {ours.rss:.1f} MiB; cp {theirs} ms; {wall:.2f}/{cpu:.2f} times cp")
     slow = min(wall, cpu) > job.max_over_cp or wall > 2 * job.max_over_cp
     misses = [f"{name} takes {wall:.2f}/{cpu:.2f} times cp, the bar is {job.max_over_cp}"] * slow
-    return misses + [f"{name} takes {ours.rss:.0f} MiB, the bar is {MAX_MIB}"] * (ours.rss >= MAX_MIB)
+    return misses + [f"{name} takes {ours.rss:.0f} MiB, the bar is {job.max_mib}"] * (ours.rss >= job.max_mib)
 
 
 def main() -> None:

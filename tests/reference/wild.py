@@ -563,7 +563,7 @@ def judge_pytorch(args: argparse.Namespace, case: Case, score: Score, scratch: P
     score.add("pytorch", outcome[0], case.name, outcome[1])
 
 
-def summary(score: Score, may_refuse: bool) -> tuple[list[str], bool]:
+def summary(score: Score) -> tuple[list[str], bool]:
     """The figures of the parts that were judged, and whether all their bars hold."""
     counts = score.counts
     figures, holds = [], True
@@ -579,8 +579,7 @@ def summary(score: Score, may_refuse: bool) -> tuple[list[str], bool]:
     for part, bar in ({"shapes": MIN_EXACT} | MIN_RIGHT).items():
         outcome = "exact" if part == "shapes" else "right"
         if counts[part]:
-            enough = score.share(part, outcome) >= bar or (may_refuse and part != "shapes")
-            holds &= enough and counts[part]["wrong"] <= MAX_WRONG
+            holds &= score.share(part, outcome) >= bar and counts[part]["wrong"] <= MAX_WRONG
             others = [f"{counts[part][kind]} {kind}" for kind in ("refused", "unverified") if counts[part][kind]]
             figures.append(
                 ", ".join([f"{part} {score.figure(part, outcome, bar)}", *others, f"{counts[part]['wrong']} wrong"])
@@ -599,7 +598,6 @@ def main() -> None:
     parser.add_argument("--models", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--part", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--only", default="", metavar="SUBSTRING", help="judge only files with this in repo/path")
-    parser.add_argument("--may-refuse", action="store_true", help="hold conversions only to being never wrong")
     parser.add_argument("--verbose", action="store_true")
     parser.add_argument("--fill", action="store_true", help="copy the listed files into the cache, and judge nothing")
     parser.add_argument("--repos", type=Path, metavar="DIR", help="with --fill: where the git clones are")
@@ -623,7 +621,7 @@ def main() -> None:
                 judge_check(args, case, score)
             for part in (part for part in judges if part in args.part and case.ruling.kind == "runs"):
                 judges[part](args, case, score, Path(scratch))
-    figures, holds = summary(score, args.may_refuse)
+    figures, holds = summary(score)
     census = (
         f"{kinds.total()} of {len(files)} files present, {kinds['runs']} run, {kinds['refused']} are refused, "
         f"{kinds['no verdict']} have no verdict"

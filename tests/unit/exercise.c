@@ -4,6 +4,7 @@
 #include "onnx/annotate/annotate.h"
 #include "onnx/annotate/module.h"
 #include "onnx/config/files.h"
+#include "onnx/repair/outlook.h"
 #include "tests/unit/support.h"
 
 // No such folder exists, so a model finds no external data and can write none.
@@ -34,9 +35,11 @@ static void use_model(Checked *checked, Target *target, Goal goal) {
     inspect_model(checked->analysis);
     check_target(target, checked->analysis, &aside);
     findings_free(&aside);
-    if (has_errors(&checked->findings))
+    mark_fixable(checked->analysis, &checked->findings);
+    if (!has_errors(&checked->findings))
+        write_program(checked->analysis, "model.safetensors", &aside);
+    else if (!mends_faults(&goal))
         return;
-    write_program(checked->analysis, "model.safetensors", &aside);
     findings_free(&aside);
     convert_model(&checked->analysis, &goal, &checked->findings);
     if (has_errors(&checked->findings))
@@ -69,6 +72,32 @@ void exercise_files(Bytes input) {
     checked_free(&checked);
 }
 
+// Cuts at the first result of one of the main graph's nodes.
+static Names some_result(Checked *checked, size_t choice) {
+    NodeList nodes = checked->model->graph->nodes;
+    const Value *result = nodes.count ? value_at(nodes.items[choice % nodes.count]->outputs, 0) : NULL;
+    Names names = {0};
+    if (result)
+        PUSH(&checked->arena, names, text(&checked->arena, "%s", result->name));
+    return names;
+}
+
+// Frees one axis of each input, and fixes the others.
+static InputShapes some_shapes(Checked *checked, size_t choice) {
+    InputShapes shapes = {0};
+    EACH (input, checked->model->graph->inputs) {
+        Shape old = (*input)->declarations->type.shape;
+        StatedShape shape = shape_as_stated(&checked->arena, old);
+        for (size_t axis = 0; axis < shape.rank; axis++)
+            if (axis == choice % shape.rank || !dim_is_constant(old.dims[axis]))
+                shape.sizes[axis] = axis == choice % shape.rank ? (StatedSize){SIZE_NAME, .name = "freed"}
+                                                                : (StatedSize){SIZE_NUMBER, 2};
+        if (shape.rank && !(*input)->tensor)
+            PUSH(&checked->arena, shapes, (InputShape){text(&checked->arena, "%s", (*input)->name), shape});
+    }
+    return shapes;
+}
+
 void exercise_pipeline(Bytes input) {
     // The input's length picks the options, so that an input stays a model that the program reads.
     static const int opsets[] = {7, 8, 9, 10, 11, 12, 13, 15, 17, 18, 19, 21, 23, 27};
@@ -91,6 +120,10 @@ void exercise_pipeline(Bytes input) {
                          .precision = choice % 23 < 8    ? ELEMENT_FLOAT16
                                       : choice % 23 < 10 ? ELEMENT_FLOAT
                                                          : ELEMENT_UNKNOWN,
-                         .converts_io = choice % 29 < 9});
+                         .converts_io = choice % 29 < 9,
+                         .fix = choice % 31 < 16,
+                         .cut = {choice % 37 < 5 ? some_result(&checked, choice) : (Names){0},
+                                 choice % 41 < 5 ? some_result(&checked, choice / 2) : (Names){0}},
+                         .shapes = choice % 43 < 14 ? some_shapes(&checked, choice) : (InputShapes){0}});
     checked_free(&checked);
 }

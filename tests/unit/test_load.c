@@ -158,7 +158,7 @@ static void test_oddity(void **state) {
     Checked checked;
     check_bytes(&checked, "test.onnx", test->file, (CheckOptions){0});
     assert_false(has_errors(&checked.findings));
-    assert_int_equal(checked.findings.list.count, test->said != NULL);
+    assert_int_equal(checked.findings.totals[SEVERITY_WARNING], test->said != NULL);
     assert_contains(findings_text(&checked.arena, &checked.findings), test->said ? test->said : "");
     const char *path = path_in_folder(&checked.arena, "odd.onnx");
     assert_null(document_save(&checked.document, path, (SaveOptions){0}, &checked.findings));

@@ -1,10 +1,32 @@
 // Every rule's examples do what `explain` says.
+#include "onnx/check/misstated.h"
+#include "onnx/repair/outlook.h"
 #include "tests/unit/support.h"
 
 static void check_example(Checked *checked, const char *model) {
     Arena scratch = {0};
     check_text(checked, text(&scratch, "%s%s", *model == '<' ? "" : EXAMPLE_HEADER, model), (CheckOptions){0});
     arena_free(&scratch);
+}
+
+static void assert_repaired(const Rule *rule) {
+    Checked checked;
+    check_example(&checked, rule->bad);
+    advise_fitting_opset(checked.analysis, &checked.findings);
+    mark_fixable(checked.analysis, &checked.findings);
+    EACH (finding, checked.findings.list)
+        assert_true(finding->fixable);
+    const Conversion *conversion = convert_model(&checked.analysis, &(Goal){.fix = true}, &checked.findings);
+    assert_string_equal(findings_text(&checked.arena, &checked.findings), "");
+    bool is_listed = false;
+    EACH (repair, conversion->repairs)
+        is_listed |= &rules[repair->rule] == rule;
+    assert_true(is_listed);
+    Findings left = {0};
+    check_model(checked.analysis->model, &checked.registry, (CheckOptions){0}, &left);
+    assert_null(strstr(findings_text(&checked.arena, &left), rule->name));
+    findings_free(&left);
+    checked_free(&checked);
 }
 
 static void test_rule(void **state) {
@@ -14,6 +36,8 @@ static void test_rule(void **state) {
     // Users know these rules by their prefixes, so a new one must not lack its column.
     assert_int_equal(rule->depends_on_sizes, starts_with(rule->name, "shape/"));
     assert_int_equal(rule->always_told, starts_with(rule->name, "file/"));
+    if (rule->repair)
+        assert_repaired(rule);
     // Those for another command are run by tests/cli/test_explain.sh.
     if (!rule->bad || !rule->good || rule->command)
         return;
