@@ -2,18 +2,17 @@
 #include "mapping/axes/rebuild.h"
 
 static Value *narrow_operands(Builder *b, Site *s) {
-    AxisSet from_end = 0;
+    Dim from_end[MAX_RANK] = {0};
     for (size_t i = 0; i < input_count(s); i++) {
         Shape shape = input_shape(s, i);
         for (int axis = 0; axis < shape.rank; axis++)
-            from_end |= is_followed(b, shape.dims[axis]) ? AXIS_BIT(shape.rank - 1 - axis) : 0;
+            if (is_followed(b, shape.dims[axis]))
+                from_end[shape.rank - 1 - axis] = shape.dims[axis];
     }
     Value **inputs = inputs_to_edit(b);
-    for (size_t i = 0; i < input_count(s) && has_trait(s->op, BROADCASTS); i++) {
-        int rank = input_shape(s, i).rank;
-        for (int axis = 0; axis < rank; axis++)
-            inputs[i] = from_end >> (rank - 1 - axis) & 1 ? narrowed(b, inputs[i], axis) : inputs[i];
-    }
+    for (size_t i = 0; i < input_count(s) && has_trait(s->op, BROADCASTS); i++)
+        for (int axis = 0, rank = input_shape(s, i).rank; axis < rank; axis++)
+            inputs[i] = narrowed(b, inputs[i], axis, from_end[rank - 1 - axis]);
     return with_inputs(b, inputs);
 }
 

@@ -91,20 +91,24 @@ static bool is_uniform(const Builder *b, const Value *value, int back, int *budg
     return uniform;
 }
 
-Value *narrowed(Builder *b, Value *value, int axis) {
+bool is_baked_size(const Builder *b, Dim number, Dim size) {
+    return is_followed(b, size) && dim_is_constant(number) && dim_same(old_size(b, size), number);
+}
+
+Value *narrowed(Builder *b, Value *value, int axis, Dim size) {
     Shape shape = value_shape(b, value);
-    Dim size = shape_dim(shape, axis);
+    Dim own = shape_dim(shape, axis);
     int budget = MAX_UNIFORM_NODES;
-    if (!dim_is_constant(size) || size.value < 2 || !is_uniform(b, value, shape.rank - axis, &budget))
+    if (!is_baked_size(b, own, size) || own.value < 2 || !is_uniform(b, value, shape.rank - axis, &budget))
         return value;
     return slice(b, value, axis, 0, 1);
 }
 
 Value *widened(Builder *b, Value *value, int axis, Dim size) {
     Shape shape = value_shape(b, value);
-    if (!is_followed(b, size) || !dim_is_constant(shape_dim(shape, axis)))
+    if (!is_baked_size(b, shape_dim(shape, axis), size))
         return value;
-    Value *narrow = narrowed(b, value, axis);
+    Value *narrow = narrowed(b, value, axis, size);
     if (!dim_is(shape_dim(value_shape(b, narrow), axis), 1))
         return value;
     Dim sizes[MAX_RANK];

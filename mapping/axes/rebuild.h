@@ -9,9 +9,11 @@ Value *emit_sizes(Builder *b, Dims sizes);
 // Whether emit_sizes can compute a size.
 bool can_emit_size(const Builder *b, Dim size);
 
-// A value that is proven the same all along an axis, with size 1 there. Any other is given back as it is.
-Value *narrowed(Builder *b, Value *value, int axis);
-// Such a value with a followed size on that axis. Any other, or NULL, is given back as it is.
+// Whether a number is what a followed size was.
+bool is_baked_size(const Builder *b, Dim number, Dim size);
+// For a value that has what a followed size was on an axis, and is proven the same all along it: the value with size 1
+// there, or with the followed size. Any other value, or NULL, is given back as it is.
+Value *narrowed(Builder *b, Value *value, int axis, Dim size);
 Value *widened(Builder *b, Value *value, int axis, Dim size);
 
 // A copy of the node's inputs, to change.

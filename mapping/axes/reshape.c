@@ -72,8 +72,8 @@ static Value *follow_expand(Builder *b, Site *s) {
     Dim sizes[MAX_RANK];
     bool holds_size = false;
     for (size_t i = 0; i < target.count; i++) {
-        bool is_baked = dim_is_constant(target.items[i]) && !dim_is(target.items[i], 1) &&
-                        is_followed(b, shape_dim(input_shape(s, 0), (int64_t)i - (int64_t)target.count));
+        Dim own = shape_dim(input_shape(s, 0), (int64_t)i - (int64_t)target.count);
+        bool is_baked = !dim_is(target.items[i], 1) && is_baked_size(b, target.items[i], own);
         sizes[i] = is_baked ? dim_of(1) : target.items[i];
         holds_size |= is_baked;
     }

@@ -49,7 +49,7 @@ enum {
     MAX_LOOPS = 63,
     // Pairs of buffers that a memory plan fits around each other. The buffers after those get room of their own.
     MAX_COMPARED_LIFETIMES = 2000000,
-    // Other opsets at which a model with many errors is checked again, to find the one that it was written for.
+    // Other opsets at which a model with errors is checked again, to find the one that it was written for.
     MAX_TRIED_OPSETS = 4,
     // Rounds of --fix. One repair can bring another to light, and each round may check the model several times.
     MAX_REPAIR_ROUNDS = 4,

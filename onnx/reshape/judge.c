@@ -2,13 +2,22 @@
 #include "onnx/analyze/loops.h"
 #include "onnx/reshape/follower.h"
 
+// The loops that each have an axis of a result to themselves.
+static LoopSet result_loops(const LoopNest *nest) {
+    LoopSet loops = 0;
+    EACH (access, nest->accesses)
+        EACH (axis, access->axes)
+            loops |= access->is_output && __builtin_popcountll(*axis) == 1 ? *axis : 0;
+    return loops & ~COMPUTED;
+}
+
 static AxisSet parallel_axes(const LoopNest *nest, size_t input) {
+    LoopSet kept = result_loops(nest);
     AxisSet axes = 0;
     EACH (access, nest->accesses)
         for (size_t axis = 0; !access->is_output && access->operand == input && axis < access->axes.count; axis++) {
             LoopSet loops = access->axes.items[axis];
-            bool is_one_loop = !(loops & COMPUTED) && __builtin_popcountll(loops) == 1;
-            axes |= is_one_loop && nest->loops.items[__builtin_ctzll(loops)].kind == LOOP_PARALLEL ? AXIS_BIT(axis) : 0;
+            axes |= __builtin_popcountll(loops) == 1 && loops & kept ? AXIS_BIT(axis) : 0;
         }
     return axes;
 }
@@ -84,6 +93,9 @@ const char *objection_to_result(const Follower *f, const Value *result) {
         is_lost |= !dim_is_known(now.dims[axis]) && dim_is_known(shape_dim(before, axis));
     if (is_lost && result->uses)
         return text(f->arena, "gives '%s' a shape that cannot be followed", result->name);
+    for (int axis = 0; axis < now.rank && before.ranked; axis++)
+        if (before.rank != now.rank || dim_proves(at_old_size(f, now.dims[axis]), NOT_EQUAL, before.dims[axis]))
+            return text(f->arena, "would no longer give '%s' its shape at the old size", result->name);
     if (track_of(f, result)->has_rows && __builtin_popcountll(axes_of(f, result)) > 1)
         return text(f->arena, "pairs the elements along that axis, and would give %s", shape_text(f->arena, now));
     return NULL;

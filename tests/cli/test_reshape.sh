@@ -23,7 +23,8 @@ run_json 0 inspect out.onnx
 holds '.models[0].requires == []'
 for any in '?' -1 None; do
     run 0 convert m.onnxtxt --shape "x=$any,4" -o out.onnx
-    says "input 'x': float[?,4]"
+    run_json 0 inspect out.onnx
+    holds '.models[0].values[0].shape == ["dim(\"x:0\")", 4]'
 done
 for mistake in x x=1x4 x=1,,4 x=1,-4 x=1.5,4 =1,4 x=99999999999999999999,4; do
     run 2 convert m.onnxtxt --shape "$mistake" -o none.onnx

@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import copy
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -25,9 +26,9 @@ from onnx import helper, numpy_helper
 
 from common import DEFAULT_TOOL, conclude, conformance_cases, errors_of, run_tool
 
-ROWS, LEAST_RIGHT = 3, 0
-# The rows share one scale.
-EXEMPT = "dynamicquantizelinear"
+ROWS, LEAST_RIGHT = 3, 2959
+# These compute with the size itself, number the elements of all rows, or have the rows share one scale.
+EXEMPT = re.compile("test_shape|test_size|eyelike|causal_expanded|with_argmax|dynamicquantizelinear")
 
 Feed = dict[str, np.ndarray]
 
@@ -54,7 +55,9 @@ def holds_rows(whole: Any, rows: list[Any]) -> bool:
     if isinstance(whole, list):
         return all(holds_rows(item, [row[index] for row in rows]) for index, item in enumerate(whole))
     size = rows[0].size
-    if whole.size != ROWS * size or not size:
+    if not size:
+        return not whole.size
+    if whole.size != ROWS * size:
         return all(not difference(whole, row, 10) for row in rows)
     stacks = (np.stack([row.reshape(n, -1) for row in rows], 1) for n in range(1, size + 1) if size % n == 0)
     return any(not difference(whole.ravel(), stack.ravel(), 10) for stack in stacks)
@@ -104,7 +107,7 @@ def main() -> None:
     counts: Counter[str] = Counter()
     lines = []
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in (f for f in conformance_cases() if args.only in f.name and EXEMPT not in f.name):
+        for folder in (f for f in conformance_cases() if args.only in f.name and not EXEMPT.search(f.name)):
             case = Case(folder, False, Path(scratch))
             for axes, freed in trials(case):
                 kind, reason = judge(args.tool, case, axes, freed, Path(scratch))

@@ -1,12 +1,15 @@
 #include "tests/unit/reshaping.h"
 
+#include <stdlib.h>
+
 static InputShape read_shape(Arena *arena, const char *word) {
     char *rest = (char *)text(arena, "%s", word);
     const char *input = strsep(&rest, "=");
     LIST(StatedSize) sizes = {0};
     while (rest) {
         StatedSize size = {SIZE_NAME, .name = strsep(&rest, ",")};
-        size.kind = parse_count(size.name, &size.number) ? SIZE_NUMBER : *size.name == '?' ? SIZE_UNSTATED : SIZE_NAME;
+        if (strspn(size.name, DIGITS))
+            size = (StatedSize){SIZE_NUMBER, strtoll(size.name, NULL, 10)};
         PUSH(arena, sizes, size);
     }
     return (InputShape){input, {sizes.items, sizes.count, true}};

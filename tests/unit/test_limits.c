@@ -9,8 +9,8 @@
 #include "onnx/dim/expr.h"
 #include "onnx/rewrite/builder.h"
 #include "onnx/rewrite/calls.h"
-#include "tests/unit/conversion.h"
 #include "tests/unit/files.h"
+#include "tests/unit/reshaping.h"
 
 #include <unistd.h>
 
@@ -466,6 +466,51 @@ static bool protobuf_bytes(Arena *arena, int excess) {
     return within;
 }
 
+static bool reaches_goal(const char *model, Goal goal) {
+    Checked checked;
+    check_text(&checked, model, (CheckOptions){0});
+    convert_model(&checked.analysis, &goal, &checked.findings);
+    bool reached = !has_errors(&checked.findings);
+    checked_free(&checked);
+    return reached;
+}
+
+// Each stale type hides the next, behind an operator whose type only its declaration tells.
+static bool repair_rounds(Arena *arena, int size) {
+    return reaches_goal(text(arena, IMPORTS("\"\": 18, \"vendor\": 1") "(float[1] v0) => (v%d) <%sfloat z> { %s}", size,
+                             repeated(arena, "int32[1] t#, float[1] v+, ", size),
+                             repeated(arena, "t# = Relu(v#) v+ = vendor.Op(t#) ", size)),
+                        (Goal){.fix = true});
+}
+
+static bool freed_size(Arena *arena, int size) {
+    return reaches_goal(text(arena, "(float[%d] x) => (y) { y = Relu(x) }", size), goal_of(arena, "x=n"));
+}
+
+// The sizes that fit are 2, and 2 more than each multiple of the block.
+static bool sampled_sizes(Arena *arena, int block) {
+    return reaches_goal(text(arena,
+                             "(float[1,1,2,%d] x) => (y) <int64[8] p = {0, 0, %d, 0, 0, 0, 0, 0}> "
+                             "{ t = Pad(x, p) y = SpaceToDepth<blocksize = %d>(t) }",
+                             block, block - 2, block),
+                        goal_of(arena, text(arena, "x=1,1,h,%d", block)));
+}
+
+// The height comes after the sizes of the other inputs.
+static bool remembered_sizes(Arena *arena, int size) {
+    return reaches_goal(text(arena,
+                             "(%sfloat[2,3] x) => (y) <int64[1] s = {6}, int64[2] t = {2, 3}> "
+                             "{ m = Reshape(x, s) y = Reshape(m, t) }",
+                             repeated(arena, "float[n#] other#, ", size - 1)),
+                        goal_of(arena, "x=h,w"));
+}
+
+static bool uniform_nodes(Arena *arena, int size) {
+    return reaches_goal(text(arena, "(float[2] x) => (y) <float[2] v0 = {1, 1}> { %sy = Add(x, v%d) }",
+                             repeated(arena, "v+ = Sin(v#) ", size - 1), size - 1),
+                        goal_of(arena, "x=n"));
+}
+
 #define EXACTLY(function, limit)                                                                                       \
     { #limit, function, limit, (limit) + 1 }
 
@@ -486,6 +531,11 @@ static const Limit limits[] = {
     EXACTLY(simplifying_rounds, MAX_SIMPLIFYING_ROUNDS),
     {"MAX_FOLDED_ELEMENTS", folded_elements, 322, 323},
     EXACTLY(recipe_levels, MAX_RECIPE_DEPTH),
+    EXACTLY(repair_rounds, MAX_REPAIR_ROUNDS),
+    EXACTLY(freed_size, MAX_FREED_SIZE),
+    {"MAX_SAMPLED_SIZES", sampled_sizes, 134, 135},
+    EXACTLY(remembered_sizes, MAX_SIZE_SOURCES),
+    EXACTLY(uniform_nodes, MAX_UNIFORM_NODES),
     EXACTLY(python_blocks, MAX_PYTHON_BLOCKS),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
     EXACTLY(read_elements, MAX_READ_ELEMENTS),

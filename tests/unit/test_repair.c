@@ -128,7 +128,8 @@ static const char *outcome_of(Checked *checked, const Conversion *conversion) {
 static void test_mending(void **state) {
     const Mending *test = *state;
     Checked checked;
-    check_text(&checked, test->model, (CheckOptions){0});
+    Arena scratch = {0};
+    check_text(&checked, text(&scratch, "%s%s", *test->model == '(' ? OPSET(18) : "", test->model), (CheckOptions){0});
     assert_non_null(checked.model);
     mark_fixable(checked.analysis, &checked.findings);
     bool is_foretold = true;
@@ -143,6 +144,7 @@ static void test_mending(void **state) {
     if (is_foretold)
         assert_int_equal(convert_model(&checked.analysis, &(Goal){.fix = true}, &checked.findings)->repairs.count, 0);
     checked_free(&checked);
+    arena_free(&scratch);
 }
 
 int main(void) {
