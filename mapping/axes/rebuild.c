@@ -111,9 +111,9 @@ Value *widened(Builder *b, Value *value, int axis, Dim size) {
     Value *narrow = narrowed(b, value, axis, size);
     if (!dim_is(shape_dim(value_shape(b, narrow), axis), 1))
         return value;
-    Dim sizes[MAX_RANK];
-    for (int i = axis; i < shape.rank; i++)
-        sizes[i - axis] = i == axis ? size : dim_of(1);
+    Dim sizes[MAX_RANK] = {size};
+    for (int i = 1; i < shape.rank - axis; i++)
+        sizes[i] = dim_of(1);
     return EMIT(b, "Expand", narrow, emit_sizes(b, (Dims){sizes, (size_t)(shape.rank - axis)}));
 }
 

@@ -21,10 +21,9 @@ from typing import Any
 
 import numpy as np
 import onnx
+from common import DEFAULT_TOOL, conclude, conformance_cases, errors_of, run_tool
 from convert import SANDBOX, Case, Failed, difference, fed_inputs, run_onnxruntime
 from onnx import helper, numpy_helper
-
-from common import DEFAULT_TOOL, conclude, conformance_cases, errors_of, run_tool
 
 ROWS, LEAST_RIGHT = 3, 2959
 # These compute with the size itself, number the elements of all rows, or have the rows share one scale.
@@ -45,7 +44,9 @@ def one_row(case: Case, axes: dict[str, int], freed: list[str]) -> tuple[onnx.Mo
     del graph.input[:], graph.value_info[:]
     graph.input.extend(helper.make_tensor_value_info(name, types[name], feeds[0][name].shape) for name in freed)
     for output in graph.output:
-        output.type.tensor_type.ClearField("shape") if output.type.HasField("tensor_type") else output.ClearField("type")
+        output.type.tensor_type.ClearField("shape") if output.type.HasField("tensor_type") else output.ClearField(
+            "type"
+        )
     model.ir_version = max(model.ir_version, 4)
     return model, feeds
 

@@ -83,7 +83,7 @@ static const Mending rows[] = {
      "imported opset 17 of ai.onnx in place of 12 | *"},
     {"no opset for all nodes",
      OPSET(13) "(float[1,2] x) => (float[2] y) { t = Squeeze<axes = [0]>(x) y = HardSwish(t) }",
-     "refused: attribute/unknown operator/too-new"},
+     "refused: operator/too-new attribute/unknown"},
     {"two imports with two meanings",
      IMPORTS("\"\": 13, \"\": 12") "(float[2,3,4] x) => (float[2,3,4] y) { y = Softmax<axis = 1>(x) }", "| *"},
     {"two imports of which the last is the higher",
