@@ -50,7 +50,7 @@ const char *fixable_text(Arena *arena, const Job *job) {
     if (!all)
         return NULL;
     const char *count = text(arena, "%s %s fixable", totals_text(arena, fixable), all == 1 ? "is" : "are");
-    if (blocking)
+    if (blocking && fixable[SEVERITY_ERROR])
         return text(arena, "%s, but --fix writes nothing while %s", count,
                     blocking == 1 ? "the other error remains" : "the other errors remain");
     return text(arena, "%s with 'onnxvet convert --fix'", count);

@@ -52,7 +52,7 @@ static Value *gather_from_each_row(Builder *b, Site *s) {
 }
 
 static Value *refuse_positions(Builder *b) {
-    return refuse(b, "picks fixed positions along it, which may have followed from the old size");
+    return refuse(b, "it picks fixed positions along that axis, which may have followed from the old size");
 }
 
 // The first element and those that count from the end are the same at any size.

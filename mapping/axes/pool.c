@@ -9,7 +9,7 @@ static Value *refuse_whole_window(Builder *b, Site *s) {
         Dim old_result = shape_dim(old_shape(b, s->node->outputs.items[0]), (int64_t)i + 2);
         if (is_followed(b, size) && kernel.items[i] > 1 && dim_is(old_size(b, size), kernel.items[i]) &&
             dim_is(old_result, 1))
-            return refuse(b, "has a window as long as that axis, which may be meant to cover it at any size");
+            return refuse(b, "it has a window as long as that axis, which may be meant to cover it at any size");
     }
     return NULL;
 }

@@ -36,7 +36,7 @@ static Value *read_size(Builder *b, const SizeSource *source) {
 static Value *emit_size(Builder *b, Dim size) {
     Product product = product_for(b, size);
     if (!product.first)
-        return refuse(b, "needs the size %s, which no earlier value has", dim_text(b->arena, size));
+        return refuse(b, "it needs the size %s, which no earlier value has", dim_text(b->arena, size));
     Value *first = read_size(b, product.first);
     if (dim_is(product.rest, 1))
         return first;
@@ -82,7 +82,8 @@ static bool is_uniform(const Builder *b, const Value *value, int back, int *budg
         return true;
     if (fact->tensor)
         return has_equal_slices(b, fact->tensor, shape, shape.rank - back);
-    if (is_made_by(value, "Expand") || is_made_by(value, "Slice"))
+    if (is_made_by(value, "Expand") || is_made_by(value, "Slice") ||
+        (is_made_by(value, "Tile") && node->op->signature->since > 1))
         return is_uniform(b, node->inputs.items[0], back, budget);
     bool uniform = node && has_trait(node->op, ELEMENTWISE) && has_trait(node->op, PURE) &&
                    !has_trait(node->op, BROADCASTS_BY_ATTRIBUTE);
@@ -129,4 +130,20 @@ Value *with_inputs(Builder *b, Value *const *inputs) {
     for (size_t i = 0; i < results.count; i++)
         give(b, i, results.items[i]);
     return results.items[0];
+}
+
+Value *with_narrow_inputs(Builder *b, int kept) {
+    const Site *s = b->site;
+    Dim from_end[MAX_RANK] = {0};
+    for (size_t i = 0; i < input_count(s); i++) {
+        Shape shape = input_shape(s, i);
+        for (int axis = 0; axis < shape.rank - kept; axis++)
+            if (is_followed(b, shape.dims[axis]))
+                from_end[shape.rank - 1 - axis] = shape.dims[axis];
+    }
+    Value **inputs = inputs_to_edit(b);
+    for (size_t i = 0; i < input_count(s); i++)
+        for (int axis = 0, rank = input_shape(s, i).rank; axis < rank; axis++)
+            inputs[i] = narrowed(b, inputs[i], axis, from_end[rank - 1 - axis]);
+    return with_inputs(b, inputs);
 }

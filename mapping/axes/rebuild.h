@@ -16,6 +16,10 @@ bool is_baked_size(const Builder *b, Dim number, Dim size);
 Value *narrowed(Builder *b, Value *value, int axis, Dim size);
 Value *widened(Builder *b, Value *value, int axis, Dim size);
 
+// Rebuilds a node whose inputs broadcast on all but their last `kept` axes, with each narrowed where another is
+// followed.
+Value *with_narrow_inputs(Builder *b, int kept);
+
 // A copy of the node's inputs, to change.
 Value **inputs_to_edit(Builder *b);
 // Gives the node's results from those inputs, or NULL if they are as they were.

@@ -19,7 +19,7 @@ Value *follow_recurrent(Builder *b, Site *s) {
     Shape x = input_shape(s, 0);
     Value **inputs = inputs_to_edit(b), *lengths = input_value(s, input_named(s, "sequence_lens"));
     if (lengths && is_fixed(b, lengths) && is_followed(b, shape_dim(x, 1 - batch_axis(s, 0))))
-        return refuse(b, "has constant sequence_lens, which may hold the old size");
+        return refuse(b, "it has constant sequence_lens, which may hold the old size");
     for (size_t i = 1; i < input_count(s); i++)
         if (has_batch(s, i))
             inputs[i] = widened(b, inputs[i], batch_axis(s, i), shape_dim(x, batch_axis(s, 0)));

@@ -35,17 +35,43 @@ static AxisSet open_axes(const Site *s) {
     return open;
 }
 
+static Value *transpose_rows(Builder *b, Value *x, const RowMove *move) {
+    Shape to = move->shape;
+    Dim rows = to.dims[move->axis];
+    if (!dim_is(move->outer, 1))
+        x = transpose(b, reshape_to(b, x, SHAPE(b->arena, move->outer, rows, move->inner)), INT_LIST(1, 0, 2));
+    Shape others = shape_concat(b->arena, shape_slice(to, 0, move->axis), shape_slice(to, move->axis + 1, to.rank));
+    Shape rows_first = shape_concat(b->arena, SHAPE(b->arena, rows), others);
+    int64_t perm[MAX_RANK];
+    for (int axis = 0; axis < to.rank; axis++)
+        perm[axis] = axis == move->axis ? 0 : axis + (axis < move->axis);
+    x = shape_same(value_shape(b, x), rows_first) ? x : reshape_to(b, x, rows_first);
+    return transpose(b, x, (Ints){perm, (size_t)to.rank});
+}
+
+// Without a target, a view that is given merged rows names no place for them.
+static AxisSet stated_axes(const Builder *b, const Site *s) {
+    const Value *x = input_value(s, 0);
+    bool is_merged = has_rows(b, x) && !dim_is(row_length(b, x), 1);
+    return is_merged && !has_input(s, input_named(s, "shape")) ? 0 : followed_axes(b, s->node->outputs.items[0]);
+}
+
 static Value *follow_view(Builder *b, Site *s) {
     Value *x = input_value(s, 0), *target = input_value(s, input_named(s, "shape"));
-    if (!followed_axes(b, x))
-        return refuse(b, "takes its shape from a list whose length is followed");
     AxisSet open = open_axes(s);
-    Shape shape = place_axes(b, followed_axes(b, s->node->outputs.items[0]) & ~open, open);
+    RowMove move;
+    if (!followed_axes(b, x))
+        return NULL;
+    if (move_rows(b, open, &move))
+        return transpose_rows(b, x, &move);
+    Shape shape = place_axes(b, stated_axes(b, s) & ~open, open);
     if (shape.ranked)
         return shape_same(shape, output_shape(s, 0)) ? NULL : reshape_to(b, x, shape);
     // A target that the model computes from the size says itself how the axis is split.
     if (!keeps_leading_axes(b, s) && (has_rows(b, x) || (target && is_fixed(b, target))))
-        return refuse(b, "splits that axis of '%s', and nothing shows which part should grow", x->name);
+        return dim_is_known(shape_elements(old_shape(b, s->node->outputs.items[0])))
+                   ? refuse(b, "it splits that axis of '%s', and nothing shows which part should grow", x->name)
+                   : refuse(b, "its shape is not known before the model runs");
     vouch(b);
     return NULL;
 }
@@ -60,24 +86,29 @@ static Value *follow_squeeze(Builder *b, Site *s) {
         removed |= bit_of_axis(s, 0, *axis);
     for (int axis = 0; axis < x.rank; axis++)
         if (removed >> axis & 1 && is_followed(b, x.dims[axis]) && dim_is(old_size(b, x.dims[axis]), 1))
-            return refuse(b, "removes that axis of '%s'", input_value(s, 0)->name);
+            return refuse(b, "it removes that axis of '%s'", input_value(s, 0)->name);
     return follow_view(b, s);
 }
 
-// Where the data has the size, a 1 in the target leaves it as it is.
+// Where the data has the size, a 1 in the target leaves it as it is. Where the target has it, the data can do with one
+// slice.
 static Value *follow_expand(Builder *b, Site *s) {
     Dims target;
     if (!input_dims(s, 1, &target) || target.count > MAX_RANK)
         return NULL;
+    Value **inputs = inputs_to_edit(b);
+    Shape x = input_shape(s, 0);
     Dim sizes[MAX_RANK];
     bool holds_size = false;
     for (size_t i = 0; i < target.count; i++) {
-        Dim own = shape_dim(input_shape(s, 0), (int64_t)i - (int64_t)target.count);
-        bool is_baked = !dim_is(target.items[i], 1) && is_baked_size(b, target.items[i], own);
+        int axis = x.rank + (int)i - (int)target.count;
+        bool is_baked = axis >= 0 && !dim_is(target.items[i], 1) && is_baked_size(b, target.items[i], x.dims[axis]);
         sizes[i] = is_baked ? dim_of(1) : target.items[i];
         holds_size |= is_baked;
+        inputs[0] = axis >= 0 ? narrowed(b, inputs[0], axis, target.items[i]) : inputs[0];
     }
-    return holds_size ? EMIT(b, "Expand", input_value(s, 0), emit_sizes(b, (Dims){sizes, target.count})) : NULL;
+    inputs[1] = holds_size ? emit_sizes(b, (Dims){sizes, target.count}) : inputs[1];
+    return with_inputs(b, inputs);
 }
 
 static const OpDef rows[] = {

@@ -19,7 +19,7 @@ static Value *follow_resize(Builder *b, Site *s) {
         Dim size = shape_dim(input_shape(s, 0), r.axes.items[i]);
         bool is_baked = is_followed(b, size) && dim_is_constant(stated.items[i]);
         if (is_baked && (r.fit != STRETCH || !dim_same(old_size(b, size), stated.items[i])))
-            return refuse(b, "takes it to the fixed size %s, which may have followed from the old one",
+            return refuse(b, "it takes that axis to the fixed size %s, which may have followed from the old one",
                           dim_text(b->arena, stated.items[i]));
         sizes[i] = is_baked ? size : stated.items[i];
         holds_size |= is_baked;

@@ -77,8 +77,10 @@ static bool means_whole_axis(const Builder *b, const Site *s, const Bounds *boun
 
 static Value *follow_slice(Builder *b, Site *s) {
     Bounds bounds;
+    if (!followed_axes(b, input_value(s, 0)))
+        return NULL;
     if (!read_bounds(s, &bounds))
-        return refuse(b, "has bounds that are not known before the model runs");
+        return refuse(b, "it has bounds that are not known before the model runs");
     Dim *ends = COPY_ARRAY(b->arena, Dim, bounds.ends.items, bounds.ends.count);
     bool holds_size = false;
     for (size_t i = 0; i < bounds.axes.count; i++) {
@@ -88,7 +90,7 @@ static Value *follow_slice(Builder *b, Site *s) {
             ends[i] = dim_of(INT64_MAX);
             holds_size = true;
         } else if (is_position(bounds.starts.items[i]) || is_position(ends[i]))
-            return refuse(b, "cuts it at fixed positions, which may have followed from the old size");
+            return refuse(b, "it cuts that axis at fixed positions, which may have followed from the old size");
     }
     if (!holds_size)
         return NULL;

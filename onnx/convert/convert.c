@@ -27,6 +27,20 @@ static const Pass passes[] = {
     {has_new_interface, record_interface},
 };
 
+// A repair or a new interface can bring warnings to light that the input's check could not give.
+static void report_new_warnings(Findings *findings, const Findings *of_output) {
+    bool is_told[RULE_COUNT] = {0};
+    EACH (finding, findings->list)
+        is_told[finding->rule] = true;
+    EACH (finding, of_output->list) {
+        if (finding_severity(finding) != SEVERITY_WARNING || is_told[finding->rule])
+            continue;
+        Finding warning = *finding;
+        warning.message = text(&findings->arena, "in the output, %s", finding->message);
+        findings_add(findings, warning);
+    }
+}
+
 // The old graph is freed first, so that the two are never held together.
 static Analysis *check_output(Pipeline *p) {
     Document *document = p->model->document;
@@ -40,6 +54,8 @@ static Analysis *check_output(Pipeline *p) {
     // Many warnings about the input are what the conversion was asked to mend.
     if (!has_errors(p->findings))
         findings_keep_rules_of(p->findings, &found);
+    if (p->goal.fix || has_new_interface(p))
+        report_new_warnings(p->findings, &found);
     findings_free(&found);
     EACH (target, p->goal.targets)
         check_target(*target, analysis, p->findings);

@@ -25,7 +25,10 @@ bool has_new_interface(const Pipeline *p) {
 
 static void record_declaration(Pipeline *p, const char *kind, const Declaration *declaration) {
     const char *type = type_is_complete(&declaration->type) ? type_text(p->arena, &declaration->type) : "type unknown";
-    record_change(p, NULL, text(p->arena, "%s '%s': %s", kind, declaration->value->name, type));
+    bool lacks_rank = declaration->type.kind == TYPE_TENSOR && !declaration->type.shape.ranked;
+    record_change(p, NULL,
+                  text(p->arena, "%s '%s': %s%s", kind, declaration->value->name, type,
+                       lacks_rank ? " of unknown rank, which ONNX Runtime takes and onnx.checker does not" : ""));
 }
 
 void record_interface(Pipeline *p) {

@@ -91,6 +91,23 @@ static const char *symbol_for(Pipeline *p, const Group *group) {
     return name;
 }
 
+static const char *freeing_help(Pipeline *p) {
+    EACH (input, p->model->graph->inputs)
+        if ((*input)->tensor)
+            return "add --fix, which makes constants of the initializers that are inputs";
+    return "name every input that has this axis, or export the model again with the axis dynamic, or cut this part "
+           "away";
+}
+
+static void refuse_freeing(Pipeline *p, const char *goal, const Freed *freed) {
+    const Node *node = freed->blocker;
+    findings_add(p->findings, (Finding){.rule = RULE_CONVERT_REFUSED,
+                                        .message = text(p->arena, "%s%s%s: %s", goal, node ? " at " : "",
+                                                        node ? node->op_type : "", freed->reason),
+                                        .help = freeing_help(p),
+                                        .location = node ? node_location(p->arena, node) : (Location){0}});
+}
+
 static void free_group(Pipeline *p, Group *group) {
     InputAxis first = group->freeing.axes.items[0];
     const char *goal = text(p->arena, "axis %zu of '%s' cannot go from %" PRId64 " to %s", first.axis,
@@ -104,13 +121,19 @@ static void free_group(Pipeline *p, Group *group) {
     EACH (node, freed.rebuilt)
         record_change(p, (*node)->op_type,
                       text(p->arena, "rewritten to follow axis %zu of '%s'", first.axis, first.input->name));
-    if (freed.blocker)
-        findings_add(p->findings,
-                     (Finding){.rule = RULE_CONVERT_REFUSED,
-                               .message = text(p->arena, "%s: %s %s", goal, freed.blocker->op_type, freed.reason),
-                               .help = "give every input that has this axis its new size too; or export the model "
-                                       "again with the axis dynamic; or cut it before this node",
-                               .location = node_location(p->arena, freed.blocker)});
+    if (freed.reason)
+        refuse_freeing(p, goal, &freed);
+}
+
+// Rows are proven, whatever the numbers: each is computed as the one was.
+static void warn_of_numbers(Pipeline *p, const Table *groups) {
+    for (size_t i = 0; i < groups->count; i++)
+        if (((const Group *)groups->entries[i].value)->freeing.old_size > 1) {
+            record_change(p, NULL,
+                          "kept any number that the exporter computed from an old size, such as a padding or a scale; "
+                          "try the result at a new size");
+            return;
+        }
 }
 
 // An output's size that is named after a symbol which an input has lost.
@@ -142,10 +165,13 @@ void set_input_shapes(Pipeline *p) {
     Table groups = groups_of(p, inputs);
     if (groups.count && p->model->functions.count)
         inline_calls(p);
+    if (groups.count && p->model->ir_version <= OLDEST_IR_VERSION)
+        leave_oldest_ir_version(p);
     for (size_t i = 0; i < groups.count && !has_errors(p->findings) && infer_by_proof(p); i++)
         free_group(p, groups.entries[i].value);
     if (has_errors(p->findings))
         return;
+    warn_of_numbers(p, &groups);
     for (size_t i = 0; i < p->goal.shapes.count; i++)
         restate_input(p, inputs[i], p->goal.shapes.items[i].shape);
     if (!infer_by_proof(p))

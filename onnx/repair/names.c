@@ -130,13 +130,40 @@ void rename_shadowing_results(Mender *m) {
     note_counted(m, "renamed ", count, "value", " in subgraphs");
 }
 
+// A graph comes after those around it in the model's list.
+static void mark_outer_reads(Mender *m, Table *names, const Graph *graph, const Graph *region) {
+    EACH (node, graph->nodes) {
+        EACH (input, (*node)->inputs)
+            if (*input && (*input)->graph->id < region->id)
+                table_mark(m->arena, names, (*input)->name, strlen((*input)->name));
+        if ((*node)->regions)
+            EACH (inner, (*node)->regions->graphs)
+                mark_outer_reads(m, names, *inner, region);
+    }
+    EACH (output, graph->outputs)
+        if ((*output)->graph->id < region->id)
+            table_mark(m->arena, names, (*output)->name, strlen((*output)->name));
+}
+
+// Where another branch of the node reads the outer value, runtimes give that to this branch too.
+static size_t rename_sources_under(Mender *m, const Node *node) {
+    Table read = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < node->regions->graphs.count && node->regions->graphs.count > 1; i++)
+        mark_outer_reads(m, &read, node->regions->graphs.items[i], node->regions->graphs.items[i]);
+    EACH (graph, node->regions->graphs) {
+        EACH (input, (*graph)->inputs)
+            count += !table_get(&read, (*input)->name) && unshadow(m, *input);
+        EACH (initializer, (*graph)->initializers)
+            count += !table_get(&read, (*initializer)->name) && unshadow(m, *initializer);
+    }
+    return count;
+}
+
 void rename_hiding_sources(Mender *m) {
     size_t count = 0;
-    EACH (graph, m->model->graphs) {
-        EACH (input, (*graph)->inputs)
-            count += unshadow(m, *input);
-        EACH (initializer, (*graph)->initializers)
-            count += unshadow(m, *initializer);
-    }
+    EACH (graph, m->model->graphs)
+        EACH (node, (*graph)->nodes)
+            count += (*node)->regions ? rename_sources_under(m, *node) : 0;
     note_counted(m, "renamed ", count, "value", " in subgraphs");
 }

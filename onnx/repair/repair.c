@@ -15,7 +15,7 @@ static const Row rows[] = {
     {RULE_OPSET_REPEATED, drop_repeated_imports},
     {RULE_GRAPH_DUPLICATE, drop_repeated_definitions},
     {RULE_GRAPH_SHADOWED, rename_shadowing_results},
-    {RULE_GRAPH_HIDDEN, rename_hiding_sources, true},
+    {RULE_GRAPH_HIDDEN, rename_hiding_sources},
     {RULE_GRAPH_UNSORTED, sort_nodes},
     {RULE_LINT_DEAD_NODE, remove_dead_nodes, true},
     {RULE_LINT_UNUSED_INITIALIZER, remove_unused_initializers, true},

@@ -26,7 +26,7 @@ struct AxisUse {
 #define AXES(...) .axis_use = (&(const AxisUse){__VA_ARGS__})
 #define ANY_LENGTH .takes_any_length = true
 
-// For `follow`. A refusal's reason comes after the operator's name: "picks fixed positions along it".
+// For `follow`. A refusal's reason speaks of the node: "it picks fixed positions along that axis".
 bool is_followed(const Builder *b, Dim size);
 AxisSet followed_axes(const Builder *b, const Value *value);
 Dim old_size(const Builder *b, Dim size);
@@ -40,6 +40,9 @@ bool has_rows(const Builder *b, const Value *value);
 // not lie one after the other there.
 Dim row_count(const Builder *b);
 Dim row_length(const Builder *b, const Value *value);
+// If the value comes from a sum along a followed axis, by elementwise nodes and views: how many elements each sum had
+// at the old size. Else 0.
+int64_t summed_count(const Builder *b, const Value *value);
 // Says that `follow` has proven the node itself, so that `apart` is not asked.
 void vouch(Builder *b);
 
@@ -59,3 +62,13 @@ SizeSources size_sources(const Builder *b);
 // has several such places: `stated` are those that the node names for it, and `open` any whose size it leaves open.
 // Unknown if there is no such shape. Otherwise this vouches for the node, which must be rebuilt to give that shape.
 Shape place_axes(Builder *b, AxisSet stated, AxisSet open);
+
+// At size 1, a Transpose of the rows is a mere view, and optimizers write it as one.
+typedef struct {
+    Dim outer, inner; // The elements before and within a row, in the order of the view's input.
+    Shape shape;      // Of the result.
+    int axis;         // The rows have it to themselves.
+} RowMove;
+
+// True if the view is to be taken for such a Transpose. This vouches for the node, which must be rebuilt so.
+bool move_rows(Builder *b, AxisSet open, RowMove *move);

@@ -10,7 +10,8 @@ typedef struct {
     Graph *graph;
     Findings *findings;
     Table values;
-    bool *is_moved; // By id: it has a new place in the interface, and needs no other declaration.
+    bool *is_moved;     // By id: it has a new place in the interface, and needs no other declaration.
+    Value **successors; // By id: the input that takes its place.
     bool failed;
 } Cutter;
 
@@ -72,9 +73,7 @@ static void make_input(Cutter *c, Value *old) {
     Value *input = new_value(r, old->name, (Fact){declaration.type});
     add_input(r, c->graph, input, &declaration);
     replace_uses(r, old, input);
-    for (size_t i = 0; i < c->graph->outputs.count; i++)
-        if (c->graph->outputs.items[i] == old)
-            replace_output(r, c->graph, i, input);
+    c->successors[old->id] = input;
     rename_value(r, old, fresh_name(&r->names, old->name, ""));
     c->is_moved[old->id] = true;
 }
@@ -95,6 +94,9 @@ static void set_inputs(Cutter *c, ValueList wanted) {
     EACH (input, earlier)
         if (!is_named[(*input)->id])
             APPEND(&r->journal, r->arena, c->graph->inputs, *input);
+    for (size_t i = 0; i < c->graph->outputs.count; i++)
+        if (c->successors[c->graph->outputs.items[i]->id])
+            replace_output(r, c->graph, i, c->successors[c->graph->outputs.items[i]->id]);
 }
 
 // A value that was an output keeps its declaration.
@@ -160,7 +162,12 @@ bool cut_model(Rewriter *r, Cut cut, Findings *findings) {
         return false;
     }
     uint32_t old_count = r->model->value_count;
-    Cutter c = {r, r->model->graph, findings, main_values(r->arena, r->model), NEW_ARRAY(r->arena, bool, old_count)};
+    Cutter c = {r,
+                r->model->graph,
+                findings,
+                main_values(r->arena, r->model),
+                NEW_ARRAY(r->arena, bool, old_count),
+                NEW_ARRAY(r->arena, Value *, old_count)};
     ValueList inputs = values_named(&c, "--inputs", cut.inputs), outputs = values_named(&c, "--outputs", cut.outputs);
     EACH (input, inputs)
         demand_type(&c, *input);

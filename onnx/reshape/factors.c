@@ -119,3 +119,34 @@ Shape place_axes(Builder *b, AxisSet stated, AxisSet open) {
     f->is_vouched = true;
     return f->placed = shape;
 }
+
+static int count_ones(Shape shape) {
+    int count = 0;
+    for (int axis = 0; axis < shape.rank; axis++)
+        count += dim_is(shape.dims[axis], 1);
+    return count;
+}
+
+// The sign is an axis of size 1 that the view makes, and that the order of the elements does not give to the rows.
+bool move_rows(Builder *b, AxisSet open, RowMove *move) {
+    Follower *f = b->replacer->follower;
+    const Value *data = b->site->node->inputs.items[0], *result = b->site->node->outputs.items[0];
+    View view = {shape_before(f, data), shape_before(f, result), 0, open};
+    if (!f->may_move_rows || !track_of(f, data)->has_rows || !dim_is_known(shape_elements(view.from)))
+        return false;
+    Factor rows = track_of(f, data)->factors.items[0], placed = placed_factor(f, &view, rows);
+    int axis = 0, other_ones = count_ones(view.from) - dim_is(view.from.dims[rows.axis], 1);
+    while (axis < view.to.rank && !dim_is(view.to.dims[axis], 1))
+        axis++;
+    bool has_place = placed.axis >= 0 && (dim_is(view.to.dims[placed.axis], 1) || open >> placed.axis & 1);
+    if (has_place || axis + 1 >= view.to.rank || count_ones(view.to) <= other_ones)
+        return false;
+    Dim inner = dim_mul(rows.inner, elements_after(view.from, rows.axis));
+    *move = (RowMove){dim_div(shape_elements(view.from), inner), inner, shape_with(f->arena, view.to, axis, f->symbol),
+                      axis};
+    f->tracks[result->id].factors = (Factors){0};
+    PUSH(f->arena, f->tracks[result->id].factors, (Factor){axis, f->symbol, dim_of(1)});
+    f->is_vouched = true;
+    f->placed = move->shape;
+    return true;
+}

@@ -36,6 +36,7 @@ static void forget_declared_sizes(Follower *f, const Value *value) {
 
 // `sources` are the values that the results are computed from.
 static const char *track_results(Follower *f, const Node *node, Values sources) {
+    int64_t summed = summed_by(f, node);
     bool reads_rows = false;
     EACH (source, sources)
         reads_rows |= track_of(f, *source)->has_rows;
@@ -45,9 +46,10 @@ static const char *track_results(Follower *f, const Node *node, Values sources) 
             continue;
         Track *track = &f->tracks[result->id];
         track->is_reached = true;
+        track->summed = summed;
         track->has_rows = reads_rows && axes_of(f, result);
         if (!f->placed.ranked && !inherit_factors(f, result, sources))
-            return "joins values in which that axis is merged with others in different ways";
+            return "it joins values in which that axis is merged with others in different ways";
         const char *objection = objection_to_result(f, result);
         if (objection)
             return objection;
@@ -76,19 +78,15 @@ static const char *follow_operator(Walk *walk, Node *node) {
     Follower *f = &walk->f;
     const AxisUse *use = node->op->row.axis_use;
     const char *fault = infer_anew(f, node);
-    bool has_followed_input = false;
-    EACH (input, node->inputs)
-        has_followed_input |= axes_of(f, *input) != 0;
-    const Refusal *refusal =
-        use && use->follow && has_followed_input ? replace_if_needed(f->replacer, node, use->follow) : NULL;
+    const Refusal *refusal = use && use->follow ? replace_if_needed(f->replacer, node, use->follow) : NULL;
     if (refusal)
-        return refusal->names_need ? text(f->arena, "holds the old size, and %s", refusal->words) : refusal->words;
+        return refusal->names_need ? text(f->arena, "it holds the old size, and %s", refusal->words) : refusal->words;
     if (node->is_erased) {
         PUSH(f->arena, walk->freed.rebuilt, node);
         fault = infer_anew(f, heir_of(node));
     }
     if (fault)
-        return text(f->arena, "would be invalid: %s", fault);
+        return text(f->arena, "it would be invalid: %s", fault);
     if (f->placed.ranked)
         fact_slot(f->r->analysis, node->outputs.items[0])->type.shape = f->placed;
     const char *objection = f->is_vouched ? NULL : objection_to(f, heir_of(node));
@@ -112,7 +110,7 @@ static const char *follow_branches(Walk *walk, const Node *node) {
     }
     f->is_vouched = false;
     f->placed = UNKNOWN_SHAPE;
-    return walk->freed.blocker ? NULL : track_results(f, node, (Values){sources.items, sources.count});
+    return walk->freed.reason ? NULL : track_results(f, node, (Values){sources.items, sources.count});
 }
 
 static const char *follow_node(Walk *walk, Node *node) {
@@ -121,15 +119,15 @@ static const char *follow_node(Walk *walk, Node *node) {
     f->is_vouched = false;
     f->placed = UNKNOWN_SHAPE;
     if (!node->op)
-        return "is not in the registry, so nothing is known of its shapes";
+        return "it is not in the registry, so nothing is known of its shapes";
     if (is_faulty(&site))
-        return "is not valid as it stands";
+        return "it is not valid as it stands";
     if (node->graph->owner)
         PUSH(f->arena, walk->inner_nodes, node);
     if (!node->regions)
         return follow_operator(walk, node);
     return has_trait(node->op, NO_REGION_ARGUMENTS) ? follow_branches(walk, node)
-                                                    : "has a body, through which no axis is followed";
+                                                    : "it has a body, through which no axis is followed";
 }
 
 static bool is_reached(const Follower *f, const Node *node) {
@@ -170,7 +168,7 @@ static void note_results(Follower *f, const Node *node) {
 
 static void follow_graph(Walk *walk, const Graph *graph) {
     EACH (each, graph->nodes) {
-        const char *reason = !walk->freed.blocker && is_reached(&walk->f, *each) ? follow_node(walk, *each) : NULL;
+        const char *reason = !walk->freed.reason && is_reached(&walk->f, *each) ? follow_node(walk, *each) : NULL;
         if (reason) {
             walk->freed.blocker = *each;
             walk->freed.reason = reason;
@@ -191,23 +189,50 @@ static void free_input(Follower *f, InputAxis place) {
     inherit_factors(f, input, (Values){0});
 }
 
-Freed free_axes(Rewriter *r, const Freeing *freeing) {
-    Model *model = r->model;
-    Walk walk = {{r, r->arena, new_replacer(r, (Targets){0}), dim_symbol(model->dims, freeing->symbol),
-                  freeing->old_size, model->value_count,
-                  COPY_ARRAY(r->arena, Fact, r->analysis->facts.items, model->value_count),
-                  NEW_ARRAY(r->arena, Track, model->value_count)}};
-    Follower *f = walk.f.replacer->follower = &walk.f;
+static Freed try_freeing(Follower start, const Freeing *freeing) {
+    Walk walk = {start};
+    Follower *f = &walk.f;
+    const Graph *graph = f->r->model->graph;
+    f->tracks = NEW_ARRAY(f->arena, Track, f->value_count);
+    f->replacer = new_replacer(f->r, (Targets){0});
+    f->replacer->follower = f;
     EACH (place, freeing->axes)
         free_input(f, *place);
-    EACH (input, model->graph->inputs) {
+    EACH (input, graph->inputs) {
         f->tracks[(*input)->id].varies = !(*input)->tensor;
         note_sources(f, *input);
     }
-    follow_graph(&walk, model->graph);
-    if (walk.freed.blocker)
+    follow_graph(&walk, graph);
+    for (size_t i = 0; i < graph->outputs.count && !walk.freed.reason; i++)
+        walk.freed.reason = objection_to_output(f, graph->outputs.items[i]);
+    if (walk.freed.reason)
         return walk.freed;
-    sweep(r);
-    Obstacle obstacle = try_other_sizes(r, freeing, walk.inner_nodes);
-    return (Freed){walk.freed.rebuilt, obstacle.node, obstacle.reason};
+    sweep(f->r);
+    Obstacle obstacle = try_other_sizes(f->r, freeing, walk.inner_nodes);
+    return (Freed){walk.freed.rebuilt, obstacle.reason, obstacle.node};
+}
+
+// Rows are moved only if they cannot stay where the order of the elements has them.
+Freed free_axes(Rewriter *r, const Freeing *freeing) {
+    uint32_t count = r->model->value_count;
+    Follower start = {r,
+                      r->arena,
+                      .symbol = dim_symbol(r->model->dims, freeing->symbol),
+                      .old_size = freeing->old_size,
+                      .value_count = count,
+                      .old_facts = COPY_ARRAY(r->arena, Fact, r->analysis->facts.items, count)};
+    Freed refused = {0};
+    for (int attempt = 0; attempt < (freeing->old_size == 1 ? 2 : 1); attempt++) {
+        Trial trial = begin_trial(&r->journal);
+        start.may_move_rows = attempt > 0;
+        Freed freed = try_freeing(start, freeing);
+        if (!freed.reason) {
+            keep_trial(&r->journal);
+            return freed;
+        }
+        undo_trial(&r->journal, trial);
+        memcpy(r->analysis->facts.items, start.old_facts, count * sizeof(Fact));
+        refused = attempt ? refused : (Freed){.reason = freed.reason, .blocker = freed.blocker};
+    }
+    return refused;
 }

@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     NodeList rebuilt;    // As they were.
-    const Node *blocker; // Or NULL. Then the model is left half done.
-    const char *reason;  // It comes after the blocker's operator.
+    const char *reason;  // Why the axes cannot be freed, or NULL. Then the model is as it was.
+    const Node *blocker; // The node that this speaks of, if any.
 } Freed;
 
 // For a sound model without functions, whose analysis ignored the declared shapes. That is out of date afterwards.

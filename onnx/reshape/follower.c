@@ -65,6 +65,10 @@ Dim row_length(const Builder *b, const Value *value) {
     return is_outermost ? factors.items[0].inner : UNKNOWN_DIM;
 }
 
+int64_t summed_count(const Builder *b, const Value *value) {
+    return track_of(b->replacer->follower, value)->summed;
+}
+
 void vouch(Builder *b) {
     b->replacer->follower->is_vouched = true;
 }
@@ -73,11 +77,12 @@ SizeSources size_sources(const Builder *b) {
     SizeSources sources = {0};
     EACH (source, b->replacer->follower->sources)
         PUSH(b->arena, sources, *source);
-    EACH (input, b->site->node->inputs) {
-        Shape shape = value_shape(b, *input);
+    for (size_t i = 0; i < input_count(b->site) && i < MAX_SIZE_SOURCES; i++) {
+        Value *input = input_value(b->site, i);
+        Shape shape = value_shape(b, input);
         for (int axis = 0; axis < shape.rank; axis++)
             if (dim_is_known(shape.dims[axis]) && !dim_is_constant(shape.dims[axis]))
-                PUSH(b->arena, sources, (SizeSource){*input, axis, shape.dims[axis]});
+                PUSH(b->arena, sources, (SizeSource){input, axis, shape.dims[axis]});
     }
     return sources;
 }

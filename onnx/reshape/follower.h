@@ -16,6 +16,7 @@ typedef LIST(Factor) Factors;
 // What is known of one value beyond its fact.
 typedef struct {
     Factors factors;
+    int64_t summed;  // See summed_count.
     bool is_reached; // It depends on the freed input, if only on its shape.
     bool varies;     // Its elements depend on those of some input, or on a followed size.
     bool has_rows;
@@ -27,6 +28,7 @@ typedef struct Follower {
     Replacer *replacer;
     Dim symbol;
     int64_t old_size;
+    bool may_move_rows;
     uint32_t value_count; // When it began.
     const Fact *old_facts;
     Track *tracks;
@@ -54,3 +56,6 @@ bool inherit_factors(Follower *f, const Value *result, Values sources);
 // Why the node is not proven to follow the axis, or NULL.
 const char *objection_to(Follower *f, const Node *node);
 const char *objection_to_result(const Follower *f, const Value *result);
+const char *objection_to_output(const Follower *f, const Value *output);
+// What the node's results get as their `summed`.
+int64_t summed_by(const Follower *f, const Node *node);

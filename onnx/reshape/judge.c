@@ -66,16 +66,16 @@ static const char *objection_to_input(Follower *f, Site *s, size_t index) {
     Treatment treatment = treatment_of(s, index);
     bool has_rows = track_of(f, input)->has_rows;
     if (!treatment.is_known)
-        return text(f->arena, "is not known to work at another size of '%s'", input->name);
+        return text(f->arena, "it is not known to work at another size of '%s'", input->name);
     if (axes & ~treatment.apart && has_rows)
         return text(f->arena,
-                    "works across that axis of '%s', and a size of 1 does not show what it should do with more",
+                    "it works across that axis of '%s', and a size of 1 does not show what it should do with more",
                     input->name);
     if (axes & ~treatment.apart && !treatment.takes_any_length)
-        return text(f->arena, "may depend on the old size of '%s'", input->name);
+        return text(f->arena, "it may depend on the old size of '%s'", input->name);
     bool is_kept = has_rows ? has_size(shape_now(f, result), shape_now(f, input).dims[__builtin_ctzll(axes)])
                             : __builtin_popcountll(axes_of(f, result)) >= __builtin_popcountll(axes & treatment.apart);
-    return is_kept ? NULL : text(f->arena, "ties that axis of '%s' to a fixed size", input->name);
+    return is_kept ? NULL : text(f->arena, "it ties that axis of '%s' to another size", input->name);
 }
 
 const char *objection_to(Follower *f, const Node *node) {
@@ -92,11 +92,45 @@ const char *objection_to_result(const Follower *f, const Value *result) {
     for (int axis = 0; axis < now.rank; axis++)
         is_lost |= !dim_is_known(now.dims[axis]) && dim_is_known(shape_dim(before, axis));
     if (is_lost && result->uses)
-        return text(f->arena, "gives '%s' a shape that cannot be followed", result->name);
+        return text(f->arena, "it gives '%s' a shape that cannot be followed", result->name);
     for (int axis = 0; axis < now.rank && before.ranked; axis++)
         if (before.rank != now.rank || dim_proves(at_old_size(f, now.dims[axis]), NOT_EQUAL, before.dims[axis]))
-            return text(f->arena, "would no longer give '%s' its shape at the old size", result->name);
+            return text(f->arena, "it would no longer give '%s' its shape at the old size", result->name);
     if (track_of(f, result)->has_rows && __builtin_popcountll(axes_of(f, result)) > 1)
-        return text(f->arena, "pairs the elements along that axis, and would give %s", shape_text(f->arena, now));
+        return text(f->arena, "it pairs the elements along that axis, and would give %s", shape_text(f->arena, now));
     return NULL;
+}
+
+const char *objection_to_output(const Follower *f, const Value *output) {
+    const Track *track = track_of(f, output);
+    Shape shape = shape_now(f, output);
+    // Only the first axis is likely to be a batch of 1.
+    for (int axis = 0; axis < shape.rank && !track->varies && (!axis || f->old_size > 1); axis++)
+        if (dim_is(shape.dims[axis], f->old_size))
+            return text(f->arena, "the output '%s' is a constant, whose axis %d may hold the old size", output->name,
+                        axis);
+    EACH (factor, track->factors)
+        if (track->has_rows && !dim_same(factor->inner, shape_dim(shape_before(f, output), factor->axis)))
+            return text(f->arena, "the output '%s' would have its rows interleaved on axis %d", output->name,
+                        factor->axis);
+    return NULL;
+}
+
+int64_t summed_by(const Follower *f, const Node *node) {
+    if (has_trait(node->op, ELEMENTWISE | VIEW)) {
+        EACH (input, node->inputs)
+            if (track_of(f, *input)->summed)
+                return track_of(f, *input)->summed;
+        return 0;
+    }
+    Arena scratch = {0};
+    Site s = site_of(f->r->analysis, node);
+    LoopNest nest;
+    Dim count = dim_of(1);
+    if (loop_nest_of(&scratch, &s, &nest))
+        EACH (loop, nest.loops)
+            count = loop->kind == LOOP_REDUCTION ? dim_mul(count, loop->extent) : count;
+    arena_free(&scratch);
+    Dim old = at_old_size(f, count);
+    return depends_on_axis(f, count) && dim_is_constant(old) ? old.value : 0;
 }

@@ -1,5 +1,7 @@
 #include "onnx/reshape/lookup.h"
 
+#include "onnx/base/limits.h"
+
 enum { NEAR_NAMES = 3 };
 
 static void enter(Arena *arena, Table *table, Values values) {
@@ -65,7 +67,7 @@ static Names near_names(Arena *arena, const Table *values, const char *wanted) {
             break;
         PUSH(arena, near, nearest.best);
     }
-    for (size_t i = 0; i < values->count && near.count < NEAR_NAMES && *wanted; i++)
+    for (size_t i = 0; i < values->count && near.count < NEAR_NAMES; i++)
         if (strcasestr(values->entries[i].key, wanted) && !is_listed(near, values->entries[i].key))
             PUSH(arena, near, values->entries[i].key);
     EACH (name, near)
@@ -78,8 +80,9 @@ Value *value_named(const Model *model, const Table *values, const char *option, 
     Value *value = table_get(values, name);
     if (value)
         return value;
-    const char *help = other_bearer(model, name);
-    Names near = help ? (Names){0} : near_names(arena, values, name);
+    bool searches = *name && findings->totals[SEVERITY_ERROR] < MAX_SUGGESTIONS;
+    const char *help = searches ? other_bearer(model, name) : NULL;
+    Names near = help || !searches ? (Names){0} : near_names(arena, values, name);
     if (!help)
         help = near.count ? text(arena, "did you mean %s?", joined(arena, near, " or "))
                           : "'onnxvet inspect --values' lists the values";

@@ -55,7 +55,7 @@ static Obstacle unmet_requirement(const Analysis *analysis, Dim symbol, int64_t 
         const Requirement *unmet = first_unmet(analysis, (Sample){symbol, old_size * factor});
         if (unmet)
             return (Obstacle){unmet->node,
-                              text(analysis->arena, "needs %s", condition_text(analysis->arena, &unmet->condition))};
+                              text(analysis->arena, "it needs %s", condition_text(analysis->arena, &unmet->condition))};
     }
     return (Obstacle){0};
 }
@@ -71,6 +71,6 @@ Obstacle try_other_sizes(Rewriter *r, const Freeing *freeing, NodeList inner_nod
     analysis = inner_nodes.count ? check_rewritten(r, options, NULL) : analysis;
     EACH (node, inner_nodes)
         if (!(*node)->is_erased && analysis->flaws[(*node)->id])
-            return (Obstacle){*node, "fails at other sizes"};
+            return (Obstacle){*node, "it fails at other sizes"};
     return (Obstacle){0};
 }

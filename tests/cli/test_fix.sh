@@ -35,6 +35,11 @@ run_json 1 convert hopeless.onnxtxt --fix -o none.onnx
 holds '[.models[0].findings[] | [.rule, .location.node_index]] == [["graph/undefined", 0]]'
 absent none.onnx
 
+# The input's errors hide its lints, which --strict must still hold the output to.
+model idle.onnxtxt 18 'g (float[2] x, float[2] mask) => (float[3] y) { y = Relu(x) }'
+run 1 convert idle.onnxtxt --fix --strict -o none.onnx
+says "in the output, nothing reads the input 'mask'"
+
 # More errors than a report lists.
 model crowd.onnxtxt 18 "g (float[2] v0) => (float[2] v1500) { $(seq 1500 | awk '{ print "[n] v" $1 " = Neg(v" $1 - 1 ")" }') }"
 run 1 check crowd.onnxtxt
