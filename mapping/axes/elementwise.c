@@ -25,9 +25,10 @@ static Value *follow_scaling(Builder *b, Site *s) {
     for (size_t i = 0; i < 2; i++) {
         double scale;
         int64_t count = summed_count(b, input_value(s, 1 - i));
-        if (count > 1 && is_fixed(b, input_value(s, i)) && input_real(s, i, &scale) &&
-            follows_from_count(scale, (double)count))
-            return refuse(b, "it scales a sum along that axis by %g, which may follow from the old size", scale);
+        if (count < 2 || !is_fixed(b, input_value(s, i)) || !dim_is(shape_elements(input_shape(s, i)), 1))
+            continue;
+        if (!input_real(s, i, &scale) || follows_from_count(scale, (double)count))
+            return refuse(b, "it scales a sum along that axis by a constant that may follow from the old size");
     }
     return narrow_operands(b, s);
 }

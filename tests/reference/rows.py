@@ -1,6 +1,6 @@
 """Does an axis that `--shape` frees from size 1 compute each row as the model computed its one?
 
-    py rows.py [--tool PATH] [--only SUBSTRING] [--verbose]
+    py rows.py [--tool PATH] [--only SUBSTRING] [--every N] [--verbose]
 
 Each of ONNX's conformance cases is cut down to size 1 along one axis of its first input. The inputs that have the same
 size there are cut with it, or in a second try are left at their first slice; all others become weights. If that runs in
@@ -103,19 +103,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=DEFAULT_TOOL, metavar="PATH")
     parser.add_argument("--only", default="", metavar="SUBSTRING")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth case")
     parser.add_argument("--verbose", action="store_true", help="list the refusals too")
     args = parser.parse_args()
     counts: Counter[str] = Counter()
     lines = []
     with tempfile.TemporaryDirectory() as scratch:
-        for folder in (f for f in conformance_cases() if args.only in f.name and not EXEMPT.search(f.name)):
+        for folder in (
+            f for f in conformance_cases()[:: args.every] if args.only in f.name and not EXEMPT.search(f.name)
+        ):
             case = Case(folder, False, Path(scratch))
             for axes, freed in trials(case):
                 kind, reason = judge(args.tool, case, axes, freed, Path(scratch))
                 counts[kind] += 1
                 if kind == "wrong" or (args.verbose and reason):
                     lines.append(f"{kind}: {folder.name}, axis {axes[freed[0]]} of {freed}: {reason[:300]}")
-    enough = bool(args.only) or counts["right"] >= LEAST_RIGHT
+    enough = bool(args.only) or args.every > 1 or counts["right"] >= LEAST_RIGHT
     summary = f"rows: {counts['right']} right, {counts['refused']} refused, {counts['wrong']} wrong"
     conclude(summary, enough and not counts["wrong"], lines, len(lines) if args.verbose else 40)
 

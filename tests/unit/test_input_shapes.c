@@ -64,6 +64,8 @@ static const Reshaping rows[] = {
      "refused: at Div: it scales a sum"},
     {"a variance", WITH("5", "float c = {1.25}", "q = Mul(x, x) m = ReduceMean(q) y = Mul(m, c)"), "x=n",
      "refused: at Mul: it scales a sum"},
+    {"a scale that is yet to be folded", WITH("5", "float c = {5}", "s = ReduceL2(x) r = Sqrt(c) y = Div(s, r)"), "x=n",
+     "refused: it scales a sum"},
     {"a sum under another scale", WITH("5", "float c = {3}", "s = ReduceSum(x) y = Div(s, c)"), "x=n",
      "x: float[n] => *"},
     {"a sort", "(float[3] x) => (y, i) <int64[1] k = {3}> { y, i = TopK(x, k) }", "x=n",
