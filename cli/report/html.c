@@ -141,7 +141,7 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     EACH (it, job->findings.list)
         PUT_ROW(sink, json_string(severity_name(finding_severity(it))), json_string(rules[it->rule].name),
                 json_string(message_text(arena, it)), json_string(place_text(arena, &it->location)),
-                json_string(origin_text(arena, &it->location)), json_string(it->help));
+                json_string(origin_text(arena, &it->location)), json_string(help_text(arena, it)));
     json_close(sink);
     if (job->inspection) {
         json_open(sink, "summary", '[');

@@ -210,6 +210,7 @@ void export_model(const Model *model) {
     Document *document = model->document;
     Arena *arena = &document->arena;
     ModelProto *message = COPY_ARRAY(arena, ModelProto, document->message, 1);
+    message->has_ir_version = true;
     message->ir_version = model->ir_version;
     message->opset_import = export_imports(arena, model->opsets, message->opset_import, message->n_opset_import);
     message->n_opset_import = model->opsets.count;

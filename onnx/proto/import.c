@@ -93,8 +93,12 @@ static void declare_outputs(Importer *importer, Graph *graph, ValueInfoProto *co
     graph->declared_outputs = list_of(importer, graph->outputs.count);
     for (size_t i = 0; i < graph->outputs.count; i++) {
         Value *output = graph->outputs.items[i];
-        graph->declared_outputs.items[i] = output->graph == graph ? declare(importer, output, infos[i], NULL)
-                                                                  : new_declaration(importer, output, infos[i]);
+        Declaration **declaration = &graph->declared_outputs.items[i];
+        // What it says of an enclosing graph's value does not bind that, but passes to the copy that --fix makes.
+        *declaration = output->graph == graph ? declare(importer, output, infos[i], NULL)
+                                              : new_declaration(importer, output, infos[i]);
+        if (output->graph != graph)
+            (*declaration)->type = import_type(importer->model, infos[i]->type, NULL);
     }
 }
 

@@ -26,7 +26,7 @@ static size_t renew_where(Mender *m, Staleness is_stale) {
         Declarations all = (*graph)->function ? (Declarations){0} : declarations_of(&scratch, *graph);
         EACH (each, all) {
             const Fact *fact = fact_of(analysis, (*each)->value);
-            if (type_is_complete(&fact->type) && is_stale(m, *each, fact)) {
+            if ((*each)->value->graph == *graph && type_is_complete(&fact->type) && is_stale(m, *each, fact)) {
                 renew_declaration(m->r, *each, !declared_shape_clashes(*each, fact));
                 count++;
             }

@@ -40,6 +40,11 @@ model idle.onnxtxt 18 'g (float[2] x, float[2] mask) => (float[3] y) { y = Relu(
 run 1 convert idle.onnxtxt --fix --strict -o none.onnx
 says "in the output, nothing reads the input 'mask'"
 
+echo '<opset_import: ["": 13]> g (float[2] x) => (float[2] y) { y = Relu(x) }' >ageless.onnxtxt
+run 0 convert ageless.onnxtxt --fix -o out.onnx
+run_json 0 check out.onnx
+holds '.models[0].ir_version == 7'
+
 # More errors than a report lists.
 model crowd.onnxtxt 18 "g (float[2] v0) => (float[2] v1500) { $(seq 1500 | awk '{ print "[n] v" $1 " = Neg(v" $1 - 1 ")" }') }"
 run 1 check crowd.onnxtxt
