@@ -25,7 +25,7 @@ from common import DEFAULT_TOOL, conclude, conformance_cases, errors_of, run_too
 from convert import SANDBOX, Case, Failed, difference, fed_inputs, run_onnxruntime
 from onnx import helper, numpy_helper
 
-ROWS, LEAST_RIGHT = 3, 2959
+ROWS, LEAST_RIGHT = 3, 2964
 # These compute with the size itself, number the elements of all rows, or have the rows share one scale.
 EXEMPT = re.compile("test_shape|test_size|eyelike|causal_expanded|with_argmax|dynamicquantizelinear")
 
