@@ -3,7 +3,7 @@
 
 // A constant without a finding would only crowd the picture.
 static bool is_drawn(const Drawing *d, const Node *node) {
-    return node->inputs.count || node->regions || d->faults[node->id] || !has_trait(node->op, PURE);
+    return !gives_weights(node) || d->faults[node->id];
 }
 
 static void write_edge(const Drawing *d, const Value *value, const char *to) {

@@ -1,5 +1,6 @@
 // The axes of gathering. An exporter folds the number of the only row to 0, and it must be counted again.
 #include "mapping/axes/rebuild.h"
+#include "mapping/opsets/indexing.h"
 
 static AxisSet beside_gathered(const Site *s, size_t input) {
     return input ? EVERY_AXIS : except_axis(s, 0);
@@ -27,10 +28,10 @@ static bool can_hold_rows(const Builder *b, Shape indices, int least_rank) {
 // 0, 1, 2 and so on, along the first of `rank` axes.
 static Value *row_numbers(Builder *b, int rank) {
     Dim count = row_count(b);
-    Value *numbers = count_up_to(b, squeeze(b, emit_sizes(b, (Dims){&count, 1}), INT_LIST(0)));
-    return unsqueeze(b, numbers, axis_range(b, 1, rank));
+    return index_ramp(b, squeeze(b, emit_sizes(b, (Dims){&count, 1}), INT_LIST(0)), rank - 1);
 }
 
+// Only numbers will do: an index that is computed from the size may reach past its row.
 static bool counts_from_start(const Site *s, size_t index) {
     Ints indices;
     bool forward = input_ints(s, index, &indices);

@@ -19,7 +19,7 @@ static Product product_for(const Builder *b, Dim size) {
         return (Product){source_of(sources, size), NULL, dim_of(1)};
     EACH (source, sources) {
         Dim rest = dim_div(size, source->size);
-        if (dim_same(dim_mul(rest, source->size), size) && (dim_is_constant(rest) || source_of(sources, rest)))
+        if (dim_divides(source->size, size) && (dim_is_constant(rest) || source_of(sources, rest)))
             return (Product){source, source_of(sources, rest), rest};
     }
     return (Product){0};
@@ -72,7 +72,7 @@ static bool has_equal_slices(const Builder *b, const Tensor *tensor, Shape shape
 }
 
 // `back` counts the axis from the end, as broadcasting does. `budget` is how many more nodes may be looked at.
-static bool is_uniform(const Builder *b, const Value *value, int back, int *budget) {
+static bool is_uniform_along(const Builder *b, const Value *value, int back, int *budget) {
     const Fact *fact = value_fact(b, value);
     Shape shape = fact->type.shape;
     const Node *node = value->producer;
@@ -84,11 +84,11 @@ static bool is_uniform(const Builder *b, const Value *value, int back, int *budg
         return has_equal_slices(b, fact->tensor, shape, shape.rank - back);
     if (is_made_by(value, "Expand") || is_made_by(value, "Slice") ||
         (is_made_by(value, "Tile") && node->op->signature->since > 1))
-        return is_uniform(b, node->inputs.items[0], back, budget);
+        return is_uniform_along(b, node->inputs.items[0], back, budget);
     bool uniform = node && has_trait(node->op, ELEMENTWISE) && has_trait(node->op, PURE) &&
                    !has_trait(node->op, BROADCASTS_BY_ATTRIBUTE);
     for (size_t i = 0; uniform && i < node->inputs.count; i++)
-        uniform = !node->inputs.items[i] || is_uniform(b, node->inputs.items[i], back, budget);
+        uniform = !node->inputs.items[i] || is_uniform_along(b, node->inputs.items[i], back, budget);
     return uniform;
 }
 
@@ -100,7 +100,7 @@ Value *narrowed(Builder *b, Value *value, int axis, Dim size) {
     Shape shape = value_shape(b, value);
     Dim own = shape_dim(shape, axis);
     int budget = MAX_UNIFORM_NODES;
-    if (!is_baked_size(b, own, size) || own.value < 2 || !is_uniform(b, value, shape.rank - axis, &budget))
+    if (!is_baked_size(b, own, size) || own.value < 2 || !is_uniform_along(b, value, shape.rank - axis, &budget))
         return value;
     return slice(b, value, axis, 0, 1);
 }

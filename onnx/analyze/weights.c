@@ -21,10 +21,12 @@ Weights count_weights(const Model *model) {
     return weights;
 }
 
+bool gives_weights(const Node *node) {
+    return !node->inputs.count && !node->regions && has_trait(node->op, PURE);
+}
+
 bool is_weight(const Value *value) {
-    const Node *producer = value->producer;
-    return producer ? !producer->inputs.count && !producer->regions && has_trait(producer->op, PURE)
-                    : value->tensor != NULL;
+    return value->producer ? gives_weights(value->producer) : value->tensor != NULL;
 }
 
 int64_t weight_bytes(const Analysis *analysis, const Value *value) {

@@ -10,7 +10,9 @@ typedef struct {
 
 // Initializers and the tensors in attributes, in all graphs.
 Weights count_weights(const Model *model);
-// An initializer, or the result of a node that only holds a constant.
+// Whether the node only holds a constant.
+bool gives_weights(const Node *node);
+// An initializer, or the result of such a node.
 bool is_weight(const Value *value);
 // Of a sparse initializer, only its values count. UNKNOWN_COUNT for strings, and for a tensor that has no size.
 int64_t weight_bytes(const Analysis *analysis, const Value *value);

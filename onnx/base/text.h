@@ -86,8 +86,12 @@ static inline Bytes bytes_of(const char *string) {
     return (Bytes){strlen(string), string};
 }
 
+static inline bool same_bytes(Bytes a, Bytes b) {
+    return a.length == b.length && (!a.length || memcmp(a.data, b.data, a.length) == 0);
+}
+
 static inline bool bytes_are(Bytes bytes, const char *string) {
-    return bytes.length == strlen(string) && (!bytes.length || memcmp(bytes.data, string, bytes.length) == 0);
+    return same_bytes(bytes, bytes_of(string));
 }
 // Quoted if a shell would not take it as one word.
 const char *shell_word(Arena *arena, const char *word);

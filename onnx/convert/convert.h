@@ -6,8 +6,6 @@
 #include "onnx/simplify/summary.h"
 #include "onnx/target/target.h"
 
-enum { LOWEST_TARGET_OPSET = 7 };
-
 typedef struct {
     Opsets opsets;   // Other domains stay as they are.
     Targets targets; // They choose the opsets that are not given, and the output must run on them.

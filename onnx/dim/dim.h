@@ -82,6 +82,11 @@ static inline Dim dim_times(Dim a, int64_t b) {
     return dim_mul(a, dim_of(b));
 }
 
+// Whether the division is proven to leave no rest.
+static inline bool dim_divides(Dim part, Dim whole) {
+    return dim_same(dim_mul(dim_div(whole, part), part), whole);
+}
+
 // YES or NO only if that holds for all values of the symbols.
 Truth dim_compare(Dim a, Relation relation, Dim b);
 

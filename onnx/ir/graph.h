@@ -172,6 +172,14 @@ static inline Value *value_at(Values values, size_t index) {
     return index < values.count ? values.items[index] : NULL;
 }
 
+// NULL if it leaves all out.
+static inline Value *first_result(const Node *node) {
+    EACH (output, node->outputs)
+        if (*output)
+            return *output;
+    return NULL;
+}
+
 // The count without the operands that are left out at the end.
 static inline size_t given_count(Values values) {
     while (values.count && !values.items[values.count - 1])

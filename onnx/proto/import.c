@@ -76,9 +76,14 @@ static Declaration *new_declaration(Importer *importer, Value *value, ValueInfoP
     return COPY_ARRAY(importer->arena, Declaration, (&(Declaration){.value = value, .message = message}), 1);
 }
 
-static Declaration *declare(Importer *importer, Value *value, ValueInfoProto *message, const char *input) {
+static Declaration *typed_declaration(Importer *importer, Value *value, ValueInfoProto *message, const char *input) {
     Declaration *declaration = new_declaration(importer, value, message);
     declaration->type = import_type(importer->model, message->type, input);
+    return declaration;
+}
+
+static Declaration *declare(Importer *importer, Value *value, ValueInfoProto *message, const char *input) {
+    Declaration *declaration = typed_declaration(importer, value, message, input);
     Declaration **link = value->declarations ? &value->declarations->next : &value->declarations;
     declaration->next = *link;
     *link = declaration;
@@ -93,12 +98,9 @@ static void declare_outputs(Importer *importer, Graph *graph, ValueInfoProto *co
     graph->declared_outputs = list_of(importer, graph->outputs.count);
     for (size_t i = 0; i < graph->outputs.count; i++) {
         Value *output = graph->outputs.items[i];
-        Declaration **declaration = &graph->declared_outputs.items[i];
         // What it says of an enclosing graph's value does not bind that, but passes to the copy that --fix makes.
-        *declaration = output->graph == graph ? declare(importer, output, infos[i], NULL)
-                                              : new_declaration(importer, output, infos[i]);
-        if (output->graph != graph)
-            (*declaration)->type = import_type(importer->model, infos[i]->type, NULL);
+        graph->declared_outputs.items[i] =
+            (output->graph == graph ? declare : typed_declaration)(importer, output, infos[i], NULL);
     }
 }
 

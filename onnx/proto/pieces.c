@@ -113,8 +113,7 @@ void close_reader(TensorReader *reader) {
 static bool strings_equal(Strings a, Strings b) {
     bool same = a.count == b.count;
     for (size_t i = 0; same && i < a.count; i++)
-        same = a.items[i].length == b.items[i].length &&
-               (!a.items[i].length || memcmp(a.items[i].data, b.items[i].data, a.items[i].length) == 0);
+        same = same_bytes(a.items[i], b.items[i]);
     return same;
 }
 

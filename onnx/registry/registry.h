@@ -7,6 +7,8 @@
 #define MICROSOFT_DOMAIN "com.microsoft"
 
 enum { OLDEST_IR_VERSION = 3, NEWEST_IR_VERSION = 13 };
+// No runtime loads an older opset of ai.onnx.
+enum { LOWEST_TARGET_OPSET = 7 };
 
 typedef SPAN(Family *) Families;
 typedef LIST(Operator *) Operators;

@@ -19,8 +19,8 @@ static bool compute_the_same(Mender *m, const Node *first, const Node *second) {
     Buffer one = {.arena = &scratch}, other = {.arena = &scratch};
     bool same = has_trait(first->op, TRAIT_BIT(TRAIT_SPECULATABLE)) && second->op == first->op &&
                 append_node_key(&one, m->model->document, first) &&
-                append_node_key(&other, m->model->document, second) && one.length == other.length &&
-                memcmp(one.data, other.data, one.length) == 0;
+                append_node_key(&other, m->model->document, second) &&
+                same_bytes((Bytes){one.length, one.data}, (Bytes){other.length, other.data});
     arena_free(&scratch);
     return same;
 }

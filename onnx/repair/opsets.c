@@ -8,9 +8,6 @@
 
 #include <inttypes.h>
 
-// No runtime loads an older opset of ai.onnx, so a model that does not name one was not written for one.
-enum { OLDEST_OPSET_IN_USE = 7 };
-
 static NodeList operator_nodes(Mender *m, const char *domain) {
     NodeList nodes = {0};
     EACH (graph, m->model->graphs)
@@ -143,23 +140,20 @@ static size_t list_candidates(Mender *m, const Choice *choice, int64_t *candidat
 
 // Gives the opset that the model then has, or 0 if it is as it was.
 static int64_t choose_opset(Mender *m, const Choice *choice) {
-    int64_t candidates[MAX_TRIED_OPSETS], chosen = 0;
+    int64_t candidates[MAX_TRIED_OPSETS];
     size_t count = list_candidates(m, choice, candidates);
-    if (!count)
-        return 0;
-    Trial trial = begin_trial(&m->r->journal);
-    for (size_t i = 0; i < count && !chosen; i++) {
-        undo_trial(&m->r->journal, trial);
-        trial = begin_trial(&m->r->journal);
+    bool fits = false;
+    for (size_t i = 0; i < count && !fits; i++) {
+        Trial trial = begin_trial(&m->r->journal);
         relabel(m, choice, candidates[i]);
-        chosen = has_faulty_node(m, choice->nodes) ? 0 : candidates[i];
+        fits = !has_faulty_node(m, choice->nodes);
+        if (fits && is_unambiguous(m, choice)) {
+            keep_trial(&m->r->journal);
+            return candidates[i];
+        }
+        undo_trial(&m->r->journal, trial);
+        m->is_stale = true;
     }
-    if (chosen && is_unambiguous(m, choice)) {
-        keep_trial(&m->r->journal);
-        return chosen;
-    }
-    undo_trial(&m->r->journal, trial);
-    m->is_stale = true;
     current_analysis(m);
     return 0;
 }
@@ -182,10 +176,11 @@ static Choice choice_for(Mender *m, const char *domain) {
     const Opset *stated = find_opset(m->model->opsets, domain);
     Choice choice = {domain, operator_nodes(m, domain), stated ? stated->version : 0, .lowest = 1};
     choice.highest = newest_opset(m->r->analysis->registry, domain, choice.nodes);
-    bool is_ancient = choice.stated > 0 ? choice.stated < OLDEST_OPSET_IN_USE
+    // A model that shows no sign of an older opset was not written for one.
+    bool is_ancient = choice.stated > 0 ? choice.stated < LOWEST_TARGET_OPSET
                                         : m->model->ir_version > 0 && m->model->ir_version < OLDEST_IR_VERSION;
     if (same_text(domain, ONNX_DOMAIN) && !is_ancient)
-        choice.lowest = OLDEST_OPSET_IN_USE;
+        choice.lowest = LOWEST_TARGET_OPSET;
     choice.preferred = choice.stated > 0 ? choice.stated : choice.highest;
     while (choice.stated < 1 && choice.preferred > choice.lowest &&
            ir_version_for_opset((Opset){domain, choice.preferred}) > m->model->ir_version)

@@ -114,10 +114,10 @@ static void set_outputs(Cutter *c, ValueList wanted) {
     }
 }
 
-static void withdraw_moved(Cutter *c, uint32_t old_count) {
+static void withdraw_moved(Cutter *c) {
     Declarations left = {0};
     EACH (each, c->graph->declared_values) {
-        if ((*each)->value->id < old_count && c->is_moved[(*each)->value->id])
+        if (c->is_moved[(*each)->value->id])
             withdraw_declaration(c->r, *each);
         else
             PUSH(c->r->arena, left, *each);
@@ -176,7 +176,7 @@ bool cut_model(Rewriter *r, Cut cut, Findings *findings) {
     if (outputs.count)
         set_outputs(&c, outputs);
     set_inputs(&c, inputs);
-    withdraw_moved(&c, old_count);
+    withdraw_moved(&c);
     drop_unneeded(r, inputs.count);
     return true;
 }

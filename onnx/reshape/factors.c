@@ -52,10 +52,6 @@ bool inherit_factors(Follower *f, const Value *result, Values sources) {
     return agree;
 }
 
-static bool divides(Dim part, Dim whole) {
-    return dim_same(dim_mul(dim_div(whole, part), part), whole);
-}
-
 static Dim elements_after(Shape shape, int axis) {
     return shape_elements(shape_slice(shape, axis + 1, shape.rank));
 }
@@ -90,7 +86,7 @@ static Factor placed_factor(const Follower *f, const View *view, Factor factor) 
     Factor best = {-1, factor.extent};
     for (int axis = 0; axis < view->to.rank; axis++) {
         Dim stride = elements_after(view->to, axis);
-        if (divides(stride, after) && divides(span, dim_mul(stride, view->to.dims[axis])) &&
+        if (dim_divides(stride, after) && dim_divides(span, dim_mul(stride, view->to.dims[axis])) &&
             (best.axis < 0 || merit_of(view, factor.axis, axis) >= merit_of(view, factor.axis, best.axis)))
             best = (Factor){axis, factor.extent, dim_div(after, stride)};
     }

@@ -68,10 +68,7 @@ static const char *infer_anew(Follower *f, const Node *node) {
 
 // The node that now gives what `node` did.
 static const Node *heir_of(const Node *node) {
-    EACH (output, node->outputs)
-        if (*output && (*output)->producer)
-            return (*output)->producer;
-    return node;
+    return first_result(node) ? first_result(node)->producer : node;
 }
 
 static const char *follow_operator(Walk *walk, Node *node) {

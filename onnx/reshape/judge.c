@@ -42,13 +42,6 @@ static Treatment treatment_of(Site *s, size_t input) {
     return treatment;
 }
 
-static const Value *first_result(const Node *node) {
-    EACH (output, node->outputs)
-        if (*output)
-            return *output;
-    return NULL;
-}
-
 static bool has_size(Shape shape, Dim size) {
     for (int axis = 0; axis < shape.rank; axis++)
         if (dim_same(shape.dims[axis], size))

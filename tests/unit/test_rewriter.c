@@ -29,10 +29,6 @@ static Bytes exported(Checked *checked) {
     return saved(checked);
 }
 
-static bool same_bytes(Bytes a, Bytes b) {
-    return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
-}
-
 // Every input is among its value's readers, and each value counts its readers and the outputs that it is.
 static void assert_linked(const Model *model) {
     uint32_t *uses = NEW_ARRAY(model->arena, uint32_t, model->value_count);
