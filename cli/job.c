@@ -42,13 +42,19 @@ void load_job(Run *run, Job *job, const char *path) {
         PUSH(&job->document.arena, job->opsets, *opset);
 }
 
+// Then only the findings that outlast the repair are told, and a trial would do the same work first.
+static bool is_repaired_next(const Run *run, const Job *job) {
+    return run->options.fix && !is_cut((Cut){run->options.inputs, run->options.outputs}) && !job->unusable;
+}
+
 void check_job(Run *run, Job *job, CheckOptions options) {
     if (!job->model)
         return;
     options.bindings = read_bindings(run, job->model, run->model_count <= 1);
     job->analysis = check_model(job->model, &job->settings->registry, options, &job->findings);
     advise_fitting_opset(job->analysis, &job->findings);
-    mark_fixable(job->analysis, &job->findings);
+    if (!is_repaired_next(run, job))
+        mark_fixable(job->analysis, &job->findings);
 }
 
 void check_job_targets(Job *job) {

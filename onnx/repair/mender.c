@@ -23,3 +23,10 @@ void note_counted(Mender *m, const char *before, size_t count, const char *noun,
     if (count)
         note_repair(m, "%s%s%s", before, counted(m->arena, count, noun), after);
 }
+
+bool has_node_of(const Graph *graph, const char *domain) {
+    for (const Node *node = graph->first; node; node = node->next)
+        if (same_text(node->domain, domain))
+            return true;
+    return false;
+}

@@ -20,6 +20,8 @@ Analysis *current_analysis(Mender *m);
 PRINTF_LIKE(2) void note_repair(Mender *m, const char *format, ...);
 // The same, unless the count is 0. It reads: "removed ", 2, "node", " that nothing needs".
 void note_counted(Mender *m, const char *before, size_t count, const char *noun, const char *after);
+// In the graph itself, and not in its subgraphs.
+bool has_node_of(const Graph *graph, const char *domain);
 
 // header.c
 void drop_repeated_imports(Mender *m);

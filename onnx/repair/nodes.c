@@ -91,9 +91,8 @@ static bool may_add_standard_node(const Model *model) {
     if (find_opset(model->opsets, ONNX_DOMAIN))
         return true;
     EACH (graph, model->graphs)
-        EACH (node, (*graph)->nodes)
-            if (same_text((*node)->domain, ONNX_DOMAIN))
-                return false;
+        if (has_node_of(*graph, ONNX_DOMAIN))
+            return false;
     return true;
 }
 

@@ -96,22 +96,19 @@ static bool has_faulty_node(Mender *m, NodeList nodes) {
     return false;
 }
 
-static bool has_node_of(const Model *model, const Function *function, const char *domain) {
-    EACH (graph, model->graphs)
-        for (const Node *node = (*graph)->function == function ? (*graph)->first : NULL; node; node = node->next)
-            if (same_text(node->domain, domain))
-                return true;
-    return false;
-}
-
 // Functions that had the model's opset keep to it.
 static void relabel(Mender *m, const Choice *choice, int64_t version) {
     Opset opset = {choice->domain, version};
     set_import(m->r, &m->model->opsets, opset);
     EACH (function, m->model->functions) {
         const Opset *own = find_opset((*function)->opsets, opset.domain);
-        if (own ? own->version == choice->stated : has_node_of(m->model, *function, opset.domain))
+        if (own && own->version == choice->stated)
             set_import(m->r, &(*function)->opsets, opset);
+    }
+    EACH (graph, m->model->graphs) {
+        Function *function = (*graph)->function;
+        if (function && !find_opset(function->opsets, opset.domain) && has_node_of(*graph, opset.domain))
+            set_import(m->r, &function->opsets, opset);
     }
     m->is_stale = true;
 }
