@@ -63,6 +63,11 @@ static void check_repaired_copy(const Analysis *analysis, const bool *ignored, F
     arena_free(&arena);
 }
 
+// No check gives the warning of a misstated opset, so it is never among those left. It goes with the errors.
+static bool has_repair_after(RuleId rule, const Findings *left) {
+    return rules[rule].repair && !(rule == RULE_OPSET_MISSTATED && has_errors(left));
+}
+
 // An error may go by the repair of another rule, as one in a dead node does. None counts as repaired if that only
 // brings others to light.
 static void mark_by_trial(const Analysis *analysis, Findings *findings) {
@@ -74,8 +79,8 @@ static void mark_by_trial(const Analysis *analysis, Findings *findings) {
     size_t listed_errors = 0;
     EACH (finding, findings->list) {
         listed_errors += is_error(finding);
-        finding->fixable = !is_known(finding, &known) &&
-                           (is_error(finding) ? !has_errors(&fresh) : rules[finding->rule].repair != NULL);
+        bool is_repaired = is_error(finding) ? !has_errors(&fresh) : has_repair_after(finding->rule, &left);
+        finding->fixable = is_repaired && !is_known(finding, &known);
     }
     findings->fixable_omitted = has_errors(&left) ? 0 : findings->totals[SEVERITY_ERROR] - listed_errors;
     arena_free(&known.arena);

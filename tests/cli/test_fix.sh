@@ -45,6 +45,13 @@ run 0 convert ageless.onnxtxt --fix -o out.onnx
 run_json 0 check out.onnx
 holds '.models[0].ir_version == 7'
 
+# The model is valid at opset 14, but its Softmax means something else there.
+model twofold.onnxtxt 12 'g (float[2,3,4] x) => (float[2,3,4] y) {
+    t = Softmax<axis = 1>(x) a = HardSwish(t) b = HardSwish(a) y = HardSwish(b) }'
+run 1 check twofold.onnxtxt
+says "[opset/misstated]"
+never_says "fixable"
+
 # More errors than a report lists.
 model crowd.onnxtxt 18 "g (float[2] v0) => (float[2] v1500) { $(seq 1500 | awk '{ print "[n] v" $1 " = Neg(v" $1 - 1 ")" }') }"
 run 1 check crowd.onnxtxt
