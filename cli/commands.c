@@ -46,6 +46,7 @@ static const Flag flag_rows[] = {
      .words = PRECISION_NAMES},
     {"convert-io", CONVERT, SETS(convert_io), "with --precision, change the inputs' and outputs' types too"},
     {"keep-precision", CONVERT, COLLECTS(kept_precision, "NAME"), "with --precision, spare this node or operator"},
+    {"standard", CONVERT, SETS(standard), "write ONNX Runtime's own operators in those of ai.onnx"},
     {"inline-functions", CONVERT, SETS(inline_functions), "put local functions' nodes in place of their calls"},
     {"refresh-shapes", CONVERT, SETS(refresh_shapes), "replace declared shapes by inferred ones"},
     {"strip-metadata", CONVERT, SETS(strip_metadata), "remove doc strings and metadata, except the model's own"},

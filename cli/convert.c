@@ -41,6 +41,7 @@ static Goal read_goal(Run *run) {
     const Options *options = &run->options;
     Settings *settings = settings_for(&run->settings, options->operands.items[0]);
     Goal goal = {.targets = settings->targets,
+                 .standard = options->standard,
                  .inline_functions = options->inline_functions,
                  .refresh_shapes = options->refresh_shapes,
                  .strip_metadata = options->strip_metadata,
@@ -66,10 +67,10 @@ static Goal read_goal(Run *run) {
         usage_error("--ir-version %s: give a number from %d to %d", options->ir_version, OLDEST_IR_VERSION,
                     NEWEST_IR_VERSION);
     goal.ir_version = (int)version;
-    if (!goal.opsets.count && !goal.targets.count && !version && !goal.inline_functions && !goal.refresh_shapes &&
-        !goal.simplify && !goal.precision && !goal.strip_metadata && !goal.drop_unused_imports &&
-        !options->external_data && !options->embed_data && !options->dims.count && !mends_faults(&goal) &&
-        !goal.shapes.count)
+    if (!goal.opsets.count && !goal.targets.count && !version && !goal.standard && !goal.inline_functions &&
+        !goal.refresh_shapes && !goal.simplify && !goal.precision && !goal.strip_metadata &&
+        !goal.drop_unused_imports && !options->external_data && !options->embed_data && !options->dims.count &&
+        !mends_faults(&goal) && !goal.shapes.count)
         usage_error("convert needs to know what to change, such as --fix, --opset N or --target NAME; see 'onnxvet "
                     "convert --help'");
     return goal;

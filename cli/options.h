@@ -34,7 +34,7 @@ typedef struct {
     bool no_config, strict, quiet, all;
     bool shapes, values;
     const char *node, *context;
-    bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
+    bool standard, inline_functions, refresh_shapes, strip_metadata, drop_unused_imports, external_data;
     bool fix, embed_data, simplify, convert_io;
     Names inputs, outputs, input_shapes;
     const char *precision;

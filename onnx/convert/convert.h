@@ -10,6 +10,7 @@ typedef struct {
     Opsets opsets;   // Other domains stay as they are.
     Targets targets; // They choose the opsets that are not given, and the output must run on them.
     int ir_version;  // 0 for the lowest that does, or for no change if no opset is given.
+    bool standard;   // No operator of ONNX Runtime's own may stay.
     bool inline_functions, refresh_shapes, strip_metadata, drop_unused_imports;
     bool simplify;
     Names skipped;     // The patterns that simplifying leaves out.

@@ -25,7 +25,7 @@ void drop_unused_imports(Pipeline *p) {
 }
 
 bool wants_ir_version(const Pipeline *p) {
-    return p->goal.ir_version || p->goal.opsets.count;
+    return p->goal.ir_version || wants_opsets(p);
 }
 
 // As IR version 3 demands.

@@ -6,7 +6,11 @@
 
 OpsetChange begin_opset_change(Rewriter *r, const Goal *goal, bool trusts_calls) {
     Model *model = r->model;
-    OpsetChange change = {new_replacer(r, goal->targets), begin_trial(&r->journal), goal->opsets, model->opsets,
+    OpsetChange change = {new_replacer(r, goal->targets),
+                          begin_trial(&r->journal),
+                          goal->opsets,
+                          goal->standard,
+                          model->opsets,
                           NEW_ARRAY(r->arena, Opsets, model->functions.count)};
     change.replacer->trusts_calls = trusts_calls;
     EACH (function, model->functions)
@@ -29,6 +33,10 @@ static const OpVersion *standard_version(const Rewriter *r, const Node *node) {
     return op && version_at(op, opset_for(r->model, node->graph, ONNX_DOMAIN)) ? op->versions.items : NULL;
 }
 
+static bool is_runtimes_own(const Node *node) {
+    return starts_with(node->domain, MICROSOFT_DOMAIN) || (node->op && node->op->signature->alias);
+}
+
 // `fault` is what is wrong with the node, or NULL.
 static const Refusal *convert(OpsetChange *change, Node *node, const char *fault) {
     Rewriter *r = change->replacer->r;
@@ -38,13 +46,17 @@ static const Refusal *convert(OpsetChange *change, Node *node, const char *fault
     const Opset *to = find_opset(change->goal, node->domain);
     const Domain *domain = builtin_domain(node->domain);
     bool moves = to && to->version != from->version;
-    if (node->callee || (!moves && (!node->op || !change->replacer->targets.count)))
+    bool must_go = change->keeps_standard_only && is_runtimes_own(node);
+    if (node->callee || (!moves && !must_go && (!node->op || !change->replacer->targets.count)))
         return NULL;
     if (!node->op || (domain && from->version > domain->newest_opset))
         return no_equal_form(r->arena, text(r->arena, "onnxvet does not know it at opset %" PRId64, from->version));
     if (fault)
         return no_equal_form(r->arena, text(r->arena, "it is not valid: %s", fault));
     const OpVersion *standard = standard_version(r, node);
+    bool stays_its_own = !standard || (standard == node->op && is_runtimes_own(node));
+    if (stays_its_own && (must_go || (!standard && !runs_on_targets(change->replacer, node))))
+        return replace_by_lowering(change->replacer, node);
     if (!standard)
         return NULL;
     // The standard operator of that name computes something else.

@@ -21,6 +21,7 @@ typedef struct {
     Replacer *replacer;
     Trial trial;
     Opsets goal;
+    bool keeps_standard_only;
     Opsets model_source, *function_sources; // The imports from before, the functions' by id.
     LIST(Replaced) replaced;                // In the order of the model's graphs and nodes.
     RefusedList refused;

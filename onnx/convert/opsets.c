@@ -4,7 +4,7 @@
 #include "onnx/rewrite/calls.h"
 
 bool wants_opsets(const Pipeline *p) {
-    return p->goal.opsets.count > 0;
+    return p->goal.opsets.count || p->goal.standard;
 }
 
 // Tells whether every node converted. If not, the model is as it was.
@@ -41,6 +41,7 @@ void change_opsets(Pipeline *p) {
                      "clear its training_info, or export it for inference");
         return;
     }
+    p->goal.drop_unused_imports |= p->goal.standard;
     OpsetChange change;
     if (try_change(p, false, &change))
         return;

@@ -9,7 +9,7 @@ bool wants_simplifying(const Pipeline *p) {
 }
 
 bool wants_simplifying_again(const Pipeline *p) {
-    return p->conversion->simplified && (p->goal.precision || p->goal.opsets.count);
+    return p->conversion->simplified && (p->goal.precision || wants_opsets(p));
 }
 
 static void run_rounds(Pipeline *p, Simplified *done) {

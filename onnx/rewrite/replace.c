@@ -1,5 +1,6 @@
 #include "onnx/check/twins.h"
 #include "onnx/rewrite/building.h"
+#include "onnx/rewrite/imports.h"
 
 Replacer *new_replacer(Rewriter *r, Targets targets) {
     Target *newest = builtin_target(r->arena, releases.items[releases.count - 1].name);
@@ -86,7 +87,17 @@ const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *v
     return finish(replacer, &attempt, convert_node(replacer, node, attempt.results), false);
 }
 
+bool runs_on_targets(const Replacer *replacer, const Node *node) {
+    Site s = site_of(replacer->r->analysis, node);
+    EACH (target, replacer->targets)
+        if (!target_runs(*target, &s, opset_for(replacer->r->model, node->graph, node->domain)))
+            return false;
+    return true;
+}
+
 const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {
+    if (!node->op->row.lower)
+        return no_equal_form(replacer->r->arena, "onnxvet knows no standard operators that compute the same");
     Attempt attempt;
     begin(replacer, node, &attempt);
     return finish(replacer, &attempt, convert_by(replacer, node, node->op->row.lower, attempt.results), false);

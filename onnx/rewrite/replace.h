@@ -38,6 +38,8 @@ struct Replacer {
 
 Replacer *new_replacer(Rewriter *r, Targets targets);
 
+bool runs_on_targets(const Replacer *replacer, const Node *node);
+
 // These give NULL once the node, or its replacement, fits the opsets that its graph imports.
 // Takes the node as one of `version`, step by step or else by its lowering.
 const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *version);
