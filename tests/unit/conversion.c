@@ -95,3 +95,7 @@ void test_rewrite(void **state) {
 void test_simplification(void **state) {
     try_goal(*state, (Goal){.simplify = true});
 }
+
+void test_lowering(void **state) {
+    try_goal(*state, (Goal){.standard = true});
+}

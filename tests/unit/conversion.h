@@ -27,6 +27,14 @@ typedef struct {
 void test_simplification(void **state);
 #define RUN_SIMPLIFICATIONS(rows) RUN_ROWS(rows, test_simplification)
 
+// The same rows for `convert --standard`. No operator of ONNX Runtime's own may stay.
+typedef Simplification Lowering;
+
+#define MICROSOFT_OPSET(version) IMPORTS("\"\": " #version ", \"com.microsoft\": 1")
+
+void test_lowering(void **state);
+#define RUN_LOWERINGS(rows) RUN_ROWS(rows, test_lowering)
+
 // Converts a checked model in place.
 const Conversion *convert_checked(Checked *checked, Goal goal);
 // Simplifies with every other pattern skipped.
