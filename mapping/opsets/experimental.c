@@ -63,6 +63,10 @@ static Value *lower_old_mean_variance_normalization(Builder *b, Site *s) {
     return as_result(b, EMIT(b, "Div", centred, EMIT(b, "Sqrt", variance)));
 }
 
+static Value *as_standard_thresholded_relu(Builder *b, Site *s) {
+    return EMIT_WITH(b, "ThresholdedRelu", ATTRS(FLOAT_ATTR("alpha", attr_float(s, "alpha"))), input_value(s, 0));
+}
+
 static const OpDef rows[] = {
     {"Affine", .lower = lower_affine},
     {"Crop", .lower = lower_crop},
@@ -71,6 +75,7 @@ static const OpDef rows[] = {
     {"ParametricSoftplus", .lower = lower_parametric_softplus},
     {"Scale", .lower = lower_scale},
     {"ScaledTanh", .lower = lower_scaled_tanh},
+    {"ThresholdedRelu", .domain = MICROSOFT_DOMAIN, .lower = as_standard_thresholded_relu},
 };
 
 const Family experimental_opsets = FAMILY(ONNX_DOMAIN, rows);

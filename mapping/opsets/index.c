@@ -231,6 +231,10 @@ static Value *lower_non_zero(Builder *b, Site *s) {
     return concat(b, 0, (Values){rows, (size_t)rank});
 }
 
+static Value *as_standard_gather_nd(Builder *b, Site *s) {
+    return EMIT(b, "GatherND", input_value(s, 0), index_input(b, 1));
+}
+
 static const OpDef rows[] = {
     {"Compress", .widening = WIDEN_ALL, .lower = lower_compress},
     {"Compress", .since = 11, .down = with_positive_axes},
@@ -238,6 +242,7 @@ static const OpDef rows[] = {
     {"Gather", .since = 11, .down = with_forward_indices},
     {"GatherElements", .widening = WIDEN_ALL, .lower = lower_gather_elements},
     {"GatherND", .widening = WIDEN_ALL, .lower = lower_gather_nd},
+    {"GatherND", .domain = MICROSOFT_DOMAIN, .lower = as_standard_gather_nd},
     {"NonZero", .widening = WIDEN_ALL, .lower = lower_non_zero},
     {"OneHot", .widening = WIDEN_ALL, .lower = lower_one_hot},
     {"OneHot", .since = 11, .up = one_hot_without_negatives, .down = one_hot_from_the_front},

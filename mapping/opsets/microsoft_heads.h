@@ -1,0 +1,26 @@
+// What the lowerings of ONNX Runtime's forms of attention share. Heads are [batch, count, length, size].
+#pragma once
+
+#include "mapping/opsets/spatial.h"
+
+// An input as float, unless it is a double. NULL if it is left out.
+Value *real_input(Builder *b, size_t index);
+// Gives an output in its own type, if the node has it.
+void give_result(Builder *b, size_t index, Value *value);
+// ONNX Runtime adds to its operators under one version. Refuses a node with more inputs than a lowering reads, or
+// with an attribute that is not among the words of `attributes`.
+void refuse_later_forms(Builder *b, size_t inputs, const char *attributes);
+Values split_into(Builder *b, Value *x, int64_t axis, Ints sizes);
+
+// From [batch, length, count * size] to heads, and back.
+Value *heads_of_tokens(Builder *b, Value *x, int64_t count);
+Value *tokens_of_heads(Builder *b, Value *heads);
+
+// Queries times keys, scaled as the node's `scale` says. Each head of the keys serves `group` heads of the queries.
+Value *scores_of(Builder *b, Value *query, Value *key, int64_t group);
+// The values under those weights, as the node's first output.
+Value *weighted_values(Builder *b, Value *weights, Value *value, int64_t group);
+
+// All that Attention does after its projection, which is [batch, length, hidden sizes] in float. It finds the node's
+// mask_index, past and attention_bias by their names, gives the cache, and returns the first output.
+Value *attend_projected(Builder *b, Site *s, Value *projected);
