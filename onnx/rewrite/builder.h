@@ -32,6 +32,8 @@ PRINTF_LIKE(2) Value *refuse(Builder *b, const char *format, ...);
 // The same, with a reason that follows "it would need ".
 PRINTF_LIKE(2) Value *refuse_for_lack(Builder *b, const char *format, ...);
 void give(Builder *b, size_t index, Value *value);
+// False for an output that a lowering need not give: one that the node lacks, or that nothing reads.
+bool needs_output(const Builder *b, size_t index);
 // The opset of ai.onnx that the model goes to, and whether that has an operator.
 int64_t target_opset(const Builder *b);
 bool target_has(const Builder *b, const char *op_type);

@@ -20,9 +20,14 @@ void run_adapter(Builder *b, Adapter adapter) {
         give(b, 0, first);
 }
 
+bool needs_output(const Builder *b, size_t index) {
+    const Node *node = b->site->node;
+    return has_output(b->site, index) && (node != b->replacer->current.origin || node->outputs.items[index]->uses);
+}
+
 static const Refusal *outcome_of(Builder *b) {
     for (size_t i = 0; i < output_count(b->site); i++)
-        if (has_output(b->site, i) && !b->results[i])
+        if (needs_output(b, i) && !b->results[i])
             refuse(b, "there is no older form of its output '%s'", formal_at(b->site->op->signature->outputs, i)->name);
     return b->refusal;
 }
