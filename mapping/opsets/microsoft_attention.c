@@ -112,7 +112,7 @@ Value *attend_projected(Builder *b, Site *s, Value *projected) {
         in.mask = input_value(s, mask);
     in.mask_may_have_starts = true;
     Value *key = behind(b, in.past_key, in.key), *value = behind(b, in.past_value, in.value);
-    if (has_output(s, 1)) {
+    if (needs_output(b, 1)) {
         Value *first = unsqueeze(b, key, INT_LIST(0));
         give_result(b, 1, concat(b, 0, VALUES(first, unsqueeze(b, value, INT_LIST(0)))));
     }

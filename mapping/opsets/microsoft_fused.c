@@ -48,10 +48,9 @@ static Value *lower_bias_softmax(Builder *b, Site *s) {
     return reshape_like(b, EMIT_WITH(b, "Softmax", ATTRS(INT_ATTR("axis", 2)), EMIT(b, "Add", rows, bias)), x);
 }
 
-// The outputs `mean` and `scale`, the inverse deviation. They are computed apart, so that they go if nothing reads
-// them.
+// `mean` and `scale` are the places of the outputs for the mean and the inverse deviation.
 static void give_statistics(Builder *b, Site *s, Value *x, int64_t axis, bool is_centred, size_t mean, size_t scale) {
-    if (!has_output(s, mean) && !has_output(s, scale))
+    if (!needs_output(b, mean) && !needs_output(b, scale))
         return;
     Ints axes = axis_range(b, axis, axis < 0 ? 0 : rank_of(b, x));
     x = as_real(b, x);
@@ -123,7 +122,7 @@ static Value *lower_embed_layer_normalization(Builder *b, Site *s) {
     Value *sum = EMIT(b, "Add", embedded(b, s, WORDS, WORD_IDS), positions);
     if (has_input(s, SEGMENT_IDS))
         sum = EMIT(b, "Add", sum, embedded(b, s, SEGMENTS, SEGMENT_IDS));
-    if (has_output(s, 1))
+    if (needs_output(b, 1))
         give(b, 1, unmasked_tokens(b, s));
     give_result(b, 2, sum);
     return normalized(b, s, sum, true, GAMMA);

@@ -7,7 +7,7 @@ Value *real_input(Builder *b, size_t index) {
 }
 
 void give_result(Builder *b, size_t index, Value *value) {
-    if (!has_output(b->site, index))
+    if (!needs_output(b, index))
         return;
     Element element = output_element(b->site, index);
     give(b, index, element ? cast_to(b, value, element) : value);

@@ -5,7 +5,7 @@
 
 // An input as float, unless it is a double. NULL if it is left out.
 Value *real_input(Builder *b, size_t index);
-// Gives an output in its own type, if the node has it.
+// Gives an output in its own type, if it is needed.
 void give_result(Builder *b, size_t index, Value *value);
 // ONNX Runtime adds to its operators under one version. Refuses a node with more inputs than a lowering reads, or
 // with an attribute that is not among the words of `attributes`.
