@@ -66,21 +66,25 @@ static Value *positions_of(Builder *b, Site *s, const Step *step) {
     return EMIT(b, "Where", step->is_first, EMIT(b, "Add", index_at(b, list, 0), places), given);
 }
 
+// The angles are [batch, length, pairs]. What lies beyond those pairs in a head stays as it is.
+static Value *rotated(Builder *b, Value *heads, Value *cosines, Value *sines) {
+    Attribute order = INT_ATTR("interleaved", attr_int(b->site, "rotary_interleaved") == 1);
+    Dim size = dim_times(shape_dim(value_shape(b, cosines), 2), 2);
+    if (dim_same(size, shape_dim(value_shape(b, heads), 3)))
+        return EMIT_WITH(b, "RotaryEmbedding", ATTRS(order), heads, cosines, sines);
+    Value *end = times(b, sizes_of(b, cosines, 2, 3), 2), *front = EMIT(b, "Slice", heads, INTS(b, 0), end, INTS(b, 3));
+    front = EMIT_WITH(b, "RotaryEmbedding", ATTRS(order), front, cosines, sines);
+    return concat(b, 3, VALUES(front, EMIT(b, "Slice", heads, end, INTS(b, INT64_MAX), INTS(b, 3))));
+}
+
 static void rotate_heads(Builder *b, Site *s, Step *step) {
-    Dim rotated = dim_times(shape_dim(input_shape(s, COSINES), 1), 2);
-    if (dim_same(rotated, shape_dim(value_shape(b, step->heads[QUERY]), 3)))
-        rotated = dim_of(0);
-    else if (!dim_is_constant(rotated) || rotated.value < 1)
-        refuse(b, "%s does not tell how much of a head is rotated", input_label(s, COSINES));
-    Attributes attributes = ATTRS(INT_ATTR("interleaved", attr_int(s, "rotary_interleaved") == 1),
-                                  INT_ATTR("rotary_embedding_dim", rotated.value));
     Value *positions = positions_of(b, s, step), *angles[2];
     for (size_t i = 0; i < COUNT(angles); i++)
         angles[i] = as_real(b, gather_forward(b, input_value(s, COSINES + i), positions, 0));
-    step->heads[QUERY] = EMIT_WITH(b, "RotaryEmbedding", attributes, step->heads[QUERY], angles[0], angles[1]);
+    step->heads[QUERY] = rotated(b, step->heads[QUERY], angles[0], angles[1]);
     for (size_t i = 0; i < COUNT(angles) && step->keys != step->queries; i++)
         angles[i] = prefix_of(b, angles[i], 1, step->keys);
-    step->heads[KEY] = EMIT_WITH(b, "RotaryEmbedding", attributes, step->heads[KEY], angles[0], angles[1]);
+    step->heads[KEY] = rotated(b, step->heads[KEY], angles[0], angles[1]);
 }
 
 // Each head's cached tokens, then its new ones, then a token of zeros.
@@ -230,12 +234,12 @@ static Value *token_positions(Builder *b, Site *s) {
 static Value *angles_at(Builder *b, Site *s, size_t index, Value *positions) {
     Value *cache = input_value(s, index);
     Dim pairs = shape_dim(input_shape(s, index), 1);
-    int64_t rotated = attr_int(s, "rotary_embedding_dim") / 2;
+    int64_t stated = attr_int(s, "rotary_embedding_dim") / 2;
     // The runtime takes rows of the rotated size, however wide the cache is.
-    if (rotated && dim_proves(pairs, NOT_EQUAL, dim_of(rotated)))
+    if (stated && dim_proves(pairs, NOT_EQUAL, dim_of(stated)))
         return refuse(b, "ONNX Runtime misreads %s, which is wider than what is rotated", input_label(s, index));
-    if (rotated && !dim_is(pairs, rotated))
-        cache = EMIT(b, "Reshape", cache, INTS(b, -1, rotated));
+    if (stated && !dim_is(pairs, stated))
+        cache = EMIT(b, "Reshape", cache, INTS(b, -1, stated));
     return as_real(b, gather_forward(b, cache, positions, 0));
 }
 

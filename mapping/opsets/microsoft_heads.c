@@ -48,7 +48,7 @@ static Value *grouped_product(Builder *b, Value *x, Value *shared, int64_t group
         return EMIT(b, "MatMul", x, shared);
     int64_t count = attr_int(b->site, "num_heads");
     Value *length = sizes_of(b, x, 2, 3);
-    Value *rows = reshape(b, x, VALUES(INTS(b, 0, count / group), times(b, length, (double)group), INTS(b, 0)));
+    Value *rows = reshape(b, x, VALUES(INTS(b, 0, count / group), EMIT(b, "Mul", length, INTS(b, group)), INTS(b, 0)));
     return reshape(b, EMIT(b, "MatMul", rows, shared), VALUES(INTS(b, 0, count), length, INTS(b, 0)));
 }
 

@@ -123,8 +123,12 @@ def require_same_dialogues(case: Case, converted: Runner, noise: float) -> int:
                 break
             got = converted.run(feeds | caches[1])
             # What the runtime computes for padding comes from memory that it has not set.
-            require_close(f"logits after a prompt of {prompt}", got["logits"][is_token], want["logits"][is_token], noise)
-            caches = [{cache_input(k): v for k, v in side.items() if cache_input(k) in recorded} for side in (want, got)]
+            require_close(
+                f"logits after a prompt of {prompt}", got["logits"][is_token], want["logits"][is_token], noise
+            )
+            caches = [
+                {cache_input(k): v for k, v in side.items() if cache_input(k) in recorded} for side in (want, got)
+            ]
             compared += 1
     return compared
 

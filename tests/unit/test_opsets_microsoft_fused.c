@@ -18,7 +18,7 @@ static const Lowering rows[] = {
      "Mul(x, 1.702) Sigmoid(_) Mul(x, _)"},
     {"QuickGelu as SiLU", AT(17) "(float[n,3] x) => (y) { y = com.microsoft.QuickGelu<alpha = 1.0>(x) }",
      "Sigmoid(x) Mul(x, _)"},
-    {"BiasSplitGelu", AT(20) "(float[n,2,6] x, float[6] c) => (y) { y = com.microsoft.BiasSplitGelu(x, c) }",
+    {"BiasSplitGelu", AT(20) "(float[n,2,8] x, float[8] c) => (y) { y = com.microsoft.BiasSplitGelu(x, c) }",
      "Add(x, c) Split<axis=2, num_outputs=2>(_) Gelu(_) Mul(_, _)"},
     {"BiasAdd", AT(17) "(float[n,2,6] x, float[6] c, float[n,2,6] r) => (y) { y = com.microsoft.BiasAdd(x, c, r) }",
      "Add(x, c) Add(_, r)"},

@@ -52,7 +52,7 @@ static const Lowering rows[] = {
                 ", do_rotary = 1, rotary_interleaved = 1") "(q, \"\", \"\", pk, pk, last, total, cos, sin) }",
      "* Slice(_, [0], [16], [3])" PLAIN},
     {"angles of an unknown width", PROMPT(", float[9,n] cos", CALL(", do_rotary = 1", ", cos, cos")),
-     "refused: how much of a head is rotated"},
+     "* Slice(_, _, [9.22337e+18], [3]) Concat<axis=3>(_, _)" PLAIN},
     {"positions of a prompt", PROMPT(ANGLES ", int64[2,5] p", CALL(", do_rotary = 1", ", cos, sin, p")),
      "* Where(*, _, p)" PLAIN},
     {"positions of later tokens", LATER_PROMPT(ANGLES ", int64[1,3] p", "", CALL(", do_rotary = 1", ", cos, sin, p")),
@@ -81,8 +81,8 @@ static const Lowering rows[] = {
     {"grouped heads in bfloat16", STEP(21, "bfloat16", 1, 1, 4, "4", 5, "", "", CALL("", "")),
      "Cast<to=1>(q) * Cast<to=16>(_)"},
     {"normalized queries and keys",
-     STEP(23, "float", 1, 1, 4, "4", 5, ", float[16] g, float[16] h", "",
-          CALL(", qk_norm_epsilon = 0.5", NO_ANGLES ", \"\", \"\", \"\", \"\", g, h")),
+     STEP(23, "float", 1, 1, 4, "4", 5, ", float[16] g, float[16] h" ANGLES, "",
+          CALL(", qk_norm_epsilon = 0.5, do_rotary = 1", ", cos, sin, \"\", \"\", \"\", \"\", \"\", g, h")),
      "* RMSNormalization<epsilon=0.5>(_, g) RMSNormalization<epsilon=0.5>(_, h)" PLAIN},
     // Of 8 tokens, a cache of 4 with a window of 3 holds the last 4. The ninth pushes two of them out.
     {"a sliding cache",
@@ -118,6 +118,8 @@ static const Lowering rows[] = {
      AT(17) "(float[2,3,8] x, int64[2,3] p, float[9,4] cos, float[9,4] sin) => (y) { " ROTARY(
          "<num_heads = 1, rotary_embedding_dim = 4>"),
      "refused: wider than what is rotated"},
+    {"an input of a later release", DECODING("", CALL("", NO_ANGLES NO_ANGLES NO_ANGLES ", k")),
+     "refused: its input 'k'"},
     {"an attribute of a later release", DECODING("", CALL(", novelty = 1", "")), "refused: 'novelty'"},
 };
 
