@@ -25,7 +25,7 @@ UNIT_TESTS = Path(__file__).resolve().parents[1] / "unit"
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
 # Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
-LEAST_VERIFIED = 540
+LEAST_VERIFIED = 641
 # Rows whose source ONNX Runtime computes against the specification, so that onnx.reference gives the truth.
 RUNTIME_FAULTS = {
     "capped scores": "it gives the scores from before softcap",
