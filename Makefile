@@ -51,6 +51,14 @@ $(BUILD)/page.inc: cli/report/page/head.html cli/report/page/page.js cli/report/
 
 $(BUILD)/cli/report/html.o: $(BUILD)/page.inc
 
+TARGET_FILES := $(sort $(wildcard schemas/targets/*.json schemas/targets/*/*.json))
+$(BUILD)/targets.inc: $(TARGET_FILES) schemas/targets
+	@mkdir -p $(@D)
+	@for file in $(TARGET_FILES); do name=$${file#schemas/targets/}; printf '{"%s",\n' "$${name%.json}"; \
+		sed 's/^ *//; s/[\\"]/\\&/g; s/.*/"&"/' $$file; echo '},'; done >$@
+
+$(BUILD)/onnx/config/builtin_targets.o: $(BUILD)/targets.inc
+
 $(BUILD)/%.o: %.c | $(BUILD)/onnx.pb-c.h
 	@echo "CC $<"
 	@mkdir -p $(@D)

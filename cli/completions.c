@@ -1,6 +1,7 @@
 // Shell completions, made from the tables of commands and flags.
 #include "cli/run.h"
 #include "mapping/mapping.h"
+#include "onnx/config/builtin_targets.h"
 
 static const char *spaced(Arena *arena, Names names) {
     Buffer out = {.arena = arena};

@@ -5,6 +5,7 @@
 #include "onnx/proto/external.h"
 #include "onnx/proto/import.h"
 #include "onnx/repair/outlook.h"
+#include "onnx/target/check.h"
 
 static void fail_access(Job *job, const char *message) {
     job->unusable = true;

@@ -1,4 +1,5 @@
 #include "cli/settings.h"
+#include "onnx/config/builtin_targets.h"
 
 #include "mapping/mapping.h"
 #include "onnx/base/path.h"

@@ -1,12 +1,15 @@
 #include "cli/run.h"
+#include "onnx/config/builtin_targets.h"
+#include "onnx/target/check.h"
 
 // The built-in ones, then the user's.
 static Targets all_targets(Arena *arena, const Settings *settings) {
     Targets targets = {0};
-    EACH (release, releases)
-        PUSH(arena, targets, builtin_target(arena, release->name));
+    Names names = builtin_target_names(arena);
+    EACH (name, names)
+        PUSH(arena, targets, builtin_target(arena, *name));
     EACH (target, settings->targets)
-        if (!(*target)->release || (*target)->source != (*target)->release->name)
+        if (!(*target)->is_builtin)
             PUSH(arena, targets, *target);
     return targets;
 }
@@ -18,10 +21,19 @@ static const char *range_text(Arena *arena, const Target *target, const char *do
                                : text(arena, "%d", (int)range->highest);
 }
 
+static const char *basis_text(Arena *arena, const Target *target) {
+    if (!target->is_builtin)
+        return "";
+    return target->documented_in ? text(arena, "documented, not measured: %s", target->documented_in)
+                                 : text(arena, "measured on %s", target->measured_on);
+}
+
 static cJSON *target_json(const Target *target) {
     cJSON *object = cJSON_CreateObject(), *opsets = cJSON_CreateObject();
     add_string(object, "name", target->name);
-    add_string(object, "measured_on", target->release ? target->release->measured_on : NULL);
+    add_string(object, "measured_on", target->measured_on);
+    add_string(object, "documented_in", target->documented_in);
+    add_string(object, "falls_back_to", target->fallback ? target->fallback->name : NULL);
     if (target->ir_version)
         add_integer(object, "max_ir_version", target->ir_version);
     EACH (range, target->opsets) {
@@ -38,11 +50,10 @@ static void list_targets(Run *run) {
     Arena *arena = &run->arena;
     Targets targets = all_targets(arena, settings_for(&run->settings, NULL));
     Grid grid = {.arena = arena, .columns = 5};
-    ROW(&grid, "TARGET", "IR VERSION", ONNX_DOMAIN, ML_DOMAIN, "MEASURED ON");
+    ROW(&grid, "TARGET", "IR VERSION", ONNX_DOMAIN, ML_DOMAIN, "BASIS");
     EACH (target, targets)
         ROW(&grid, (*target)->name, (*target)->ir_version ? text(arena, "%d", (*target)->ir_version) : "any",
-            range_text(arena, *target, ONNX_DOMAIN), range_text(arena, *target, ML_DOMAIN),
-            (*target)->release ? (*target)->release->measured_on : "");
+            range_text(arena, *target, ONNX_DOMAIN), range_text(arena, *target, ML_DOMAIN), basis_text(arena, *target));
     report_begin(&run->report);
     EACH (sink, run->report.sinks) {
         if (!is_json(sink)) {
@@ -61,9 +72,12 @@ static void judge_targets(Job *job) {
     EACH (target, targets) {
         Findings findings = {0};
         check_target(*target, job->analysis, &findings);
-        Verdict verdict = {(*target)->name};
-        EACH (finding, findings.list)
-            PUSH(&job->arena, verdict.reasons, text(&job->arena, "%s", finding->message));
+        Verdict verdict = {(*target)->name, (*target)->is_builtin ? runtime_of(&job->arena, (*target)->name) : NULL,
+                           (*target)->is_builtin && (*target)->documented_in};
+        EACH (finding, findings.list) {
+            Names *list = finding_severity(finding) == SEVERITY_ERROR ? &verdict.reasons : &verdict.caveats;
+            PUSH(&job->arena, *list, text(&job->arena, "%s", finding->message));
+        }
         PUSH(&job->arena, job->verdicts, verdict);
         findings_free(&findings);
     }

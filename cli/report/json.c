@@ -90,6 +90,8 @@ static void write_verdicts(Sink *sink, const Job *job) {
         add_string(object, "name", verdict->target);
         cJSON_AddBoolToObject(object, "loads", !verdict->reasons.count);
         add_item(object, "reasons", json_strings(verdict->reasons));
+        if (verdict->caveats.count)
+            add_item(object, "caveats", json_strings(verdict->caveats));
         json_put(sink, NULL, object);
     }
     json_close(sink);

@@ -11,7 +11,9 @@
 // Whether a target loads a model: it does if there are no reasons.
 typedef struct {
     const char *target;
-    Names reasons;
+    const char *runtime; // A built-in target's name without its version, or NULL.
+    bool is_documented;  // And not measured.
+    Names reasons, caveats;
 } Verdict;
 
 // One model, and what was done with it. A step that was not taken leaves NULL.

@@ -2,6 +2,7 @@
 #include "cli/report/report.h"
 
 #include "cli/report/fold.h"
+#include "cli/report/verdicts.h"
 #include "onnx/proto/metadata.h"
 
 static const Style severity_styles[SEVERITY_COUNT] = {RED, YELLOW, CYAN};
@@ -73,22 +74,6 @@ static void print_conversion(Sink *sink, const Options *options, Job *job) {
         print_simplified(sink, &job->arena, conversion->simplified);
     if (conversion->precision)
         print_precision(sink, &job->arena, conversion->precision);
-}
-
-static void print_verdicts(Sink *sink, Job *job) {
-    Grid grid = {.arena = &job->arena, .columns = 3};
-    EACH (verdict, job->verdicts) {
-        ROW(&grid, verdict->target, verdict->reasons.count ? "no" : "loads");
-        for (size_t i = 0; i < verdict->reasons.count; i++) {
-            if (i)
-                ROW(&grid, "");
-            const char *reason = without_target_name(verdict->target, verdict->reasons.items[i]);
-            grid.cells.items[grid.cells.count - 1] = printable(&job->arena, reason);
-        }
-    }
-    if (job->verdicts.count)
-        styled_line(sink, BOLD, "%s", job->path);
-    print_grid(sink, 2, &grid);
 }
 
 static void write_job(Sink *sink, const Report *report, Job *job) {

@@ -73,6 +73,13 @@ enum {
     // Bytes of an operator, target or configuration file, and of one formula in it.
     MAX_JSON_BYTES = 4 << 20,
     MAX_FORMULA_BYTES = 200,
+    // Bytes of one condition of a target. Parsing and evaluating recurse once for each level of it.
+    MAX_CONDITION_BYTES = 1000,
+    // Elements of a list or tensor that a condition reads. A longer one is not judged.
+    MAX_TESTED_ELEMENTS = 4096,
+    // Requirements that one condition gives for one node, and nodes that are followed to tell that a value is known.
+    MAX_CLAIM_NEEDS = 16,
+    MAX_CONSTANT_STEPS = 64,
     // Inputs, outputs or attributes that a user's operator names. Finding one by its name is linear.
     MAX_USER_FORMALS = 256,
     // Protobuf's own limit on one file, in bytes.

@@ -2,6 +2,7 @@
 #include "onnx/convert/pipeline.h"
 #include "onnx/proto/export.h"
 #include "onnx/proto/import.h"
+#include "onnx/target/check.h"
 
 typedef struct {
     bool (*is_wanted)(const Pipeline *);
@@ -20,6 +21,7 @@ static const Pass passes[] = {
     {wants_inlining, inline_calls},
     {wants_opsets, change_opsets},
     {wants_simplifying_again, simplify},
+    {wants_refitting, change_opsets},
     {wants_less_metadata, drop_metadata},
     {wants_fewer_imports, drop_unused_imports},
     {wants_ir_version, choose_ir_version},

@@ -1,6 +1,7 @@
-// The pass that chooses the opsets at which the targets really load a model.
+// The pass that chooses the opsets at which the targets really run a model, and simplifies it if there are none.
 #include "onnx/convert/opset_change.h"
 #include "onnx/convert/pipeline.h"
+#include "onnx/target/check.h"
 
 // How far a model goes from the first opset that works, only to have fewer nodes.
 enum { NEARBY_OPSETS = 2 };
@@ -25,7 +26,8 @@ static Opset nearest_in_range(const Model *model, OpsetRange range) {
 }
 
 typedef struct {
-    size_t refusals, nodes, workarounds;
+    RefusedList refused;
+    size_t nodes, workarounds;
 } Cost;
 
 static size_t count_nodes(const Graph *graph) {
@@ -43,32 +45,75 @@ static Cost cost_of(Rewriter *r, const Goal *goal) {
     // A function that blocks is copied later, which most often frees it.
     OpsetChange change = begin_opset_change(r, goal, true);
     change_all_nodes(&change);
-    Cost cost = {change.refused.count, count_nodes(r->model->graph), change.replacer->missing_kernels};
+    Cost cost = {change.refused, count_nodes(r->model->graph), change.replacer->missing_kernels};
     EACH (function, r->model->functions)
         cost.nodes += count_nodes((*function)->body);
     undo_opset_change(&change);
     return cost;
 }
 
+// Trying the few nodes that blocked before is far cheaper than trying all.
+static bool blocks_again(Rewriter *r, const Goal *goal, RefusedList refused) {
+    OpsetChange change = begin_opset_change(r, goal, true);
+    for (size_t i = 0; i < refused.count && change.refused.count == i; i++)
+        change_node(&change, refused.items[i].node);
+    undo_opset_change(&change);
+    return change.refused.count == refused.count;
+}
+
 // The highest opset is not always the best: a release may admit one and lack some of its kernels.
-static void choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
+// Tells whether every node converts at the chosen one.
+static bool choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
     OpsetRange range = common_range(goal, ONNX_DOMAIN);
-    Opset first = *chosen, best = first;
-    Cost least = {SIZE_MAX};
-    for (int64_t distance = 0; distance <= 2 * (range.highest - range.lowest); distance++) {
+    Opset first = *chosen = nearest_in_range(r->model, range), best = first;
+    Cost least = cost_of(r, goal);
+    for (int64_t distance = 1; distance <= 2 * (range.highest - range.lowest); distance++) {
+        if (!least.refused.count && (!least.workarounds || distance > 2 * NEARBY_OPSETS))
+            break;
         chosen->version = first.version + (distance % 2 ? -(distance + 1) / 2 : distance / 2);
-        if (chosen->version < range.lowest || chosen->version > range.highest)
+        if (chosen->version < range.lowest || chosen->version > range.highest ||
+            (least.refused.count && distance > 2 * NEARBY_OPSETS && blocks_again(r, goal, least.refused)))
             continue;
         Cost cost = cost_of(r, goal);
-        if (cost.refusals < least.refusals ||
-            (cost.refusals == least.refusals && !cost.refusals && cost.nodes < least.nodes)) {
+        if (cost.refused.count < least.refused.count || (!cost.refused.count && cost.nodes < least.nodes)) {
             least = cost;
             best = *chosen;
         }
-        if (!least.refusals && (!least.workarounds || distance >= 2 * NEARBY_OPSETS))
-            break;
     }
     *chosen = best;
+    return !least.refused.count;
+}
+
+// Whether a target has an error against the model that no rewrite of one node would end.
+static bool has_fault_beyond_nodes(Pipeline *p) {
+    Findings found = {0};
+    EACH (target, p->goal.targets)
+        check_target(*target, p->r->analysis, &found);
+    bool has_any = false;
+    EACH (finding, found.list) {
+        RuleId rule = finding->rule;
+        has_any |= finding_severity(finding) == SEVERITY_ERROR &&
+                   (rule == RULE_TARGET_RANK || rule == RULE_TARGET_DYNAMIC_SHAPE || rule == RULE_TARGET_BROADCAST ||
+                    rule == RULE_TARGET_BUDGET || (rule == RULE_TARGET_CONDITION && finding->location.value));
+    }
+    findings_free(&found);
+    return has_any;
+}
+
+// `chosen` is NULL if the user has named the opset.
+static bool converts_whole(Pipeline *p, Opset *chosen) {
+    return chosen ? choose_onnx_opset(p->r, &p->goal, chosen) : !cost_of(p->r, &p->goal).refused.count;
+}
+
+static void simplify_for_targets(Pipeline *p) {
+    record_change(p, NULL, "simplified the model, as the target would not take it otherwise");
+    p->goal.inline_functions = true;
+    if (wants_inlining(p))
+        inline_calls(p);
+    settle(p->r);
+    if (!has_errors(p->findings))
+        simplify(p);
+    settle(p->r);
 }
 
 bool wants_targets(const Pipeline *p) {
@@ -84,8 +129,21 @@ void aim_at_targets(Pipeline *p) {
         PUSH(p->arena, goal->opsets, *opset);
     if (!find_opset(given, ML_DOMAIN) && find_opset(p->model->opsets, ML_DOMAIN))
         PUSH(p->arena, goal->opsets, nearest_in_range(p->model, common_range(goal, ML_DOMAIN)));
+    Opset *chosen = NULL;
     if (!find_opset(given, ONNX_DOMAIN)) {
-        PUSH(p->arena, goal->opsets, nearest_in_range(p->model, common_range(goal, ONNX_DOMAIN)));
-        choose_onnx_opset(p->r, goal, &goal->opsets.items[goal->opsets.count - 1]);
+        PUSH(p->arena, goal->opsets, (Opset){ONNX_DOMAIN});
+        chosen = &goal->opsets.items[goal->opsets.count - 1];
     }
+    bool fits = converts_whole(p, chosen);
+    // A change of precision may still end what blocks, and must see the nodes that the user has named.
+    if (goal->simplify || goal->precision || (fits && !has_fault_beyond_nodes(p)))
+        return;
+    simplify_for_targets(p);
+    if (!has_errors(p->findings))
+        converts_whole(p, chosen);
+}
+
+// A pattern knows nothing of the nodes that read its result, whose conditions it may break.
+bool wants_refitting(const Pipeline *p) {
+    return wants_targets(p) && p->conversion->simplified;
 }

@@ -3,6 +3,17 @@
 #include "onnx/rewrite/calls.h"
 #include "onnx/rewrite/declare.h"
 #include "onnx/rewrite/imports.h"
+#include "onnx/target/judge.h"
+
+static bool refuses_a_call(const Pipeline *p, Target *target) {
+    for (size_t i = 0; i < p->model->graphs.count && target->restrictions[OF_CALLS].count; i++)
+        EACH (node, p->model->graphs.items[i]->nodes) {
+            Site s = site_of(p->r->analysis, *node);
+            if ((*node)->callee && !target_runs(target, &s, 1))
+                return true;
+        }
+    return false;
+}
 
 // Functions came with IR version 8, and more of their parts later. Before opset 9, they cannot hold integer constants.
 bool wants_inlining(const Pipeline *p) {
@@ -12,7 +23,7 @@ bool wants_inlining(const Pipeline *p) {
     bool wants =
         goal->inline_functions || (opset && opset->version < 9) || (goal->ir_version && goal->ir_version < needed);
     EACH (target, goal->targets)
-        wants |= (*target)->ir_version && (*target)->ir_version < needed;
+        wants |= ((*target)->ir_version && (*target)->ir_version < needed) || refuses_a_call(p, *target);
     // A call is spared by its name, so it must still be there when the precision changes.
     bool waits = goal->kept_precision.count && !p->conversion->precision;
     return wants && !waits && p->model->functions.count;

@@ -28,6 +28,7 @@ void set_input_shapes(Pipeline *p);
 // for_targets.c
 bool wants_targets(const Pipeline *p);
 void aim_at_targets(Pipeline *p);
+bool wants_refitting(const Pipeline *p);
 // inline.c
 bool wants_inlining(const Pipeline *p);
 void inline_calls(Pipeline *p);

@@ -5,6 +5,7 @@
 #include "onnx/precision/outlook.h"
 #include "onnx/precision/types.h"
 #include "onnx/rewrite/imports.h"
+#include "onnx/target/judge.h"
 #include "onnx/target/kernels.h"
 
 static Type goal_type(Plan *plan, const Value *value) {
@@ -147,7 +148,8 @@ static bool runs_natively(const Plan *plan, Target *target, const Site *s) {
 static bool suits(const Plan *plan, Target *target, const Site *s, bool ran_before) {
     if (runs_natively(plan, target, s))
         return true;
-    bool has_goal = target->dtypes ? target->dtypes & ELEMENT_BIT(plan->request->goal) : !narrows(plan->request);
+    ElementSet dtypes = target_dtypes(target);
+    bool has_goal = dtypes ? dtypes & ELEMENT_BIT(plan->request->goal) : !narrows(plan->request);
     return !ran_before && has_goal;
 }
 

@@ -79,6 +79,9 @@ typedef struct {
 // For a row's `patterns`. They are tried in this order.
 #define PATTERNS(...) ((const Pattern[]){__VA_ARGS__, {0}})
 
+// For a row's `workarounds`. They are tried in this order, and the first that the targets take is kept.
+#define WORKAROUNDS(...) ((const Adapter[]){__VA_ARGS__, NULL})
+
 typedef enum { ONWARD, ONE_VERSION } ColumnSpan;
 
 // A row holds from its version until the next row of that operator, which states only the columns that change.

@@ -29,3 +29,14 @@ static const Kernel kernel_rows[] = {
 
 const Releases releases = {release_rows, COUNT(release_rows)};
 const Kernels kernels = {kernel_rows, COUNT(kernel_rows)};
+
+const char *release_number(const Release *release) {
+    return strrchr(release->name, '-') + 1;
+}
+
+const Release *usual_release(void) {
+    const Release *release = releases.items;
+    while (!same_text(release_number(release), "1.26"))
+        release++;
+    return release;
+}

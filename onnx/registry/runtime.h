@@ -30,3 +30,8 @@ typedef SPAN(Kernel) Kernels;
 // Oldest first.
 extern const Releases releases;
 extern const Kernels kernels;
+
+// "1.26".
+const char *release_number(const Release *release);
+// The release whose signatures the registry has. Where no target is given, rewrites keep to its kernels.
+const Release *usual_release(void);

@@ -136,7 +136,8 @@ static Value *folded(Builder *b, const Node *node) {
             return NULL;
         values[i] = contents->ints ? contents->ints[i] : contents->dims[i].value;
     }
-    return const_integers(b, element, static_dims(fact->type.shape, dims), values);
+    Value *constant = const_integers(b, element, static_dims(fact->type.shape, dims), values);
+    return constant && targets_take(b->replacer, constant) ? constant : NULL;
 }
 
 // A lowering's last node often knows less of its result than the node that it stands for.
@@ -170,6 +171,7 @@ static const Refusal *refusal_of_part(Arena *arena, const Node *part, const Refu
     Refusal whole = *refusal;
     whole.words = text(arena, "it would need %s, but %s", part->op_type, refusal->words);
     whole.names_need = true;
+    whole.is_circular = false;
     return new_refusal(arena, whole);
 }
 

@@ -7,6 +7,8 @@
 // It returns the value that stands for the node's first output, and names any others with `give`.
 // An adapter that cannot do so calls `refuse`; a pattern that does not apply just returns NULL.
 // A step (a row's `up` or `down`) may instead edit the draft of the node at the neighbouring version, and return NULL.
+// A workaround is written as a step to the node's own version, which is that of the model's new opset. It is tried
+// when a target refuses the node, and never asks why. If it gives nothing and edits nothing, it does not apply.
 #pragma once
 
 #include "onnx/check/site.h"
@@ -102,6 +104,8 @@ Value *named_constant(Builder *b, const char *stem, const Tensor *tensor);
 // A constant whose elements have at most 8 bits, with the same numbers in a wider type; NULL if `value` is anything
 // else. It is lazy: the wide elements are computed as the model is written.
 Value *widened_constant(Builder *b, const Value *value, Element element);
+// `value` as a stored constant, if it is one or can be computed from such; or else NULL.
+Value *computed_constant(Builder *b, Value *value);
 // `value` in that type: itself, a widened constant or a cast.
 Value *cast_to(Builder *b, Value *value, Element element);
 

@@ -25,12 +25,28 @@ bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value
 const Refusal *convert_by(Replacer *replacer, Node *node, Adapter adapter, Value **results);
 
 // step.c
+void start_draft(Builder *b, const OpVersion *next);
+bool is_default(const Site *s, const Attribute *attribute);
 // Whether a node is the same at the neighbouring version, as far as the signatures tell.
 bool carries_unchanged(const Site *s, const OpVersion *next);
 
 // widen.c
 // Computes the node in wider types that its version takes, where that is exact.
 bool emit_widened(Builder *b);
+// A workaround: each constant that the targets do not take is stored in a wider type, and cast back.
+Value *with_wider_constants(Builder *b, Site *s);
+
+// precompute.c has workarounds too. The small constants are no larger than those that they come from.
+Value *as_constants(Builder *b, Site *s);
+Value *as_small_constants(Builder *b, Site *s);
+Value *with_computed_inputs(Builder *b, Site *s);
+
+// work_around.c
+// These tell whether the targets take another form of the node. If not, nothing has changed.
+bool try_form(Replacer *replacer, Site *s, Adapter form, Value **results);
+bool work_around(Replacer *replacer, Site *s, const Refusal *refusal, Value **results);
+// Whether the node is part of a way around the same refusal, which therefore leads nowhere.
+bool is_in_detour(const Replacer *replacer, const Refusal *refusal);
 
 // Whether a node of the current replacement gives the value.
 static inline bool is_new_result(const Replacer *replacer, const Value *value) {

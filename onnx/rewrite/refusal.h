@@ -14,6 +14,7 @@ typedef struct {
     RefusalKind kind;
     const Operator *lacked; // What the target refused.
     bool names_need;        // The words say what else the node would need, so no outer step need say so.
+    bool is_circular;       // A workaround has met the very refusal that it was to avoid.
 } Refusal;
 
 static inline const Refusal *new_refusal(Arena *arena, Refusal refusal) {

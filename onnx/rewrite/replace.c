@@ -1,10 +1,10 @@
 #include "onnx/check/twins.h"
 #include "onnx/rewrite/building.h"
-#include "onnx/rewrite/imports.h"
 
 Replacer *new_replacer(Rewriter *r, Targets targets) {
-    Target *newest = builtin_target(r->arena, releases.items[releases.count - 1].name);
-    return COPY_ARRAY(r->arena, Replacer, (&(Replacer){r, targets, .newest_runtime = newest}), 1);
+    Target *usual = release_target(r->arena, usual_release());
+    return COPY_ARRAY(r->arena, Replacer,
+                      (&(Replacer){r, targets, .usual_runtime = usual, .budget = {MAX_FOLDED_ELEMENTS}}), 1);
 }
 
 // One attempt at a node.
@@ -41,11 +41,15 @@ static const Refusal *hand_over_outputs(Replacer *replacer, Value *const *result
         if (types_clash(&value_fact(b, output)->type, &value_fact(b, result)->type))
             refuse(b, "its output would become %s", type_text(b->arena, &value_fact(b, result)->type));
         bool is_new = is_new_result(replacer, result);
-        if (!is_new && may_bypass)
+        // A target may need to see that an operand is a constant.
+        bool bypasses = may_bypass || (replacer->targets.count && result->origin == FROM_INITIALIZER);
+        if (!is_new && bypasses)
             replace_uses(replacer->r, output, result);
         if (!is_new)
-            result = may_bypass && !output->uses ? NULL : emit_copy(b, result);
-        if (result)
+            result = bypasses && !output->uses ? NULL : emit_copy(b, result);
+        if (result && !is_new_result(replacer, result))
+            refuse(b, "its output would be a constant that no node may pass on");
+        else if (result)
             take_over(replacer->r, result, output);
     }
     return b->refusal;
@@ -85,14 +89,6 @@ const Refusal *bring_to_opset(Replacer *replacer, Node *node, const OpVersion *v
     begin(replacer, node, &attempt);
     SET(&replacer->r->journal, node->op, version);
     return finish(replacer, &attempt, convert_node(replacer, node, attempt.results), false);
-}
-
-bool runs_on_targets(const Replacer *replacer, const Node *node) {
-    Site s = site_of(replacer->r->analysis, node);
-    EACH (target, replacer->targets)
-        if (!target_runs(*target, &s, opset_for(replacer->r->model, node->graph, node->domain)))
-            return false;
-    return true;
 }
 
 const Refusal *replace_by_lowering(Replacer *replacer, Node *node) {

@@ -1,9 +1,10 @@
 // Replacing one node by what an adapter or a pattern builds. A replacement that fails leaves the graph as it was.
 #pragma once
 
+#include "onnx/evaluate/stored.h"
 #include "onnx/rewrite/builder.h"
 #include "onnx/rewrite/rewriter.h"
-#include "onnx/target/target.h"
+#include "onnx/target/judge.h"
 
 // A subgraph that is being built.
 typedef struct Region {
@@ -11,11 +12,18 @@ typedef struct Region {
     struct Region *outer;
 } Region;
 
+// A target's refusal that is being worked around.
+typedef struct Detour {
+    const char *words;
+    const struct Detour *outer;
+} Detour;
+
 // The replacing of one node of the model.
 typedef struct {
     Node *origin;
     const Node *ancestor; // The node whose name and metadata the new ones get: the origin, or one that feeds it.
     Region *region;       // The innermost that is open.
+    const Detour *detour; // The innermost.
     uint32_t first_value; // The id of the first value that was made for it.
     bool has_later_form;  // The node has a form that came after its opset, and that no new node may keep too early.
     bool stays;           // It is accepted as it is.
@@ -29,8 +37,10 @@ struct Replacer {
     bool trusts_calls;      // The types that vary between a function's calls are taken to suit any version.
     size_t missing_kernels; // How often a target lacked one.
     NodeList made;          // Every node that it has inserted, in order.
-    Target *newest_runtime;
+    Target *usual_runtime;
     Table constants; // By graph and contents.
+    Table computed;  // The tensors of values that were computed for a target.
+    FoldBudget budget;
     Replacing current;
     struct Simplifier *simplifier; // While it applies patterns.
     struct Follower *follower;     // While it follows an axis.
@@ -38,6 +48,7 @@ struct Replacer {
 
 Replacer *new_replacer(Rewriter *r, Targets targets);
 
+bool targets_take(const Replacer *replacer, const Value *constant);
 bool runs_on_targets(const Replacer *replacer, const Node *node);
 
 // These give NULL once the node, or its replacement, fits the opsets that its graph imports.

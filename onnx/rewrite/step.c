@@ -3,6 +3,14 @@
 
 #include <math.h>
 
+void start_draft(Builder *b, const OpVersion *next) {
+    b->next = next;
+    for (size_t i = 0; i < input_count(b->site); i++)
+        PUSH(b->arena, b->inputs, input_value(b->site, i));
+    EACH (attribute, b->site->node->attributes)
+        PUSH(b->arena, b->attributes, *attribute);
+}
+
 void set_input(Builder *b, size_t index, Value *value) {
     while (b->inputs.count <= index)
         PUSH(b->arena, b->inputs, NULL);
@@ -28,6 +36,11 @@ static bool same_value(Arena *arena, const Attribute *a, const Attribute *b) {
     if (a->type == ATTRIBUTE_INT || a->type == ATTRIBUTE_FLOAT)
         return a->type == ATTRIBUTE_INT ? a->i == b->i : a->f == b->f;
     return same_text(attribute_text(arena, a), attribute_text(arena, b));
+}
+
+bool is_default(const Site *s, const Attribute *attribute) {
+    const FormalAttribute *formal = formal_attribute(s->op->signature, attribute->name);
+    return formal && formal->has_default && same_value(s->arena, &formal->usual, attribute);
 }
 
 // Whether an attribute that the node leaves to its default must be stated for the next version.
@@ -75,14 +88,13 @@ static void carry_attribute(Builder *b, Attribute attribute) {
     const Signature *next = b->next->signature;
     if (formal_attribute(next, attribute.name) || starts_with(attribute.name, "__"))
         return;
-    const FormalAttribute *own = formal_attribute(b->site->op->signature, attribute.name);
     int position = formal_position(next->inputs, attribute.name);
     drop_attr(b, attribute.name);
     if (attribute.reference)
         refuse(b, "its attribute '%s' comes from the function's caller", attribute.name);
     else if (position >= 0)
         set_input(b, (size_t)position, constant_for(b, &attribute, &next->inputs.items[position]));
-    else if (!own || !own->has_default || !same_value(b->arena, &own->usual, &attribute))
+    else if (!is_default(b->site, &attribute))
         refuse(b, "%s=%s %s opset %d", attribute.name, attribute_text(b->arena, &attribute),
                b->next < b->site->op ? "came with" : "is gone in",
                (b->next < b->site->op ? b->site->op : b->next)->signature->since);

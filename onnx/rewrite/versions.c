@@ -49,7 +49,7 @@ static bool has_varying_types(const Node *node, const Site *s) {
 
 static const Refusal *refusal_of_targets(Replacer *replacer, const Site *s) {
     EACH (target, replacer->targets) {
-        TargetFault fault = operator_fault(*target, s, opset_of(s));
+        TargetFault fault = node_refusal(*target, s, opset_of(s));
         if (!fault.message)
             continue;
         replacer->missing_kernels++;
@@ -63,7 +63,7 @@ static const Refusal *refusal_of_targets(Replacer *replacer, const Site *s) {
 static bool trips_runtime(const Replacer *replacer, const Site *s) {
     if (replacer->targets.count || input_element(s, 0) != ELEMENT_FLOAT16)
         return false;
-    Target *runtime = replacer->newest_runtime;
+    Target *runtime = replacer->usual_runtime;
     const Kernel *exception = exception_for(runtime, s, (KernelQuery){runtime->release, opset_of(s)});
     return exception && !exception->attribute;
 }
@@ -82,7 +82,10 @@ static const Refusal *accept(Replacer *replacer, Node *node, Site *s, Value **re
     bool goes_down = s->op < node->op, with_rule = goes_down || replacer->current.has_later_form;
     const char *fault = s->op != node->op || with_rule ? node_fault(s->analysis, s->node, with_rule) : NULL;
     const Refusal *refusal = fault ? no_equal_form(s->arena, fault) : refusal_of_targets(replacer, s);
-    if ((refusal || trips_runtime(replacer, s)) && emit_widened(&b))
+    if (refusal && !fault && is_in_detour(replacer, refusal))
+        return new_refusal(s->arena, (Refusal){refusal->words, refusal->kind, refusal->lacked, .is_circular = true});
+    if (refusal && !fault ? work_around(replacer, s, refusal, results)
+                          : (refusal || trips_runtime(replacer, s)) && emit_widened(&b))
         return NULL;
     if (refusal)
         return refusal;
@@ -105,11 +108,7 @@ static bool take_step(Builder *b, const OpVersion *next) {
     bool unchanged = carries_unchanged(s, next);
     if (!adapter && unchanged)
         return false;
-    b->next = next;
-    for (size_t i = 0; i < input_count(s); i++)
-        PUSH(b->arena, b->inputs, input_value(s, i));
-    EACH (attribute, s->node->attributes)
-        PUSH(b->arena, b->attributes, *attribute);
+    start_draft(b, next);
     if (adapter)
         run_adapter(b, adapter);
     bool is_drafted = !b->refusal && !b->stepped && (!has_output(s, 0) || !b->results[0]);
@@ -146,6 +145,14 @@ bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value
     return true;
 }
 
+static const Refusal *end_trial(Rewriter *r, Trial trial, const Refusal *refusal) {
+    if (refusal)
+        undo_trial(&r->journal, trial);
+    else
+        keep_trial(&r->journal);
+    return refusal;
+}
+
 static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results) {
     Rewriter *r = replacer->r;
     const Operator *op = node->op->operator_;
@@ -156,12 +163,12 @@ static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results)
     if (goal->signature->deprecated && goal < node->op)
         return no_equal_form(r->arena, text(r->arena, "its form of opset %d is deprecated", goal->signature->since));
     Trial trial = begin_trial(&r->journal);
-    const Refusal *refusal = convert_by_steps(replacer, node, goal, results);
-    if (refusal)
-        undo_trial(&r->journal, trial);
-    else
-        keep_trial(&r->journal);
-    return refusal;
+    return end_trial(r, trial, convert_by_steps(replacer, node, goal, results));
+}
+
+static const Refusal *try_lowering(Replacer *replacer, Node *node, Value **results) {
+    Trial trial = begin_trial(&replacer->r->journal);
+    return end_trial(replacer->r, trial, convert_by(replacer, node, node->op->row.lower, results));
 }
 
 // A lowering explains its failure by what older opsets lack, which is not the cause where a target refused the node.
@@ -182,9 +189,13 @@ const Refusal *convert_node(Replacer *replacer, Node *node, Value **results) {
         return no_equal_form(replacer->r->arena, "its older forms are defined by one another");
     replacer->current.depth++;
     const Refusal *refusal = try_steps(replacer, node, results);
-    if (refusal && node->op->row.lower) {
-        const Refusal *of_lowering = convert_by(replacer, node, node->op->row.lower, results);
+    if (refusal && !refusal->is_circular && node->op->row.lower) {
+        const Refusal *of_lowering = try_lowering(replacer, node, results);
         refusal = of_lowering ? reason_to_tell(replacer, refusal, of_lowering) : NULL;
+    }
+    if (refusal && !refusal->is_circular && replacer->targets.count) {
+        Site s = site_of(replacer->r->analysis, node);
+        refusal = try_form(replacer, &s, as_constants, results) ? NULL : refusal;
     }
     replacer->current.depth--;
     return refusal;

@@ -1,4 +1,5 @@
 // Computing a node in a wider type, where its own is one that the operator's older version lacks.
+#include "onnx/check/constants.h"
 #include "onnx/rewrite/building.h"
 
 // `to` holds every number of `from`. A row's `widening` says which of these keep its results.
@@ -83,4 +84,34 @@ bool emit_widened(Builder *b) {
             b->refusal = NULL;
         }
     return false;
+}
+
+// NULL if the targets take it in no wider type.
+static Value *restored(Builder *b, size_t index) {
+    Value *constant = input_value(b->site, index);
+    Element own = value_element(b, constant);
+    Journal *journal = &b->replacer->r->journal;
+    for (size_t row = 0; row < COUNT(carriers); row++) {
+        if (!(carriers[row].from & ELEMENT_BIT(own)) || (own == ELEMENT_INT64 && !fits_a_double(b->site, index)))
+            continue;
+        Trial trial = begin_trial(journal);
+        Value *back = cast_to(b, cast_to(b, constant, carriers[row].to), own);
+        if (!b->refusal) {
+            keep_trial(journal);
+            return back;
+        }
+        undo_trial(journal, trial);
+        b->refusal = NULL;
+    }
+    return NULL;
+}
+
+Value *with_wider_constants(Builder *b, Site *s) {
+    for (size_t i = 0; i < input_count(s); i++) {
+        const Value *input = input_value(s, i);
+        Value *back = input && is_stored_constant(input) && !targets_take(b->replacer, input) ? restored(b, i) : NULL;
+        if (back)
+            set_input(b, i, back);
+    }
+    return NULL;
 }

@@ -2,7 +2,7 @@
 #include "onnx/check/facts.h"
 #include "onnx/check/infer.h"
 #include "onnx/check/twins.h"
-#include "onnx/evaluate/stored.h"
+#include "onnx/evaluate/compute.h"
 #include "onnx/proto/tensors.h"
 #include "onnx/simplify/growth.h"
 #include "onnx/simplify/pattern.h"
@@ -33,6 +33,9 @@ static bool replace_by_tensors(Simplifier *sim, Site *s, const Tensor *const *te
         make_result_constant(r, output, tensors[i]);
         *fact_slot(s->analysis, output) = fact;
     }
+    for (size_t i = 0; i < output_count(s); i++)
+        if (has_output(s, i) && !targets_take(sim->replacer, has_stand_in ? stand_ins[i] : node->outputs.items[i]))
+            return false;
     if (has_stand_in)
         return replace_by_values(sim->replacer, node, stand_ins);
     erase_node(r, node);
@@ -49,43 +52,11 @@ static bool store_constant(Simplifier *sim, Site *s) {
     return tensor && replace_by_tensors(sim, s, &tensor);
 }
 
-// Runtimes read a short list while they load the graph, and so need it inside the model.
-static const Tensor *viewed(const Site *s, const Tensor *source) {
-    int64_t sizes[MAX_RANK];
-    Ints dims = static_dims(output_shape(s, 0), sizes);
-    Bytes raw;
-    if (!source || element_count(dims) != tensor_count(source))
-        return NULL;
-    if (source->is_external && !is_weight(source) && tensor_raw(s->arena, document_of(s), source, &raw))
-        return new_tensor(document_of(s), source->element, dims, raw);
-    return reshaped_tensor(document_of(s), source, dims);
-}
-
-// What comes of weights that lay outside the model goes there too.
 static bool evaluate(Simplifier *sim, Site *s, const Tensor **results) {
     const Tensor **inputs = NEW_ARRAY(&sim->round.arena, const Tensor *, input_count(s));
-    bool is_external = false;
-    for (size_t i = 0; i < input_count(s); i++) {
+    for (size_t i = 0; i < input_count(s); i++)
         inputs[i] = constant_tensor(s->analysis, s->node->inputs.items[i]);
-        is_external |= inputs[i] && inputs[i]->is_external;
-    }
-    if (has_trait(s->op, VIEW) && output_count(s) == 1)
-        return (results[0] = viewed(s, inputs[0]));
-    if (!fold_stored(s, inputs, results, &sim->budget))
-        return false;
-    for (size_t i = 0; i < output_count(s) && is_external; i++)
-        if (results[i] && is_weight(results[i]))
-            results[i] = external_tensor(document_of(s), results[i]);
-    return true;
-}
-
-// Inference takes n/n for 1, which is good enough for sizes; but as a float it is NaN for an empty input.
-static bool has_constant_contents(const Fact *fact) {
-    const Contents *contents = element_is_float(fact->type.element) ? NULL : fact->contents;
-    for (size_t i = 0; contents && contents->dims && i < contents->count; i++)
-        if (!dim_is_constant(contents->dims[i]))
-            return false;
-    return contents && contents->count;
+    return compute_outputs(s, inputs, results, &sim->budget);
 }
 
 static bool read_contents(const Site *s, const Tensor **results) {

@@ -1,7 +1,6 @@
 #include "onnx/simplify/growth.h"
 
-#include "onnx/check/twins.h"
-#include "onnx/evaluate/stored.h"
+#include "onnx/evaluate/compute.h"
 #include "onnx/simplify/pattern.h"
 
 enum {
@@ -30,25 +29,6 @@ bool has_constant_inputs(const Site *s) {
         if (has_input(s, i) && !constant_tensor(s->analysis, s->node->inputs.items[i]))
             return false;
     return true;
-}
-
-int64_t result_bytes(const Site *s) {
-    int64_t total = 0;
-    for (size_t i = 0; i < output_count(s); i++) {
-        const Type *type = &output_fact(s, i)->type;
-        if (!has_output(s, i))
-            continue;
-        Dim count = shape_is_static(type->shape) ? shape_elements(type->shape) : UNKNOWN_DIM;
-        if (type->kind != TYPE_TENSOR || !type->element || !dim_is_constant(count) ||
-            count.value > MAX_PLANNED_VALUE_BYTES || total > MAX_PLANNED_VALUE_BYTES)
-            return -1;
-        total += (count.value * element_info(type->element)->bits + 7) / 8;
-    }
-    return total;
-}
-
-bool has_evaluator(const Site *s) {
-    return has_trait(s->op, PURE) && !is_copy(s->node) && (s->op->row.fold || has_trait(s->op, VIEW));
 }
 
 // Whether all of a weight's readers will be folded, and leave no more than it has: as when they slice it.

@@ -1,19 +1,11 @@
 // What patterns are written with, besides the builder.
 #pragma once
 
+#include "onnx/check/constants.h"
 #include "onnx/rewrite/builder.h"
 
 // The name and the summary of patterns that many operators have.
 #define REMOVE_NO_OPS "remove-no-ops", "removes nodes that are proven to change nothing"
-
-// The elements of an initializer that no caller can replace, or of a Constant node. NULL for any other value.
-static inline const Tensor *constant_tensor(const Analysis *analysis, const Value *value) {
-    if (!value || value->is_sparse)
-        return NULL;
-    if (value->producer && has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)))
-        return fact_of(analysis, value)->tensor;
-    return value->origin == FROM_INITIALIZER ? value->tensor : NULL;
-}
 
 // Whether all its elements are one number.
 bool is_uniform_tensor(const Builder *b, const Tensor *tensor, double *number);

@@ -26,7 +26,7 @@ void close_simplifier(Simplifier *sim) {
 
 static bool runs_in_runtime(const Simplifier *sim, const Node *node) {
     Site s = site_of(sim->r->analysis, node);
-    return target_runs(sim->replacer->newest_runtime, &s, opset_for(sim->r->model, node->graph, node->domain));
+    return target_runs(sim->replacer->usual_runtime, &s, opset_for(sim->r->model, node->graph, node->domain));
 }
 
 // The specification allows many types for which no runtime has a kernel.

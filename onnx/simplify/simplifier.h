@@ -1,7 +1,7 @@
 // The state of simplifying, shared by the files of this folder.
 #pragma once
 
-#include "onnx/evaluate/stored.h"
+#include "onnx/evaluate/compute.h"
 #include "onnx/simplify/simplify.h"
 
 // What a round knows of the nodes that it has passed. An entry may be erased since, or lie in another scope.
@@ -82,10 +82,6 @@ static inline bool is_in_reach(const Value *value, const Graph *graph) {
     while (graph != value->graph && graph->owner && graph->owner->op && same_text(graph->owner->domain, ONNX_DOMAIN))
         graph = graph->owner->graph;
     return graph == value->graph && !value->is_erased;
-}
-
-static inline bool is_weight(const Tensor *tensor) {
-    return tensor_count(tensor) > MAX_CARRIED_ELEMENTS;
 }
 
 static inline bool is_graph_output(const Simplifier *sim, const Value *value) {

@@ -1,7 +1,11 @@
-// Holding a whole model to a target.
+#include "onnx/target/check.h"
+
+#include "onnx/check/constants.h"
 #include "onnx/proto/metadata.h"
 #include "onnx/target/budgets.h"
-#include "onnx/target/target.h"
+#include "onnx/target/judge.h"
+#include "onnx/target/pieces.h"
+#include "onnx/target/restrictions.h"
 
 #include <inttypes.h>
 
@@ -12,7 +16,10 @@ typedef struct {
     LIST(Finding) found;
     Table by_cause; // Positions in `found`, counted from 1.
     Table refused_domains;
-    bool *visited; // By function id.
+    Table required;
+    TargetFaults faults;       // Of the node or value in hand.
+    bool *visited;             // By function id.
+    bool *is_left, *is_folded; // By node id, for a target with a fallback. See count_pieces.
 } Audit;
 
 // Findings with the same `cause` are told as one, with a count.
@@ -22,7 +29,8 @@ static void tell(Audit *audit, const char *cause, TargetFault fault, const Node 
         audit->found.items[**position - 1].count++;
         return;
     }
-    Location location = node ? node_location(audit->arena, node) : (Location){value ? "" : NULL};
+    Location location =
+        node ? node_location(audit->arena, node) : (Location){value ? graph_path(audit->arena, value->graph) : NULL};
     location.value = value ? value->name : NULL;
     PUSH(audit->arena, audit->found, (Finding){fault.rule, false, fault.message, fault.help, location, 1});
     *position = COPY_ARRAY(audit->arena, size_t, &audit->found.count, 1);
@@ -130,21 +138,75 @@ static void check_broadcasting(Audit *audit, const Site *s) {
         }
 }
 
+// Many runtimes take no empty tensor, and few users need to hear of it.
+static bool holds_unless_empty(const Condition *condition) {
+    for (const Comparison *it = condition->any; it < condition->any + condition->count; it++)
+        if (dim_proves(dim_unless_empty(it->left), it->relation, dim_unless_empty(it->right)))
+            return true;
+    return false;
+}
+
+// Tells whether it is news. A node of a subgraph or function may never run, and so requires nothing.
+static bool require(Audit *audit, const Condition *condition, const Node *node) {
+    const char *key = condition_text(audit->arena, condition);
+    if (!table_mark(audit->arena, &audit->required, key, strlen(key)))
+        return false;
+    if (node && node->graph == audit->analysis->model->graph)
+        PUSH(audit->arena, audit->analysis->requirements, (Requirement){*condition, node});
+    return !holds_unless_empty(condition);
+}
+
+static void tell_faults(Audit *audit, const Node *node, const Value *value) {
+    EACH (fault, audit->faults) {
+        if (fault->requirement && !require(audit, fault->requirement, node))
+            continue;
+        if (fault->rule == RULE_TARGET_FALLBACK && audit->is_folded[node->id])
+            continue;
+        if (fault->rule == RULE_TARGET_FALLBACK)
+            audit->is_left[node->id] = true;
+        tell(audit, fault->cause ? fault->cause : fault->message, *fault, node, value);
+    }
+    audit->faults.count = 0;
+}
+
+// A runtime computes at loading what follows from constants alone.
+static bool is_folded(const Audit *audit, const Node *node) {
+    bool folded = has_trait(node->op, PURE) && !node->regions;
+    EACH (input, node->inputs)
+        folded &=
+            !*input || is_stored_constant(*input) || ((*input)->producer && audit->is_folded[(*input)->producer->id]);
+    return folded || has_fixed_contents(fact_of(audit->analysis, first_result(node)));
+}
+
 static void check_operator(Audit *audit, const Site *s) {
-    const Opset *opset = find_opset(opsets_of(audit->analysis->model, s->node->graph), s->node->domain);
+    const Node *node = s->node;
+    const Opset *opset = find_opset(opsets_of(audit->analysis->model, node->graph), node->domain);
     // What a release would do at an opset that it lacks cannot be said.
     Target *target = audit->target, profile;
-    if (audit->refused_domains.count && table_get(&audit->refused_domains, s->node->domain)) {
+    if (audit->refused_domains.count && table_get(&audit->refused_domains, node->domain) && target->fallback)
+        return;
+    if (audit->refused_domains.count && table_get(&audit->refused_domains, node->domain)) {
         profile = *target;
         profile.release = NULL;
         target = &profile;
     }
-    TargetFault fault = opset ? operator_fault(target, s, opset->version) : (TargetFault){0};
-    if (fault.message)
-        tell(audit, fault.message, fault, s->node, NULL);
+    if (target->fallback)
+        audit->is_folded[node->id] = is_folded(audit, node);
+    if (opset || node->callee)
+        judge_node(target, s, opset ? opset->version : 1, &audit->faults);
+    tell_faults(audit, node, NULL);
+}
+
+static void check_scope(Audit *audit, Scope scope, const Value *value) {
+    if (!value || !audit->target->restrictions[scope].count)
+        return;
+    judge_value(audit->target, audit->analysis, scope, value, &audit->faults);
+    tell_faults(audit, value->producer, value);
 }
 
 static void check_graph(Audit *audit, const Graph *graph, int depth) {
+    EACH (initializer, graph->initializers)
+        check_scope(audit, OF_CONSTANTS, *initializer);
     EACH (each, graph->nodes) {
         const Node *node = *each;
         Site s = site_of(audit->analysis, node);
@@ -158,8 +220,9 @@ static void check_graph(Audit *audit, const Graph *graph, int depth) {
         // The check has reported this node, or one that it depends on.
         if (output_fact(&s, 0)->disputed)
             continue;
-        if (!node->callee)
-            check_operator(audit, &s);
+        check_operator(audit, &s);
+        if (has_trait(node->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)))
+            check_scope(audit, OF_CONSTANTS, first_result(node));
         if (audit->target->forbids_broadcasting)
             check_broadcasting(audit, &s);
         EACH (output, node->outputs)
@@ -168,20 +231,40 @@ static void check_graph(Audit *audit, const Graph *graph, int depth) {
     }
 }
 
+static void tell_pieces(Audit *audit) {
+    size_t pieces = count_pieces(audit->analysis, audit->is_left, audit->is_folded);
+    const char *outcome = pieces > 1    ? text(audit->arena, "the graph breaks into %zu pieces", pieces)
+                          : pieces == 1 ? "the rest of the graph stays in one piece"
+                                        : "so does all of the graph";
+    EACH (finding, audit->found)
+        if (finding->rule == RULE_TARGET_FALLBACK)
+            finding->message = text(audit->arena, "%s; it falls back to %s, and %s", finding->message,
+                                    audit->target->fallback->name, outcome);
+}
+
 void check_target(Target *target, Analysis *analysis, Findings *findings) {
     const Model *model = analysis->model;
-    Audit audit = {target, analysis, model->arena, .visited = NEW_ARRAY(model->arena, bool, model->functions.count)};
+    Arena *arena = model->arena;
+    size_t marked = target->fallback ? model->node_count : 0;
+    Audit audit = {target,
+                   analysis,
+                   arena,
+                   .visited = NEW_ARRAY(arena, bool, model->functions.count),
+                   .is_left = NEW_ARRAY(arena, bool, marked),
+                   .is_folded = NEW_ARRAY(arena, bool, marked)};
+    EACH (known, analysis->requirements)
+        *table_slot(arena, &audit.required, condition_text(arena, &known->condition)) = known;
     check_versions(&audit);
-    EACH (input, model->graph->inputs)
+    EACH (input, model->graph->inputs) {
         check_value(&audit, NULL, *input);
+        check_scope(&audit, OF_INPUTS, (*input)->tensor ? NULL : *input);
+    }
     check_graph(&audit, model->graph, 0);
+    EACH (output, model->graph->outputs)
+        check_scope(&audit, OF_OUTPUTS, *output);
+    if (target->fallback)
+        tell_pieces(&audit);
     EACH (finding, audit.found)
         findings_add(findings, *finding);
     check_budgets(target, analysis, findings);
-}
-
-const char *without_target_name(const char *name, const char *message) {
-    size_t subject = strlen(name) + strlen(" ");
-    // A message may have been cut short within a very long name.
-    return subject <= MAX_MESSAGE_BYTES ? message + subject : message;
 }

@@ -1,6 +1,6 @@
-// Whether a target has a node's operator for its types, and the way out if not.
+#include "onnx/target/operators.h"
+
 #include "onnx/target/kernels.h"
-#include "onnx/target/target.h"
 
 #include <inttypes.h>
 
@@ -32,37 +32,21 @@ static ElementSet elements_used(const Site *s) {
 }
 
 // Zero if the profile has no limit.
-static ElementSet elements_allowed(const Target *target, const Site *s) {
+static ElementSet elements_allowed(const Profile *profile, const Site *s) {
     const ElementSet *own =
-        target->operators.count
-            ? table_get(&target->operators, qualified_name(s->arena, s->node->domain, s->node->op_type))
+        profile->operators.count
+            ? table_get(&profile->operators, qualified_name(s->arena, s->node->domain, s->node->op_type))
             : NULL;
-    return own && *own ? *own : target->dtypes;
+    return own && *own ? *own : profile->dtypes;
 }
 
-static bool profile_has_operator(const Target *target, const Site *s) {
-    return is_constant(s) ||
-           (!is_listed(&target->forbidden, s) &&
-            (!target->operators.count || is_listed(&target->operators, s) || is_listed(&target->added, s)));
-}
-
-static bool profile_has_types(const Target *target, const Site *s) {
-    ElementSet allowed = elements_allowed(target, s);
-    return is_constant(s) || !allowed || !(elements_used(s) & ~allowed);
-}
-
-bool target_runs(Target *target, const Site *s, int64_t opset) {
-    return profile_has_operator(target, s) && profile_has_types(target, s) &&
-           (!target->release || is_listed(&target->added, s) ||
-            has_kernel(target, s, (KernelQuery){target->release, opset}));
+static bool profile_has_operator(const Target *target, const Profile *profile, const Site *s) {
+    return !is_listed(&profile->forbidden, s) &&
+           (!profile->operators.count || is_listed(&profile->operators, s) || is_listed(&target->added, s));
 }
 
 static const char *elements_text(Arena *arena, ElementSet elements, const char *last) {
     return joined(arena, type_set_names(arena, &(TypeSet){{elements}}, true), last);
-}
-
-static const char *conversion_help(const Target *target, const Site *s) {
-    return text(s->arena, "try 'onnxvet convert --target %s'", target->source);
 }
 
 // Suggests an element type with which the node would have a kernel.
@@ -79,7 +63,7 @@ static const char *other_type_help(Target *target, const Site *s, int64_t opset)
 
 static const char *custom_help(const Target *target, const Site *s) {
     const char *listed = nearest_name(qualified_name(s->arena, s->node->domain, s->node->op_type), target->added_names);
-    if (target->release && target->source == target->release->name)
+    if (target->is_builtin)
         return text(s->arena,
                     "if a library of custom operators provides it, list it under \"custom_operators\" in a target file "
                     "that extends %s",
@@ -88,11 +72,11 @@ static const char *custom_help(const Target *target, const Site *s) {
                 listed ? text(s->arena, ", which has %s", listed) : "");
 }
 
-static const char *operator_help(const Target *target, const Site *s) {
-    if (s->op && s->op->row.lower)
-        return conversion_help(target, s);
-    return builtin_domain(s->node->domain) || is_listed(&target->forbidden, s) ? "build the model from other operators"
-                                                                               : custom_help(target, s);
+static const char *operator_help(const Target *target, const Profile *profile, const Site *s) {
+    if (s->op && (s->op->row.lower || s->op->row.workarounds))
+        return conversion_help(s->arena, target);
+    return builtin_domain(s->node->domain) || is_listed(&profile->forbidden, s) ? "build the model from other operators"
+                                                                                : custom_help(target, s);
 }
 
 static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
@@ -110,26 +94,33 @@ static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
     for (int64_t other = 1; domain && other <= domain->newest_opset; other++)
         at_other_opset |= has_kernel(target, s, (KernelQuery){target->release, other});
     if (s->op && (at_other_opset || s->op->row.lower || retyped || s->attributes.count))
-        PUSH(s->arena, ways, conversion_help(target, s));
+        PUSH(s->arena, ways, conversion_help(s->arena, target));
     if (!domain)
         PUSH(s->arena, ways, custom_help(target, s));
     return ways.count ? joined(s->arena, ways, ", or ")
                       : "no later built-in target has it either; build the model from other operators";
 }
 
-TargetFault operator_fault(Target *target, const Site *s, int64_t opset) {
-    if (target_runs(target, s, opset))
+static TargetFault profile_fault(const Target *target, const Profile *profile, const Site *s) {
+    Arena *arena = s->arena;
+    bool has_operator = profile_has_operator(target, profile, s);
+    ElementSet allowed = elements_allowed(profile, s), lacked = allowed ? elements_used(s) & ~allowed : 0;
+    if (is_constant(s) || (has_operator && !lacked))
         return (TargetFault){0};
+    const char *name = qualified_name(arena, s->node->domain, s->node->op_type);
+    const char *verb = profile->is_builtin ? "have" : "allow";
+    if (!has_operator)
+        return (TargetFault){RULE_TARGET_OPERATOR, text(arena, "%s does not %s %s", target->name, verb, name),
+                             operator_help(target, profile, s)};
+    return (TargetFault){
+        RULE_TARGET_TYPE,
+        text(arena, "%s does not %s %s for %s", target->name, verb, elements_text(arena, lacked, " or "), name),
+        text(arena, "use %s", elements_text(arena, allowed, " or "))};
+}
+
+static TargetFault kernel_fault(Target *target, const Site *s, int64_t opset) {
     Arena *arena = s->arena;
     const char *name = qualified_name(arena, s->node->domain, s->node->op_type);
-    if (!profile_has_operator(target, s))
-        return (TargetFault){RULE_TARGET_OPERATOR, text(arena, "%s does not allow %s", target->name, name),
-                             operator_help(target, s)};
-    if (!profile_has_types(target, s))
-        return (TargetFault){RULE_TARGET_TYPE,
-                             text(arena, "%s does not allow %s for %s", target->name,
-                                  elements_text(arena, elements_used(s) & ~elements_allowed(target, s), " or "), name),
-                             text(arena, "use %s", elements_text(arena, elements_allowed(target, s), " or "))};
     KernelQuery query = {target->release, opset};
     const Kernel *exception = exception_for(target, s, query);
     const char *detail =
@@ -140,4 +131,16 @@ TargetFault operator_fault(Target *target, const Site *s, int64_t opset) {
         RULE_TARGET_KERNEL,
         text(arena, "%s has no kernel for %s at opset %" PRId64 "%s", target->name, name, opset, detail),
         kernel_help(target, s, opset)};
+}
+
+TargetFault operator_fault(Target *target, const Site *s, int64_t opset, bool falls_back) {
+    EACH (profile, target->profiles) {
+        TargetFault fault = profile->falls_back == falls_back ? profile_fault(target, profile, s) : (TargetFault){0};
+        if (fault.message)
+            return fault;
+    }
+    bool needs_kernel = !falls_back && target->release && !is_listed(&target->added, s);
+    return needs_kernel && !has_kernel(target, s, (KernelQuery){target->release, opset})
+               ? kernel_fault(target, s, opset)
+               : (TargetFault){0};
 }

@@ -1,7 +1,8 @@
-// The limits of a runtime or a device, and holding a model to them.
+// The limits of a runtime or a device.
 #pragma once
 
 #include "onnx/check/site.h"
+#include "onnx/predicate/expression.h"
 #include "onnx/registry/runtime.h"
 
 typedef struct {
@@ -13,21 +14,49 @@ typedef struct {
     int64_t arena_bytes, weight_bytes, macs;
 } Budgets;
 
-// A field that is zero or empty sets no limit.
+// What one target file says of operators, which go by their qualified names.
 typedef struct {
+    Table operators; // If not empty, only these are allowed, each for its ElementSet.
+    Table forbidden;
+    ElementSet dtypes;
+    bool is_builtin; // So it tells what a runtime has, and not what a user allows.
+    bool falls_back; // What it lacks is left to the target's fallback.
+} Profile;
+
+typedef enum { OF_NODES, OF_CALLS, OF_CONSTANTS, OF_INPUTS, OF_OUTPUTS, SCOPE_COUNT } Scope;
+typedef enum { FAILS, IS_WRONG, FALLS_BACK } Consequence;
+
+// One of a target file's "conditions".
+typedef struct {
+    Scope scope;
+    const Expression *when;    // NULL for always.
+    const Expression *require; // NULL for what nothing meets.
+    Consequence otherwise;
+    const char *meaning, *help; // Or NULL.
+    Table exempt;               // Operators.
+    const Release *lifted_in;   // The first later release without it, or NULL.
+} Restriction;
+
+typedef LIST(const Restriction *) Restrictions;
+
+// A field that is zero or empty sets no limit.
+typedef struct Target {
     const char *name;
     const char *source; // What --target takes for it: its name, or its file.
     Arena *arena;
     int ir_version;
     LIST(OpsetRange) opsets;
-    const Release *release; // The runtime release whose kernels it has, or NULL.
+    const Release *release;  // The runtime release whose kernels it has, or NULL.
+    struct Target *fallback; // What runs the nodes that it leaves, or NULL.
+    const char *base_name;   // Of the built-in target that it extends or falls back to, or NULL.
+    bool is_builtin;
+    const char *measured_on, *documented_in; // Of a built-in one: a version of the runtime, or its makers' list.
 
-    // The limits that a target file adds. Operators go by their qualified names.
-    Table operators; // If not empty, only these are allowed, each for its ElementSet.
-    Table forbidden;
-    Table added; // Custom operators, which need no kernel of the release.
+    LIST(Profile) profiles; // A node must pass them all.
+    Table added;            // Custom operators, which the runtime itself need not have.
     Names added_names;
-    ElementSet dtypes;
+    Restrictions restrictions[SCOPE_COUNT]; // Those that name no operator.
+    Table restrictions_by_operator;         // Of Restrictions.
     int max_rank;
     bool static_shapes, forbids_broadcasting;
     Budgets budgets;
@@ -37,26 +66,27 @@ typedef struct {
 
 typedef LIST(Target *) Targets;
 
-// NULL if there is none of that name.
-Target *builtin_target(Arena *arena, const char *name);
-Names builtin_target_names(Arena *arena);
-// Advice for an unknown name: "did you mean ...?", or the list of built-in targets.
-const char *builtin_target_advice(Arena *arena, const char *name);
+// It has the release's versions and kernels, and none of its conditions.
+Target *release_target(Arena *arena, const Release *release);
 // NULL if the target has no limit for the domain.
 OpsetRange *opset_range(const Target *target, const char *domain);
+// The element types that it allows for operators without a list of their own. Zero for any.
+ElementSet target_dtypes(const Target *target);
+// Adds a restriction for one operator or, with NULL, for all of its scope.
+void add_restriction(Target *target, const char *operator_, const Restriction *restriction);
+// The way out that every finding can offer.
+const char *conversion_help(Arena *arena, const Target *target);
 
-// Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
+// Something that a target has against a node or a value. There is none if `message` is NULL.
 // Every message is a sentence whose subject is the target's name.
-void check_target(Target *target, Analysis *analysis, Findings *findings);
-// Such a message without its subject: "does not allow Gelu".
-const char *without_target_name(const char *name, const char *message);
-
-// No fault if `message` is NULL.
 typedef struct {
     RuleId rule;
     const char *message, *help;
+    const char *cause;            // What faults that are told as one have in common; NULL for the message.
+    const Condition *requirement; // For RULE_TARGET_REQUIREMENT.
 } TargetFault;
 
-// Whether the target has the node's operator for its types, at an opset of its domain.
-bool target_runs(Target *target, const Site *s, int64_t opset);
-TargetFault operator_fault(Target *target, const Site *s, int64_t opset);
+typedef LIST(TargetFault) TargetFaults;
+
+// Such a message without its subject: "does not allow Gelu".
+const char *without_target_name(const char *name, const char *message);

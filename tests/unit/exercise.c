@@ -1,10 +1,12 @@
 #include "tests/unit/exercise.h"
+#include "onnx/config/builtin_targets.h"
 
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
 #include "onnx/annotate/module.h"
 #include "onnx/config/files.h"
 #include "onnx/repair/outlook.h"
+#include "onnx/target/check.h"
 #include "tests/unit/support.h"
 
 // No such folder exists, so a model finds no external data and can write none.

@@ -1,4 +1,5 @@
 // Which nodes change their type, which keep it and why. tests/reference/precision.py runs models for their numbers.
+#include "onnx/config/builtin_targets.h"
 #include "onnx/precision/summary.h"
 #include "onnx/precision/types.h"
 #include "onnx/proto/message.h"

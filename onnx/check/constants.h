@@ -1,0 +1,21 @@
+// Which values a runtime has before it is given any input.
+#pragma once
+
+#include "onnx/check/check.h"
+
+// An initializer, or what a node without inputs holds.
+bool is_stored_constant(const Value *value);
+// Whether it follows from stored constants and static shapes alone. A long computation may be taken for one that does
+// not.
+bool is_known_before_run(const Analysis *analysis, const Value *value);
+// Whether inference has found each of its elements.
+bool has_fixed_contents(const Fact *fact);
+
+// The elements of an initializer that no caller can replace, or of a Constant node. NULL for any other value.
+static inline const Tensor *constant_tensor(const Analysis *analysis, const Value *value) {
+    if (!value || value->is_sparse)
+        return NULL;
+    if (value->producer && has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)))
+        return fact_of(analysis, value)->tensor;
+    return value->origin == FROM_INITIALIZER ? value->tensor : NULL;
+}

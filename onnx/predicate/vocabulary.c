@@ -1,0 +1,207 @@
+#include "onnx/predicate/vocabulary.h"
+
+#include "onnx/check/constants.h"
+
+static const Type *type_of(const Subject *subject, const Value *value) {
+    return &fact_of(subject->analysis, value)->type;
+}
+
+static Term rank_term(const Subject *subject, const Value *value) {
+    Shape shape = type_of(subject, value)->shape;
+    return shape.ranked ? count_term((size_t)shape.rank) : UNKNOWN_TERM;
+}
+
+static Term shape_term(const Subject *subject, const Value *value) {
+    Shape shape = type_of(subject, value)->shape;
+    return shape.ranked ? dims_term(subject->arena, (Dims){shape.dims, (size_t)shape.rank}) : UNKNOWN_TERM;
+}
+
+static Term size_term(const Subject *subject, const Value *value) {
+    return whole_term(shape_elements(type_of(subject, value)->shape));
+}
+
+static Term type_term(const Subject *subject, const Value *value) {
+    static const char *const kinds[TYPE_OPAQUE + 1] = {
+        [TYPE_SPARSE] = "sparse", [TYPE_SEQUENCE] = "sequence", [TYPE_OPTIONAL] = "optional", [TYPE_MAP] = "map"};
+    const Type *type = type_of(subject, value);
+    return text_term(type->kind == TYPE_TENSOR && type->element ? element_name(type->element) : kinds[type->kind]);
+}
+
+// A function's input is whatever its calls pass.
+static bool is_parameter(const Value *value) {
+    return value->origin == FROM_INPUT && value->graph && is_function_body(value->graph);
+}
+
+static Term constant_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    return is_parameter(value) ? UNKNOWN_TERM : truth_term(is_stored_constant(value));
+}
+
+static Term known_term(const Subject *subject, const Value *value) {
+    bool is_known = is_known_before_run(subject->analysis, value);
+    return is_known || !value->graph || !value->graph->function ? truth_term(is_known) : UNKNOWN_TERM;
+}
+
+// Inference may not know a size that is static all the same, as after an operator that it lacks.
+static Term static_term(const Subject *subject, const Value *value) {
+    const Type *type = type_of(subject, value);
+    return type_is_complete(type) ? truth_term(shape_is_static(type->shape)) : UNKNOWN_TERM;
+}
+
+static Term empty_term(const Subject *subject, const Value *value) {
+    return claim_term(any_of(subject, compare_terms(subject, shape_term(subject, value), EQUAL, count_term(0))));
+}
+
+static Term fed_term(const Subject *subject, const Value *value) {
+    return truth_term(value->origin == FROM_INPUT && !value->tensor && value->graph == subject->analysis->model->graph);
+}
+
+static Term returned_term(const Subject *subject, const Value *value) {
+    const Graph *graph = subject->analysis->model->graph;
+    for (size_t i = 0; value->uses && value->graph == graph && i < graph->outputs.count; i++)
+        if (graph->outputs.items[i] == value)
+            return truth_term(true);
+    return truth_term(false);
+}
+
+static Term producer_term(const Subject *subject, const Value *value) {
+    const Node *node = value->producer;
+    return text_term(node ? qualified_name(subject->arena, node->domain, node->op_type) : "");
+}
+
+static Term sources_term(const Subject *subject, const Value *value) {
+    return values_term(subject->arena, value->producer ? value->producer->inputs : (Values){0});
+}
+
+static Term has_term(const Subject *subject, Term term) {
+    if (term.kind == TERM_VALUE && fact_of(subject->analysis, term.value)->absent)
+        return truth_term(false);
+    return truth_term(term.kind != TERM_ABSENT && !term.is_default);
+}
+
+static Term length_term(const Subject *subject, Term term) {
+    if (term.kind == TERM_VALUE)
+        return size_term(subject, term.value);
+    return term.kind == TERM_LIST ? count_term(term.items.count) : term.kind == TERM_ABSENT ? term : UNKNOWN_TERM;
+}
+
+static Term all_term(const Subject *subject, Term term) {
+    return claim_term(all_of(subject, term));
+}
+
+static Term any_term(const Subject *subject, Term term) {
+    return claim_term(any_of(subject, term));
+}
+
+static Term extreme_of_two(const Subject *subject, Term a, Relation wanted, Term b) {
+    if (a.kind == TERM_WHOLE && b.kind == TERM_WHOLE)
+        return whole_term((wanted == LESS ? dim_min : dim_max)(a.whole, b.whole));
+    Truth is_first = all_of(subject, compare_terms(subject, a, wanted, b)).truth;
+    return is_first == MAYBE ? UNKNOWN_TERM : is_first == YES ? a : b;
+}
+
+static Term extreme_term(const Subject *subject, Term term, Relation wanted) {
+    const Contents *contents = term.kind == TERM_VALUE ? fact_of(subject->analysis, term.value)->contents : NULL;
+    if (contents && contents->extremes)
+        return whole_term(contents->extremes[wanted == GREATER]);
+    term = elements_of(subject, term);
+    if (term.kind != TERM_LIST)
+        return term;
+    Term best = ABSENT_TERM;
+    EACH (item, term.items) {
+        Term next = extreme_term(subject, *item, wanted);
+        if (next.kind != TERM_ABSENT)
+            best = best.kind == TERM_ABSENT ? next : extreme_of_two(subject, best, wanted, next);
+    }
+    return best;
+}
+
+static Term least_term(const Subject *subject, Term term) {
+    return extreme_term(subject, term, LESS);
+}
+
+static Term greatest_term(const Subject *subject, Term term) {
+    return extreme_term(subject, term, GREATER);
+}
+
+// A claim counts as 1 or 0.
+static Term accumulate(const Subject *subject, Term term, Arithmetic arithmetic) {
+    term = elements_of(subject, term);
+    if (term.kind == TERM_CLAIM)
+        return term.claim.truth == MAYBE ? UNKNOWN_TERM : count_term(term.claim.truth == YES);
+    if (term.kind != TERM_LIST)
+        return term;
+    Term total = count_term(arithmetic == TIMES);
+    EACH (item, term.items)
+        if (item->kind != TERM_ABSENT)
+            total = compute_terms(subject, total, arithmetic, accumulate(subject, *item, arithmetic));
+    return total;
+}
+
+static Term sum_term(const Subject *subject, Term term) {
+    return accumulate(subject, term, PLUS);
+}
+
+static Term product_term(const Subject *subject, Term term) {
+    return accumulate(subject, term, TIMES);
+}
+
+static Term range_term(const Subject *subject, Term count) {
+    if (count.kind != TERM_WHOLE || !dim_is_constant(count.whole) || count.whole.value > MAX_TESTED_ELEMENTS)
+        return count.kind == TERM_ABSENT ? count : UNKNOWN_TERM;
+    Term list = list_term(subject->arena, count.whole.value > 0 ? (size_t)count.whole.value : 0);
+    for (size_t i = 0; i < list.items.count; i++)
+        list.items.items[i] = count_term(i);
+    return list;
+}
+
+static const PredicateFunction functions[] = {
+    {"all", .of_term = all_term, .gives_truth = true},
+    {"any", .of_term = any_term, .gives_truth = true},
+    {"constant", constant_term, .gives_truth = true},
+    {"empty", empty_term, .gives_truth = true},
+    {"fed", fed_term, .gives_truth = true},
+    {"has", .of_term = has_term, .gives_truth = true},
+    {"known", known_term, .gives_truth = true},
+    {"len", .of_term = length_term},
+    {"max", .of_term = greatest_term},
+    {"min", .of_term = least_term},
+    {"prod", .of_term = product_term},
+    {"producer", producer_term},
+    {"range", .of_term = range_term},
+    {"rank", rank_term},
+    {"returned", returned_term, .gives_truth = true},
+    {"shape", shape_term},
+    {"size", size_term},
+    {"sources", sources_term},
+    {"static", static_term, .gives_truth = true},
+    {"sum", .of_term = sum_term},
+    {"type", type_term},
+};
+
+const PredicateFunction *find_function(const char *name) {
+    for (size_t i = 0; i < COUNT(functions); i++)
+        if (same_text(functions[i].name, name))
+            return &functions[i];
+    return NULL;
+}
+
+Names function_names(Arena *arena) {
+    Names names = {0};
+    for (size_t i = 0; i < COUNT(functions); i++)
+        PUSH(arena, names, functions[i].name);
+    return names;
+}
+
+Term apply_function(const Subject *subject, const PredicateFunction *function, Term argument) {
+    if (function->of_term)
+        return function->of_term(subject, argument);
+    if (argument.kind == TERM_VALUE)
+        return function->of_value(subject, argument.value);
+    if (argument.kind != TERM_LIST)
+        return argument.kind == TERM_ABSENT ? argument : UNKNOWN_TERM;
+    Term list = list_term(subject->arena, argument.items.count);
+    for (size_t i = 0; i < list.items.count; i++)
+        list.items.items[i] = apply_function(subject, function, argument.items.items[i]);
+    return list;
+}

@@ -1,0 +1,8 @@
+// Holding a whole model to a target.
+#pragma once
+
+#include "onnx/target/target.h"
+
+// Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
+// What the target needs of the model's sizes joins the analysis's requirements.
+void check_target(Target *target, Analysis *analysis, Findings *findings);

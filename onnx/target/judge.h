@@ -1,0 +1,14 @@
+// All that a target has against one node, at an opset of its domain.
+#pragma once
+
+#include "onnx/target/target.h"
+
+// Adds errors, or a warning if the node is left to the target's fallback, and requirements.
+void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faults);
+// The first error against the node, or against a constant that it reads.
+TargetFault node_refusal(Target *target, const Site *s, int64_t opset);
+TargetFault constant_refusal(const Target *target, Analysis *analysis, const Value *constant);
+
+static inline bool target_runs(Target *target, const Site *s, int64_t opset) {
+    return !node_refusal(target, s, opset).message;
+}

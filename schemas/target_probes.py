@@ -1,0 +1,143 @@
+"""Small models with their right outputs, to ask a real runtime what it computes."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.parser
+import onnx.reference
+import onnxruntime
+from onnx import helper, numpy_helper
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "reference"))
+
+from runtimes import HALF_TOLERANCE, PLAIN_TYPES, TOLERANCE, Case  # noqa: E402
+
+USUAL_OPSET = 18
+SYMBOL_SIZE = 3
+
+Feed = dict[str, np.ndarray]
+
+
+def numpy_type(name: str) -> np.dtype:
+    return np.dtype(helper.tensor_dtype_to_np_dtype(onnx.TensorProto.DataType.Value(name.upper())))
+
+
+def type_name(array: np.ndarray) -> str:
+    return str(onnx.TensorProto.DataType.Name(helper.np_dtype_to_tensor_dtype(array.dtype))).lower()
+
+
+def right_outputs(model: onnx.ModelProto, feed: Feed) -> list[np.ndarray]:
+    """By ONNX Runtime or, for what that lacks, by ONNX's own reference."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        return list(onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, feed))
+    except Exception:  # ONNX Runtime's errors share no narrower base.
+        return [np.asarray(y) for y in onnx.reference.ReferenceEvaluator(model).run(None, feed)]
+
+
+def as_case(name: str, model: onnx.ModelProto, feed: Feed, folder: Path) -> Any:
+    """Declares the model's outputs as they turn out, with open sizes if an input has any."""
+    for output in model.graph.output:
+        output.ClearField("type")
+    outputs = right_outputs(model, feed)
+    is_static = all(dim.HasField("dim_value") for v in model.graph.input for dim in v.type.tensor_type.shape.dim)
+    for output, array in zip(model.graph.output, outputs):
+        sizes = array.shape if is_static else [None] * array.ndim
+        output.type.CopyFrom(helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(array.dtype), sizes))
+    contents = model.SerializeToString()
+    path = folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.onnx"
+    path.write_bytes(contents)
+    half = any(array.dtype == np.float16 for array in (*feed.values(), *outputs))
+    expected = {output.name: array for output, array in zip(model.graph.output, outputs)}
+    return Case(name, "probes", path, [feed], [expected], HALF_TOLERANCE if half else TOLERANCE, half, False)
+
+
+def seeded(value: onnx.ValueInfoProto, random: np.random.Generator) -> np.ndarray:
+    tensor = value.type.tensor_type
+    sizes = [dim.dim_value if dim.HasField("dim_value") else SYMBOL_SIZE for dim in tensor.shape.dim]
+    dtype = np.dtype(helper.tensor_dtype_to_np_dtype(tensor.elem_type))
+    if dtype.kind == "b" or value.name.lower().startswith("i"):
+        return np.asarray(random.integers(0, 2, sizes)).astype(dtype)
+    if dtype.kind in "iu":
+        return np.asarray(random.integers(1, 8, sizes)).astype(dtype)
+    is_positive = value.name.lower().startswith("p")
+    return np.asarray(random.uniform(0.5, 2, sizes) if is_positive else random.normal(size=sizes)).astype(dtype)
+
+
+def parsed_example(text: str) -> tuple[onnx.ModelProto, Feed]:
+    """A graph in ONNX's text syntax, without its name, and perhaps after "opset N:". Outputs need no types.
+
+    Inputs are random. One whose name begins with "i" holds 0 and 1, one with "p" is positive, and one with a capital
+    letter becomes an initializer.
+    """
+    head, _, rest = text.strip().partition(":")
+    opset, graph = (int(head.split()[1]), rest) if head.startswith("opset") else (USUAL_OPSET, text)
+    imports = [helper.make_opsetid("", opset)]
+    imports += [
+        helper.make_opsetid(domain, version)
+        for domain, version in (("com.microsoft", 1), ("ai.onnx.ml", 3), ("local", 1))
+        if f"{domain}." in graph
+    ]
+    model = onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["" : {opset}]> probe {graph}')
+    model.ir_version = max(8, helper.find_min_ir_version_for(imports[:1]))
+    model.opset_import.extend(imports[1:])
+    random = np.random.default_rng(0)
+    feed = {value.name: seeded(value, random) for value in model.graph.input}
+    for value in [value for value in model.graph.input if value.name[0].isupper()]:
+        model.graph.initializer.append(numpy_helper.from_array(feed.pop(value.name), value.name))
+        model.graph.input.remove(value)
+    return model, feed
+
+
+def retyped(array: np.ndarray, name: str) -> np.ndarray:
+    """Small whole numbers other than 0 stand in for floats, so that every type holds them and any may divide."""
+    dtype = numpy_type(name)
+    if array.dtype.kind == "f" and dtype.kind != "f":
+        array = (
+            array > np.median(array)
+            if dtype.kind == "b"
+            else 1 + np.floor(np.abs(np.nan_to_num(array)).clip(0, 100) * 7) % 5
+        )
+    return np.asarray(array).astype(dtype)
+
+
+def operands_by_variable(schema: Any, node: onnx.NodeProto) -> dict[str, list[tuple[str, str]]]:
+    """For each type variable, the formal and actual names of the node's inputs that have it."""
+    operands: dict[str, list[tuple[str, str]]] = {}
+    for position, name in enumerate(node.input):
+        formal = schema.inputs[min(position, len(schema.inputs) - 1)]
+        if name:
+            operands.setdefault(formal.type_str, []).append((formal.name, name))
+    return operands
+
+
+def type_variants(case: Any, folder: Path) -> Iterator[tuple[str, str, Any]]:
+    """A model of one standard node with each of its type variables in each plain type: the input, the type, the case."""
+    source = onnx.load(case.path)
+    node = source.graph.node[0]
+    opset = next(entry.version for entry in source.opset_import if entry.domain == node.domain)
+    schema = onnx.defs.get_schema(node.op_type, opset, node.domain)
+    allowed = {variable.type_param_str: variable.allowed_type_strs for variable in schema.type_constraints}
+    for variable, operands in operands_by_variable(schema, node).items():
+        names = {name for _, name in operands}
+        for name in sorted(name for name in PLAIN_TYPES if f"tensor({name})" in allowed.get(variable, ())):
+            model = onnx.load(case.path)
+            feed = {key: retyped(array, name) if key in names else array for key, array in case.feeds[0].items()}
+            for value in (value for value in model.graph.input if value.name in names):
+                value.type.tensor_type.elem_type = onnx.TensorProto.DataType.Value(name.upper())
+            for tensor in (tensor for tensor in model.graph.initializer if tensor.name in names):
+                tensor.CopyFrom(numpy_helper.from_array(retyped(numpy_helper.to_array(tensor), name), tensor.name))
+            try:
+                variant = as_case(f"{case.name} in {name}", model, feed, folder)
+            except Exception:  # Neither reference computes it, so nothing can be said.
+                continue
+            yield operands[0][0], name, variant
