@@ -4,25 +4,31 @@ static Names remarks_of(const Verdict *verdict) {
     return verdict->reasons.count ? verdict->reasons : verdict->caveats;
 }
 
-static const char *first_remark(const Verdict *verdict) {
-    Names remarks = remarks_of(verdict);
-    return remarks.count ? without_target_name(verdict->target, remarks.items[0]) : "";
-}
-
 static bool folds_with(const Verdict *first, const Verdict *next) {
     return first->runtime && next->runtime && same_text(first->runtime, next->runtime) &&
            !first->reasons.count == !next->reasons.count;
 }
 
-// The remark is that of the newest, which is the nearest to a release that judges otherwise.
-static void add_line(Grid *grid, const Verdict *first, const Verdict *last) {
+static const char *remark_at(Arena *arena, const Verdict *verdict, size_t index) {
+    return printable(arena, without_target_name(verdict->target, remarks_of(verdict).items[index]));
+}
+
+static bool hides_remarks(const Verdict *verdict) {
+    return verdict->runtime && remarks_of(verdict).count > 1;
+}
+
+// A run of releases gets the first remark of its newest. A user's own target gets all its remarks.
+static void add_lines(Grid *grid, const Verdict *first, const Verdict *last) {
     Arena *arena = grid->arena;
-    size_t remarks = remarks_of(last).count;
-    const char *version = last->runtime ? last->target + strlen(last->runtime) + 1 : "";
-    ROW(grid, first == last ? printable(arena, first->target) : text(arena, "%s to %s", first->target, version),
+    size_t count = remarks_of(last).count;
+    const char *version = first == last ? NULL : last->target + strlen(last->runtime) + 1;
+    const char *remark = count ? remark_at(arena, last, 0) : "";
+    remark = count && version ? text(arena, "%s %s", version, remark) : remark;
+    ROW(grid, version ? text(arena, "%s to %s", first->target, version) : printable(arena, first->target),
         text(arena, "%s%s", last->reasons.count ? "no" : "loads", last->is_documented ? "*" : ""),
-        text(arena, "%s%s%s%s", first != last && remarks ? version : "", first != last && remarks ? " " : "",
-             printable(arena, first_remark(last)), remarks > 1 ? text(arena, " (and %zu more)", remarks - 1) : ""));
+        hides_remarks(last) ? text(arena, "%s (and %zu more)", remark, count - 1) : remark);
+    for (size_t i = 1; i < count && !last->runtime; i++)
+        ROW(grid, "", "", remark_at(arena, last, i));
 }
 
 void print_verdicts(Sink *sink, Job *job) {
@@ -32,11 +38,11 @@ void print_verdicts(Sink *sink, Job *job) {
     bool has_more = false, has_documented = false;
     const Verdict *first = job->verdicts.items, *end = first + job->verdicts.count;
     for (const Verdict *last = first; last < end; last++) {
-        has_more |= remarks_of(last).count > 1;
         has_documented |= last->is_documented;
         if (last + 1 < end && folds_with(first, last + 1))
             continue;
-        add_line(&grid, first, last);
+        has_more |= hides_remarks(last);
+        add_lines(&grid, first, last);
         first = last + 1;
     }
     styled_line(sink, BOLD, "%s", job->path);
