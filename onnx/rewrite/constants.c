@@ -1,7 +1,10 @@
 // The constants that adapters make.
 #include "onnx/proto/tensors.h"
 #include "onnx/rewrite/building.h"
+#include "onnx/rewrite/packed_tensor.h"
 #include "onnx/rewrite/wide_tensor.h"
+
+#include <inttypes.h>
 
 static Document *document_of(const Builder *b) {
     return b->site->analysis->model->document;
@@ -89,5 +92,20 @@ Value *widened_constant(Builder *b, const Value *value, Element element) {
         *slot =
             named_constant(b, value->name, reshaped_tensor(document_of(b), wide, static_dims(fact->type.shape, dims)));
     }
+    return *slot;
+}
+
+Value *repacked_constant(Builder *b, const Value *value, Packing packing) {
+    const Tensor *source = value_fact(b, value)->tensor;
+    if (!source || b->refusal)
+        return NULL;
+    // Views of one weight have its elements in common.
+    const void *elements = source->recipe ? (const void *)source->recipe : source->message;
+    const char *key = text(b->arena, "repacked %p %d %s %" PRId64 " %" PRId64 " %d", elements, packing.element,
+                           ints_text(b->arena, packing.dims), packing.row, packing.kept, packing.is_offset);
+    Value **slot = shared_slot(b, key, strlen(key));
+    const Tensor *tensor = *slot ? NULL : repacked_tensor(document_of(b), source, packing);
+    if (tensor)
+        *slot = named_constant(b, *tensor_name(source) ? tensor_name(source) : value->name, tensor);
     return *slot;
 }
