@@ -55,6 +55,8 @@ class Runner:
         options = onnxruntime.SessionOptions()
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.intra_op_num_threads, options.log_severity_level = 1, 4
+        # Reuse goes by the declared shapes, which some language models have wrong.
+        options.enable_mem_reuse = False
         try:
             self.session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
@@ -75,19 +77,34 @@ def require_close(name: str, got: np.ndarray, want: np.ndarray, noise: float) ->
     require(gap <= noise, f"'{name}' differs by up to {gap:.1%}")
 
 
-def cache_input(output: str) -> str:
-    return output.replace("present", "past_key_values")
+def as_caches(outputs: Tensors) -> Tensors:
+    """The present states, under the names of the inputs that take them back."""
+    return {
+        name.replace("present.", "past_key_values.").replace("present_", "past_"): tensor
+        for name, tensor in outputs.items()
+        if name.startswith("present")
+    }
 
 
-def empty_caches(recorded: Tensors, batch: int, room: int) -> Tensors:
-    caches = {}
-    for name, tensor in recorded.items():
-        if name.startswith("past"):
-            shape = [batch, *tensor.shape[1:]]
-            if name.endswith((".key", ".value")):
-                shape[2] = room
-            caches[name] = np.zeros(shape, tensor.dtype)
+def first_caches(case: Case, batch: int, room: int) -> Tensors:
+    """The recorded states for each sample, but zeros for those that grow."""
+    later, caches = as_caches(case.recorded("output")), {}
+    for name, tensor in case.recorded("input").items():
+        if name in later and later[name].shape != tensor.shape:
+            caches[name] = np.zeros((batch, tensor.shape[1], room, *tensor.shape[3:]), tensor.dtype)
+        elif name.startswith("past"):
+            caches[name] = tensor[:1].repeat(batch, 0)
     return caches
+
+
+def fitted(feeds: Tensors, recorded: Tensors) -> Tensors:
+    """Those that the model takes, in its types and layouts."""
+    if "inputs_embeds" in recorded:
+        table = np.random.default_rng(0).normal(size=(VOCABULARY, recorded["inputs_embeds"].shape[-1]))
+        feeds = feeds | {"inputs_embeds": table[feeds["input_ids"]]}
+    if "position_ids" in recorded and recorded["position_ids"].ndim == 3:
+        feeds = feeds | {"position_ids": np.stack([feeds["position_ids"]] * len(recorded["position_ids"]))}
+    return {name: tensor.astype(recorded[name].dtype) for name, tensor in feeds.items() if name in recorded}
 
 
 def steps_of(prompt: tuple[int, ...], later: tuple[int, ...]) -> Iterator[tuple[Tensors, np.ndarray]]:
@@ -112,23 +129,16 @@ def require_same_dialogues(case: Case, converted: Runner, noise: float) -> int:
         return 0
     compared = 0
     for prompt, later, room in DIALOGUES:
-        caches = [empty_caches(recorded, len(prompt), room)] * 2
+        old = new = first_caches(case, len(prompt), room)
         for feeds, is_token in steps_of(prompt, later):
-            feeds = {name: tensor.astype(recorded[name].dtype) for name, tensor in feeds.items() if name in recorded}
-            if "position_ids" in feeds and recorded["position_ids"].ndim == 3:
-                feeds["position_ids"] = np.stack([feeds["position_ids"]] * len(recorded["position_ids"]))
             try:
-                want = original.run(feeds | caches[0])
-            except Miss:
+                want = original.run(fitted(feeds, recorded) | old)
+            except Miss:  # Not every model takes a cache with room to spare.
                 break
-            got = converted.run(feeds | caches[1])
+            got = converted.run(fitted(feeds, recorded) | new)
             # What the runtime computes for padding comes from memory that it has not set.
-            require_close(
-                f"logits after a prompt of {prompt}", got["logits"][is_token], want["logits"][is_token], noise
-            )
-            caches = [
-                {cache_input(k): v for k, v in side.items() if cache_input(k) in recorded} for side in (want, got)
-            ]
+            require_close(f"logits after {prompt}", got["logits"][is_token], want["logits"][is_token], noise)
+            old, new = old | as_caches(want), new | as_caches(got)
             compared += 1
     return compared
 
