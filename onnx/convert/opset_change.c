@@ -62,6 +62,8 @@ static const Refusal *convert(OpsetChange *change, Node *node, const char *fault
     // The standard operator of that name computes something else.
     if (standard != node->op && node->op->row.successor)
         return replace_by_lowering(change->replacer, node);
+    if (standard == node->op && replace_without_spare_outputs(change->replacer, node))
+        return NULL;
     return bring_to_opset(change->replacer, node, standard);
 }
 

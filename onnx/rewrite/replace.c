@@ -157,3 +157,25 @@ bool replace_by_values(Replacer *replacer, Node *node, Value *const *values) {
     memcpy((void *)attempt.results, (const void *)values, node->outputs.count * sizeof *values);
     return finish_pattern(replacer, &attempt, NULL);
 }
+
+static Value *without_spare_outputs(Builder *b, Site *s) {
+    Value **kept = COPY_ARRAY(b->arena, Value *, s->node->outputs.items, output_count(s));
+    bool drops_any = false;
+    for (size_t i = 0; i < output_count(s) && s->op->row.spare_outputs >> i; i++)
+        if (s->op->row.spare_outputs >> i & 1 && kept[i] && !kept[i]->uses) {
+            kept[i] = NULL;
+            drops_any = true;
+        }
+    Node like = {.domain = s->node->domain, .outputs = {kept, output_count(s)}};
+    if (!drops_any || !first_result(&like))
+        return NULL;
+    Values outputs = emit_version(b, s->op, (NodeSpec){NULL, s->node->inputs, s->attributes, output_count(s)}, &like);
+    for (size_t i = 0; i < outputs.count; i++)
+        give(b, i, outputs.items[i]);
+    return NULL;
+}
+
+bool replace_without_spare_outputs(Replacer *replacer, Node *node) {
+    return node->op->row.spare_outputs && !runs_on_targets(replacer, node) &&
+           replace_by_pattern(replacer, node, without_spare_outputs);
+}

@@ -14,7 +14,7 @@ typedef struct Region {
 
 // A target's refusal that is being worked around.
 typedef struct Detour {
-    const char *words;
+    const Refusal *refusal;
     const struct Detour *outer;
 } Detour;
 
@@ -64,3 +64,5 @@ bool means_the_same_at(Replacer *replacer, Node *node, const OpVersion *version)
 bool replace_by_pattern(Replacer *replacer, Node *node, Adapter pattern);
 // By values that are there already, one for each output.
 bool replace_by_values(Replacer *replacer, Node *node, Value *const *values);
+// By the same node without the outputs that nothing reads, if a target refuses it with them.
+bool replace_without_spare_outputs(Replacer *replacer, Node *node);

@@ -69,14 +69,14 @@ static bool try_forms(Replacer *replacer, Site *s, const Adapter *forms, Value *
 
 bool is_in_detour(const Replacer *replacer, const Refusal *refusal) {
     for (const Detour *it = replacer->current.detour; it; it = it->outer)
-        if (same_text(it->words, refusal->words))
+        if (it->refusal->lacked == refusal->lacked && same_text(it->refusal->words, refusal->words))
             return true;
     return false;
 }
 
 // The forms that add no node come first.
 bool work_around(Replacer *replacer, Site *s, const Refusal *refusal, Value **results) {
-    Detour detour = {refusal->words, replacer->current.detour};
+    Detour detour = {refusal, replacer->current.detour};
     replacer->current.detour = &detour;
     bool is_done = try_forms(replacer, s,
                              WORKAROUNDS(as_small_constants, without_empty_operands, without_defaults, with_defaults,

@@ -1,4 +1,4 @@
-"""Does each rewrite in tests/unit/test_opsets_*.c and test_patterns_*.c compute the same?
+"""Does each rewrite in tests/unit/test_opsets_*.c, test_patterns_*.c and test_workarounds_*.c compute the same?
 
     py adapters.py [--tool PATH] [--only SUBSTRING] [--verbose]
 
@@ -22,6 +22,7 @@ import numpy as np
 import onnx
 
 UNIT_TESTS = Path(__file__).resolve().parents[1] / "unit"
+SOURCES = "test_opsets_*.c test_patterns_*.c test_workarounds_*.c"
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
 # Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
@@ -164,4 +165,4 @@ def score_rows(description, title, sources, files, judge, least_verified):
 
 
 if __name__ == "__main__":
-    score_rows(__doc__, "adapters", "test_opsets_*.c test_patterns_*.c", "*.before", judge, LEAST_VERIFIED)
+    score_rows(__doc__, "adapters", SOURCES, "*.before", judge, LEAST_VERIFIED)

@@ -1,6 +1,7 @@
 #include "tests/unit/conversion.h"
 
 #include "onnx/check/site.h"
+#include "onnx/config/files.h"
 
 enum { SHOWN_ELEMENTS = 8 };
 
@@ -98,4 +99,25 @@ void test_simplification(void **state) {
 
 void test_lowering(void **state) {
     try_goal(*state, (Goal){.standard = true});
+}
+
+Target *target_with(Registry *registry, const char *limits) {
+    Target *target;
+    const char *file = text(&registry->arena, "{\"target_version\": 1, \"name\": \"npu\", %s}", limits);
+    const char *mistake = read_target_file(registry, "npu.json", bytes_of(file), &target);
+    if (mistake)
+        fail_msg("%s", mistake);
+    return target;
+}
+
+void test_workaround(void **state) {
+    const Workaround *test = *state;
+    Checked source;
+    check_text(&source, test->model, (CheckOptions){0});
+    assert_non_null(source.model);
+    Target *target = target_with(&source.registry, test->limits);
+    Opset own = *find_opset(source.model->opsets, ONNX_DOMAIN);
+    try_goal(&(Simplification){test->name, test->model, test->expected},
+             (Goal){.opsets = {&own, 1}, .targets = {&target, 1}});
+    checked_free(&source);
 }

@@ -35,6 +35,21 @@ typedef Simplification Lowering;
 void test_lowering(void **state);
 #define RUN_LOWERINGS(rows) RUN_ROWS(rows, test_lowering)
 
+// A row for `convert --target`, at the model's own opset. `limits` are members of a target file.
+typedef struct {
+    const char *name, *model, *limits, *expected;
+} Workaround;
+
+#define CONDITIONS(...) "\"conditions\": [" __VA_ARGS__ "]"
+#define ONLY_IF(op_type, require) "{\"operators\": [\"" op_type "\"], \"require\": \"" require "\"}"
+#define NEEDS(op_type, require) CONDITIONS(ONLY_IF(op_type, require))
+#define LACKS(op_type) "\"forbidden_operators\": [\"" op_type "\"]"
+
+void test_workaround(void **state);
+#define RUN_WORKAROUNDS(rows) RUN_ROWS(rows, test_workaround)
+// It lives in the registry's arena.
+Target *target_with(Registry *registry, const char *limits);
+
 // Converts a checked model in place.
 const Conversion *convert_checked(Checked *checked, Goal goal);
 // Simplifies with every other pattern skipped.

@@ -9,6 +9,7 @@
 #include "onnx/dim/expr.h"
 #include "onnx/rewrite/builder.h"
 #include "onnx/rewrite/calls.h"
+#include "onnx/target/check.h"
 #include "tests/unit/files.h"
 #include "tests/unit/reshaping.h"
 
@@ -441,6 +442,47 @@ static bool formula_bytes(Arena *arena, int size) {
     return is_read(text(arena, "\"inputs\": [], \"macs\": \"%s1\"", repeated(arena, "-", size - 1)), 0);
 }
 
+// Whether a target with one condition on Relu takes the file, and has that many findings on the model.
+static bool is_judged(Arena *arena, const char *model, const char *require, size_t findings) {
+    Checked checked;
+    Findings found = {0};
+    Target *target;
+    check_text(&checked, model, (CheckOptions){0});
+    const char *file = text(arena, "{\"target_version\": 1, " NEEDS("Relu", "%s") "}", require);
+    bool is_taken = !read_target_file(&checked.registry, "npu.json", bytes_of(file), &target);
+    if (is_taken)
+        check_target(target, checked.analysis, &found);
+    is_taken &= found.list.count == findings;
+    findings_free(&found);
+    checked_free(&checked);
+    return is_taken;
+}
+
+static bool condition_bytes(Arena *arena, int size) {
+    return is_judged(arena, "(float[2] x) => (y) { y = Relu(x) }", text(arena, "0<%s0", repeated(arena, "-", size - 3)),
+                     1);
+}
+
+static bool tested_elements(Arena *arena, int size) {
+    return is_judged(
+        arena, text(arena, "() => (y) <float[%d] x = {%s1}> { y = Relu(x) }", size, repeated(arena, "0, ", size - 1)),
+        "X == 0", 1);
+}
+
+static bool claim_needs(Arena *arena, int size) {
+    return is_judged(arena, text(arena, "(float[%slast] x) => (y) { y = Relu(x) }", repeated(arena, "n#, ", size - 1)),
+                     "shape(X) < 9", (size_t)size);
+}
+
+static bool constant_steps(Arena *arena, int size) {
+    Buffer model = {.arena = arena};
+    append(&model, "() => (y) <float[300] v0 = {%s1}> {", repeated(arena, "0, ", 299));
+    for (int i = 0; i < size; i++)
+        append(&model, " v%d = Sin(v%d)", i + 1, i);
+    append(&model, " y = Relu(v%d) }", size);
+    return is_judged(arena, buffer_text(&model), "known(X)", 0);
+}
+
 static bool user_formals(Arena *arena, int size) {
     return is_read(
         text(arena, "\"inputs\": [%s{\"name\": \"last\"}]", repeated(arena, "{\"name\": \"x#\"}, ", size - 1)), 0);
@@ -560,6 +602,10 @@ static const Limit limits[] = {
     EXACTLY(safetensors_header_bytes, MAX_SAFETENSORS_HEADER_BYTES),
     EXACTLY(json_bytes, MAX_JSON_BYTES),
     EXACTLY(formula_bytes, MAX_FORMULA_BYTES),
+    EXACTLY(condition_bytes, MAX_CONDITION_BYTES),
+    EXACTLY(tested_elements, MAX_TESTED_ELEMENTS),
+    EXACTLY(claim_needs, MAX_CLAIM_NEEDS),
+    EXACTLY(constant_steps, MAX_CONSTANT_STEPS),
     EXACTLY(user_formals, MAX_USER_FORMALS),
     {"MAX_PROTOBUF_BYTES", protobuf_bytes, 0, 1},
 };
