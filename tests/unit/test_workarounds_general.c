@@ -12,7 +12,7 @@ static const Workaround rows[] = {
      "Softmax<axis=-1>(x)"},
     {"an input is computed ahead", "(float[2,3] x, float[6] z) => (y) { s = Shape(x) y = Reshape(z, s) }",
      NEEDS("Reshape", "constant(shape)"), "Reshape(z, [2,3])"},
-    {"an input that depends on a symbol", "(float[n,3] x, float[m] z) => (y) { s = Shape(x) y = Reshape(z, s) }",
+    {"an input that depends on a symbol", "(float[n,k] x, float[m] z) => (y) { s = Shape(x) y = Reshape(z, s) }",
      NEEDS("Reshape", "constant(shape)"), "refused: only if constant(shape)"},
     {"a chain of constants is computed",
      "(float[n,2] x) => (y) <float[1,2] w = {1, 2}> { t = Transpose(w) u = Neg(t) y = MatMul(x, u) }",
