@@ -1,18 +1,22 @@
 """Write targets/NAME.json: what a real runtime computes, measured from the real thing.
 
     tests/reference/py schemas/derive_targets.py [NAME...] [--tool PATH]
+    tests/reference/py schemas/derive_targets.py NAME --ask FILE [--tool PATH]
 
 Each runtime is installed on first use, and its answers are cached. targets/NAME.toml holds what cannot be found by
 trying everything, and its other keys go into the target as they are:
 
   conditions      As in onnxvet-target(5), each with the examples that show it: `bad`, which the runtime must fail on or
                   compute wrongly, and optionally `good`, which it must compute. target_probes.py has their syntax.
-  examples        Nodes to try besides ONNX's conformance cases, for operators that lack a plain one.
+  examples        Models to try besides ONNX's conformance cases and target_examples.toml.
   untried_types   Element types to leave out of the trials, as a condition covers them for every operator.
 
-The target has an operator if the runtime computes any one-node model of it. The plainest such model is then tried in
-each plain element type. A target that extends another has only the types tried. With --tool, nothing is written:
-that program must give an error for each bad example, and none for a good one.
+The target has an operator if the runtime computes any one-node case of it, or any example that holds it. The plainest
+one-node models are then tried in each plain element type, and a type is lacking if none of them works in it. A target
+that extends another has only the types tried. `functions`, `subgraphs` and `empty_tensors` are confirmed by examples.
+
+With --tool, nothing is written: that program must give an error for each bad example, and none for a good one.
+With --ask, nothing is written: each line of the file is an example, and the runtime's answer to it is printed.
 """
 
 from __future__ import annotations
@@ -25,17 +29,20 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import onnx
-from target_probes import as_case, parsed_example, type_variants
+from target_probes import example_case, is_overflowing, type_variants
 
 # isort: split
 from runtimes import REFERENCE, Judge, collect
 from targets import predictions
 
 TARGETS = Path(__file__).with_name("targets")
+COMMON = tomllib.loads(TARGETS.with_name("target_examples.toml").read_text())
+CASES_PER_TYPE = 3
 
 Json = dict[str, Any]
 
@@ -49,7 +56,7 @@ def examples_of(source: Json, folder: Path) -> Iterator[tuple[str, Any]]:
     for condition in source.get("conditions", []):
         for key, outcome in (("bad", condition.get("otherwise", "fails")), ("good", "works")):
             for text in listed(condition[key] if key == "bad" else condition.get(key, [])):
-                yield outcome, as_case(text, *parsed_example(text), folder)
+                yield outcome, example_case(text, folder)
 
 
 def contradictions(judge: Any, source: Json, folder: Path) -> Iterator[str]:
@@ -57,6 +64,10 @@ def contradictions(judge: Any, source: Json, folder: Path) -> Iterator[str]:
         outcome = judge.outcome(case)
         if outcome.kind != expected:
             yield f"{judge.name} is said to be '{expected}' and is '{outcome.kind}': {case.name} {outcome.reason}"
+    for key, texts in COMMON["features"].items() if "extends" not in source else ():
+        has_it = any(judge.outcome(example_case(text, folder)).kind == "works" for text in texts)
+        if has_it != source.get(key, True):
+            yield f"{judge.name} must have {key} = {json.dumps(has_it)}"
 
 
 def misjudgements(tool: str, name: str, source: Json, folder: Path) -> Iterator[str]:
@@ -66,28 +77,66 @@ def misjudgements(tool: str, name: str, source: Json, folder: Path) -> Iterator[
             yield f"{name} misjudges an example that is '{expected}': {case.name} {error}"
 
 
+def print_answers(judge: Any, texts: list[str], tool: str | None, folder: Path) -> None:
+    for text in texts:
+        try:
+            case = example_case(text, folder)
+        except Exception as error:  # The parser's and the references' errors share no narrower base.
+            print(f"invalid {text}\n        {' '.join(str(error).split())[:200]}")
+            continue
+        outcome = judge.outcome(case)
+        finding = predictions(tool, judge.name, [case.path])[0] if tool else ""
+        print("\n        ".join(filter(None, (f"{outcome.kind:7} {text}", outcome.reason[-240:], finding))))
+
+
+def operators_in(case: Any) -> list[str]:
+    nodes = onnx.load(case.path).graph.node
+    return [f"{node.domain}.{node.op_type}".lstrip(".") for node in nodes if node.op_type != "Constant"]
+
+
 def working_cases(judge: Any, source: Json, folder: Path) -> dict[str, list[Any]]:
-    """By operator, the one-node models that the runtime computes: the source's examples, then the plainest first."""
+    """By operator, the models that the runtime computes: the source's examples, then the plainest first."""
     with closing(Judge(REFERENCE, folder)) as reference:
         cases = [
-            c for c in collect("", None, None, folder) if c.group == "cases" and reference.outcome(c).kind == "works"
+            case
+            for case in collect("", None, None, folder)
+            if case.group == "cases" and len(operators_in(case)) == 1 and reference.outcome(case).kind == "works"
         ]
     cases.sort(key=lambda case: (not case.lifelike, case.half, not case.name.startswith("node/"), len(case.name)))
+    own = [example_case(text, folder) for text in source.get("examples", [])]
+    common = [example_case(text, folder) for text in COMMON["operators"]]
     working = defaultdict(list)
-    for case in [*(as_case(text, *parsed_example(text), folder) for text in source.get("examples", [])), *cases]:
-        nodes = [node for node in onnx.load(case.path).graph.node if node.op_type != "Constant"]
-        if len(nodes) == 1 and judge.outcome(case).kind == "works":
-            working[f"{nodes[0].domain}.{nodes[0].op_type}".lstrip(".")].append(case)
+    for case in (*own, *cases, *common):
+        if judge.outcome(case).kind == "works":
+            for operator in set(operators_in(case)):
+                working[operator].append(case)
     return working
+
+
+def lacking_types(judge: Any, cases: list[Any], untried: list[str], folder: Path) -> dict[tuple[str, str], str]:
+    """By input and element type, what becomes of these one-node models, if none of them works so."""
+    found: dict[tuple[str, str], str] = {}
+    for position, case in enumerate(cases):
+
+        def is_open(formal: str, element: str, is_first: bool = position == 0) -> bool:
+            return element not in untried if is_first else found.get((formal, element), "works") != "works"
+
+        for formal, element, variant in type_variants(case, is_open, folder):
+            outcome = judge.outcome(variant).kind
+            if outcome == "wrong" and is_overflowing(variant):
+                outcome = "works"
+            if outcome == "works" or position == 0:
+                found[formal, element] = outcome
+    return {trial: outcome for trial, outcome in found.items() if outcome != "works"}
 
 
 def type_conditions(judge: Any, working: dict[str, list[Any]], untried: list[str], folder: Path) -> Iterator[Json]:
     lacked: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for operator, cases in sorted(working.items()):
-        plain = next((case for case in cases if len(onnx.load(case.path).graph.node) == 1), None)
         domain, _, name = operator.rpartition(".")
-        for formal, element, case in type_variants(plain, folder) if plain and onnx.defs.has(name, domain) else ():
-            if element not in untried and (outcome := judge.outcome(case).kind) != "works":
+        if onnx.defs.has(name, domain):
+            plain = list(islice((case for case in cases if len(onnx.load(case.path).graph.node) == 1), CASES_PER_TYPE))
+            for (formal, element), outcome in lacking_types(judge, plain, untried, folder).items():
                 lacked[operator, formal, outcome].append(element)
     operators = defaultdict(list)
     for (operator, formal, outcome), elements in lacked.items():
@@ -120,11 +169,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", default=sorted(path.stem for path in TARGETS.glob("*.toml")))
     parser.add_argument("--tool", metavar="PATH")
+    parser.add_argument("--ask", type=Path, metavar="FILE")
     args = parser.parse_args()
     mistakes: list[str] = []
     for name in args.names:
-        source = tomllib.loads((TARGETS / f"{name}.toml").read_text())
         with tempfile.TemporaryDirectory() as scratch, closing(Judge(name, Path(scratch))) as judge:
+            if args.ask:
+                print_answers(judge, list(filter(None, args.ask.read_text().splitlines())), args.tool, Path(scratch))
+                continue
+            source = tomllib.loads((TARGETS / f"{name}.toml").read_text())
             if args.tool:
                 mistakes += misjudgements(args.tool, name, source, Path(scratch))
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -98,16 +98,40 @@ def parsed_example(text: str) -> tuple[onnx.ModelProto, Feed]:
     return model, feed
 
 
+def example_case(text: str, folder: Path) -> Any:
+    return as_case(text, *parsed_example(text), folder)
+
+
 def retyped(array: np.ndarray, name: str) -> np.ndarray:
-    """Small whole numbers other than 0 stand in for floats, so that every type holds them and any may divide."""
+    """Small whole numbers other than 0 stand in for what the type cannot hold, so that any may divide."""
     dtype = numpy_type(name)
-    if array.dtype.kind == "f" and dtype.kind != "f":
-        array = (
-            array > np.median(array)
-            if dtype.kind == "b"
-            else 1 + np.floor(np.abs(np.nan_to_num(array)).clip(0, 100) * 7) % 5
-        )
+    if dtype.kind == "b" and array.dtype.kind != "b":
+        array = array > np.median(array)
+    elif dtype.kind != "f" and (array.dtype.kind == "f" or not np.array_equal(array.astype(dtype), array)):
+        array = 1 + np.floor(np.abs(np.nan_to_num(array.astype(np.float64))).clip(0, 100) * 7) % 5
     return np.asarray(array).astype(dtype)
+
+
+def is_overflowing(case: Any) -> bool:
+    """Whether a result may have left its type's range, where ONNX does not say what it is."""
+    model, feed = onnx.load(case.path), case.feeds[0]
+    outputs = list(case.expected[0].values())
+    if any(y.dtype == np.float16 and not np.isfinite(y).all() for y in outputs):
+        return True
+    if outputs[0].dtype.kind not in "iu" or model.graph.node[0].op_type.startswith("Bit"):
+        return False
+    narrow, wide = outputs[0].dtype, np.dtype(np.int64)
+    for value in (*model.graph.input, *model.graph.output):
+        if value.type.tensor_type.elem_type == helper.np_dtype_to_tensor_dtype(narrow):
+            value.type.tensor_type.elem_type = onnx.TensorProto.INT64
+    for tensor in model.graph.initializer:
+        if (array := numpy_helper.to_array(tensor)).dtype == narrow:
+            tensor.CopyFrom(numpy_helper.from_array(array.astype(wide), tensor.name))
+    try:
+        exact = right_outputs(model, {key: x.astype(wide) if x.dtype == narrow else x for key, x in feed.items()})
+    except Exception:  # The operator has no wider form, so its result is defined.
+        return False
+    return not np.array_equal(exact[0], outputs[0])
 
 
 def operands_by_variable(schema: Any, node: onnx.NodeProto) -> dict[str, list[tuple[str, str]]]:
@@ -120,8 +144,8 @@ def operands_by_variable(schema: Any, node: onnx.NodeProto) -> dict[str, list[tu
     return operands
 
 
-def type_variants(case: Any, folder: Path) -> Iterator[tuple[str, str, Any]]:
-    """A model of one standard node with each of its type variables in each plain type: the input, the type, the case."""
+def type_variants(case: Any, is_wanted: Callable[[str, str], bool], folder: Path) -> Iterator[tuple[str, str, Any]]:
+    """A model of one standard node with each of its type variables in each wanted type: input, type and case."""
     source = onnx.load(case.path)
     node = source.graph.node[0]
     opset = next(entry.version for entry in source.opset_import if entry.domain == node.domain)
@@ -130,6 +154,8 @@ def type_variants(case: Any, folder: Path) -> Iterator[tuple[str, str, Any]]:
     for variable, operands in operands_by_variable(schema, node).items():
         names = {name for _, name in operands}
         for name in sorted(name for name in PLAIN_TYPES if f"tensor({name})" in allowed.get(variable, ())):
+            if not is_wanted(operands[0][0], name):
+                continue
             model = onnx.load(case.path)
             feed = {key: retyped(array, name) if key in names else array for key, array in case.feeds[0].items()}
             for value in (value for value in model.graph.input if value.name in names):
