@@ -1,6 +1,6 @@
 // ONNX Runtime's attention with a head of keys and values for each query head, in standard operators.
 #include "mapping/opsets/indexing.h"
-#include "mapping/opsets/microsoft_heads.h"
+#include "mapping/opsets/microsoft_quantized.h"
 
 #include <float.h>
 
@@ -203,6 +203,7 @@ static const OpDef rows[] = {
     {"Attention", .lower = lower_projected_attention},
     {"LinearAttention", .lower = lower_loose_linear_attention},
     {"MultiHeadAttention", .lower = lower_multi_head_attention},
+    {"QAttention", .lower = lower_quantized_attention},
 };
 
 const Family microsoft_attention_opsets = FAMILY(MICROSOFT_DOMAIN, rows);

@@ -1,6 +1,6 @@
 // ONNX Runtime's fused convolutions, normalizations and activations, in standard operators.
 #include "mapping/opsets/indexing.h"
-#include "mapping/opsets/microsoft_heads.h"
+#include "mapping/opsets/microsoft_quantized.h"
 #include "mapping/opsets/numbers.h"
 
 // Adds an input, if the node has it.
@@ -233,6 +233,9 @@ static const OpDef rows[] = {
     {"NhwcConv", .lower = lower_nhwc_conv},
     {"NhwcFusedConv", .lower = lower_fused_conv},
     {"NhwcMaxPool", .lower = lower_nhwc_max_pool},
+    {"QLinearAveragePool", .lower = lower_quantized_pool},
+    {"QLinearConv", .lower = lower_quantized_conv},
+    {"QLinearGlobalAveragePool", .lower = lower_quantized_global_pool},
     {"QuickGelu", .lower = lower_quick_gelu},
     {"SimplifiedLayerNormalization", .lower = lower_simplified_normalization},
     {"SkipGroupNorm", .lower = lower_group_norm},
