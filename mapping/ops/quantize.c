@@ -1,6 +1,8 @@
 // Between real and quantized numbers, with one scale for a tensor, for each slice along an axis, or for each block.
 #include "mapping/ops/quantize.h"
 
+#include "onnx/evaluate/fold.h"
+
 #include <inttypes.h>
 
 enum { X, SCALE, ZERO_POINT };
@@ -91,14 +93,41 @@ void infer_dequantize(Site *s) {
         set_output_element(s, 0, stated ? stated : input_element(s, SCALE));
 }
 
+static double real_operand(Fold *f, size_t input, size_t position) {
+    Number number = operand(f, input, position);
+    return number.is_real ? number.real : (double)number.top.value;
+}
+
+// Only for stored tensors, whose elements are all known.
+static bool fold_dequantize(Fold *f, Site *s) {
+    Shape scales = input_shape(s, SCALE);
+    if (!f->may_round || !shape_is_static(scales) || !f->count)
+        return false;
+    bool has_one_scale = static_count(scales) == 1;
+    int64_t stated = attr_int_or(s, "axis", 1), block = attr_int(s, "block_size");
+    int axis = (int)(stated < 0 ? stated + f->shape.rank : stated);
+    if (!has_one_scale && (axis < 0 || axis >= f->shape.rank))
+        return false;
+    size_t inner = has_one_scale ? 1 : (size_t)stride_of(f->shape, axis);
+    size_t length = has_one_scale ? 1 : (size_t)f->shape.dims[axis].value;
+    size_t blocks = block > 0 && !has_one_scale ? (length - 1) / (size_t)block + 1 : 0;
+    for (size_t i = 0; i < f->count; i++) {
+        size_t along = i / inner % length;
+        size_t place = blocks ? (i / inner / length * blocks + along / (size_t)block) * inner + i % inner : along;
+        double steps = real_operand(f, X, i) - (has_input(s, ZERO_POINT) ? real_operand(f, ZERO_POINT, place) : 0);
+        put(f, i, real_number((float)steps * (float)real_operand(f, SCALE, place)));
+    }
+    return true;
+}
+
 static void infer_dynamic_quantize(Site *s) {
     set_output_shape(s, 1, SCALAR_SHAPE);
     set_output_shape(s, 2, SCALAR_SHAPE);
 }
 
 static const OpDef rows[] = {
-    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .torch = "torch.dequantize",
-     .statistics = 1U << 1},
+    {"DequantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dequantize, .fold = fold_dequantize,
+     .torch = "torch.dequantize", .statistics = 1U << 1},
     {"DynamicQuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_dynamic_quantize,
      .torch = "torch.quantize_per_tensor_dynamic"},
     {"QuantizeLinear", PURE | FIRST_SHAPE, .infer = infer_quantize, .torch = "torch.quantize_per_tensor",

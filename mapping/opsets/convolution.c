@@ -1,8 +1,6 @@
 // Convolutions and Col2Im between opsets.
+#include "mapping/opsets/exact_sums.h"
 #include "mapping/opsets/sample.h"
-
-// A float holds every sum of this many products of two bytes.
-enum { MAX_EXACT_PRODUCTS = (1 << 24) / (255 * 255) };
 
 // The texts of opsets 1 and 11 put an odd unit of padding on opposite sides. Runtimes follow 11 in both.
 static Value *with_stated_pads(Builder *b, Site *s) {
@@ -52,9 +50,11 @@ static Value *lower_conv_integer(Builder *b, Site *s) {
     if (!w.rank)
         return NULL;
     Dim products = dim_mul(w.filter_depth, shape_elements(w.kernel));
-    Element exact = dim_proves(products, AT_MOST, dim_of(MAX_EXACT_PRODUCTS)) ? ELEMENT_FLOAT : ELEMENT_DOUBLE;
+    Element exact = sums_fit_floats(products) ? ELEMENT_FLOAT : ELEMENT_DOUBLE;
     Value *x = less_zero_point(b, input_value(s, 0), input_value(s, 2), exact, 1);
     Value *weights = less_zero_point(b, input_value(s, 1), input_value(s, 3), exact, w.rank + 2);
+    if (exact == ELEMENT_FLOAT)
+        return exact_sums(b, "Conv", s->attributes, x, weights, products);
     return cast_to(b, EMIT_WITH(b, "Conv", s->attributes, x, weights), ELEMENT_INT32);
 }
 

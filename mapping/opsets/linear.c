@@ -1,5 +1,5 @@
 // Matrix products and determinants between opsets.
-#include "mapping/opsets/emit.h"
+#include "mapping/opsets/exact_sums.h"
 
 static Value *without_broadcast(Builder *b, Site *s) {
     (void)s;
@@ -27,11 +27,16 @@ static Value *centered(Builder *b, Value *x, Value *zero, Element element) {
     return zero ? EMIT(b, "Sub", x, cast_to(b, zero, element)) : x;
 }
 
-// MatMul takes no integers before opset 9. A double holds these sums exactly.
+// Few runtimes have a MatMul of integers, and none before opset 9. A double holds the longest sums exactly.
 static Value *integer_product(Builder *b, Value *left, Value *left_zero, Value *right, Value *right_zero) {
-    Element element = target_opset(b) < 9 ? ELEMENT_DOUBLE : ELEMENT_INT32;
+    Shape columns = value_shape(b, right);
+    Dim products = shape_dim(value_shape(b, left), -1);
+    products = dim_is_constant(products) ? products : shape_dim(columns, columns.rank == 1 ? 0 : -2);
+    Element element = sums_fit_floats(products) ? ELEMENT_FLOAT : target_opset(b) < 9 ? ELEMENT_DOUBLE : ELEMENT_INT32;
     left = centered(b, left, by_rows(b, left_zero), element);
-    return EMIT(b, "MatMul", left, centered(b, right, right_zero, element));
+    right = centered(b, right, right_zero, element);
+    return element == ELEMENT_FLOAT ? exact_sums(b, "MatMul", (Attributes){0}, left, right, products)
+                                    : EMIT(b, "MatMul", left, right);
 }
 
 static Value *lower_matmul_integer(Builder *b, Site *s) {

@@ -83,15 +83,26 @@ typedef struct {
     Value *experts, *shares;
 } Routes;
 
+// ONNX Runtime's TopK crashes without a row, so it gets a spare one where there may be no tokens.
+static Routes highest(Builder *b, Value *scores, int64_t count) {
+    bool has_rows = dim_proves(shape_dim(value_shape(b, scores), 0), GREATER, dim_of(0));
+    scores = has_rows ? scores : EMIT(b, "Pad", scores, INTS(b, 1, 0, 0, 0));
+    Values best = emit(b, (NodeSpec){"TopK", VALUES(scores, INTS(b, count)), .output_count = 2});
+    if (has_rows)
+        return (Routes){best.items[1], best.items[0]};
+    Value *places = slice(b, best.items[1], 0, 1, INT64_MAX);
+    return (Routes){places, slice(b, best.items[0], 0, 1, INT64_MAX)};
+}
+
 // Among equals the runtime takes the last expert and TopK the first, so they are ranked backward.
 static Routes routes_of(Builder *b, Site *s, int64_t experts) {
     bool normalizes = attr_int(s, "normalize_routing_weights") || part_of(s, 1, "scales") != SIZE_MAX;
     Value *scores = real_input(b, ROUTER);
     scores = normalizes ? scores : EMIT(b, "Softmax", scores);
     scores = EMIT(b, "Slice", scores, INTS(b, -1), INTS(b, INT64_MIN), INTS(b, 1), INTS(b, -1));
-    Values best = emit(b, (NodeSpec){"TopK", VALUES(scores, INTS(b, attr_int(s, "k"))), .output_count = 2});
-    Value *chosen = EMIT(b, "Sub", const_int(b, experts - 1), best.items[1]);
-    return (Routes){chosen, normalizes ? EMIT(b, "Softmax", best.items[0]) : best.items[0]};
+    Routes best = highest(b, scores, attr_int(s, "k"));
+    Value *chosen = EMIT(b, "Sub", const_int(b, experts - 1), best.experts);
+    return (Routes){chosen, normalizes ? EMIT(b, "Softmax", best.shares) : best.shares};
 }
 
 // From [experts, tokens, hidden] to [tokens, hidden].
@@ -122,7 +133,8 @@ static Value *lower_experts(Builder *b, Site *s) {
     size_t down = part_of(s, 2, "experts_weights");
     int64_t experts = known_size(b, down, 0), hidden = known_size(b, INPUT, -1);
     // The count for both layers bounds every product below.
-    int64_t weights = element_count(INT_LIST(2, experts, known_size(b, down, 1), known_size(b, down, 2), weights_per_element(s)));
+    int64_t weights =
+        element_count(INT_LIST(2, experts, known_size(b, down, 1), known_size(b, down, 2), weights_per_element(s)));
     int64_t between = weights / 2 / experts / hidden;
     if (between <= 0)
         return refuse(b, "the size between its layers does not follow from %s", input_label(s, down));

@@ -79,14 +79,32 @@ static bool knows_stored(Fold *f, size_t input) {
 }
 
 // NULL once the fold has failed.
-static const char *input_place(Stored *stored, size_t input, size_t position) {
+static const char *input_byte(Stored *stored, size_t input, size_t offset) {
     const Tensor *tensor = stored->inputs[input];
     Bytes *raw = &stored->read[input];
     if (!raw->data && !stored->failed)
-        stored->failed = !width_of(tensor->element) || !afford_stored(&stored->fold, reading_cost(tensor)) ||
+        stored->failed = !afford_stored(&stored->fold, reading_cost(tensor)) ||
                          !tensor_raw(&stored->scratch, stored->document, tensor, raw);
-    stored->failed |= position * width_of(tensor->element) >= raw->length;
-    return stored->failed ? NULL : raw->data + position * width_of(tensor->element);
+    stored->failed |= offset >= raw->length;
+    return stored->failed ? NULL : raw->data + offset;
+}
+
+static const char *input_place(Stored *stored, size_t input, size_t position) {
+    size_t width = width_of(stored->inputs[input]->element);
+    stored->failed |= !width;
+    return input_byte(stored, input, position * width);
+}
+
+// Of integers that share a byte.
+static Number narrow_operand(Stored *stored, size_t input, size_t position) {
+    const ElementInfo *info = element_info(stored->inputs[input]->element);
+    size_t first_bit = position * (size_t)info->bits;
+    const char *byte = input_byte(stored, input, first_bit / 8);
+    if (!byte)
+        return UNKNOWN_NUMBER;
+    int code = ((unsigned char)*byte >> (first_bit % 8)) & ((1 << info->bits) - 1);
+    int sign = info->class == CLASS_SIGNED ? 1 << (info->bits - 1) : 0;
+    return whole_number(dim_of((code ^ sign) - sign));
 }
 
 static char *output_place(Stored *stored, size_t position) {
@@ -97,6 +115,9 @@ static char *output_place(Stored *stored, size_t position) {
 }
 
 static Number stored_operand(Fold *f, size_t input, size_t position) {
+    Element element = input_element(f->site, input);
+    if (element_is_integer(element) && !width_of(element))
+        return narrow_operand((Stored *)f, input, position);
     const char *place = has_input(f->site, input) ? input_place((Stored *)f, input, position) : NULL;
     return place ? load_number(place, ((Stored *)f)->inputs[input]->element) : UNKNOWN_NUMBER;
 }

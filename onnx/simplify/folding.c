@@ -69,7 +69,8 @@ static bool read_contents(const Site *s, const Tensor **results) {
 static bool fold_constants(Simplifier *sim, Site *s) {
     if (!has_trait(s->op, PURE) || !given_count(s->node->inputs) || is_copy(s->node) || s->node->regions)
         return false;
-    bool is_computable = has_evaluator(s) && has_constant_inputs(s);
+    // Scales that were measured tell a runtime how to quantize, so the node that applies them stays.
+    bool is_computable = has_evaluator(s) && !s->op->row.statistics && has_constant_inputs(s);
     // Its inputs may have become constants only in this round.
     if (is_computable && result_bytes(s) < 0 && infer_new_node(s->analysis, s->node))
         return false;

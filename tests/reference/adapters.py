@@ -42,6 +42,7 @@ EMPTY_FAULTS = {
     **dict.fromkeys(("bytes", "negative axes", "the last index"), "the runtime skips an empty tensor's negative axes"),
     **dict.fromkeys(("no axes", "no axes still square"), "the runtime reduces an empty tensor despite noop"),
     **dict.fromkeys(("saved statistics are computed", "training_mode is computed"), "an empty batch has no mean"),
+    "sums of an open length": "the runtime leaves a sum of no products unset",
     "a batch of scans": "from opset 9 on, the runtime scans no empty axis",
     "zeros that could copy another size": "docs/converting.md lets it fail where two sizes are 0",
 }

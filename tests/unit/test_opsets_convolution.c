@@ -23,6 +23,9 @@ static const Rewrite rewrites[] = {
      OPSET(10) "(uint8[n,2,5,5] x, uint8[3,2,2,2] w, uint8 a, uint8 b) => (y) { y = ConvInteger<pads=[1,0,1,1]>(x, w, "
                "a, b) }",
      9, "*Conv<*Cast<to=6>(_)"},
+    {"a deep integer convolution",
+     OPSET(10) "(uint8[1,512,4,4] x, uint8[2,512,3,3] w) => (y) { y = ConvInteger(x, w) }", 9,
+     "Cast<to=1>(x) *Conv(*Conv(*Conv(*Conv(*Add(_, _)"},
     {"a quantized convolution",
      OPSET(10) "(uint8[n,2,5,5] x, uint8[3,2,2,2] w, uint8 a, int32[3] b) => (y) <float s = {0.02}, float[3] t = "
                "{0.01,0.013,0.021}, float u = {0.11}> { y = QLinearConv(x, s, a, w, t, a, u, a, b) }",

@@ -12,9 +12,16 @@ static const Rewrite rewrites[] = {
     {"an integer product",
      OPSET(10) "(uint8[m,3] a, uint8[3,n] b, uint8 p, uint8 q) => (y) "
                "{ y = MatMulInteger(a, b, p, q) }",
-     9, "Cast<to=6>(a)*MatMul(_, _)"},
+     9, "Cast<to=1>(a)*MatMul(_, _) Cast<to=6>(_)"},
+    {"sums beyond a float's digits", OPSET(10) "(uint8[m,4000] a, uint8[4000,n] b) => (y) { y = MatMulInteger(a, b) }",
+     9, "Cast<to=1>(a) Cast<to=1>(b) Mul(_, 0.0625) Floor(_) Mul(_, 16) Sub(_, _) MatMul(*MatMul(*Add(_, _)"},
+    {"sums that need the digits of both factors",
+     OPSET(10) "(uint8[2,30000] a, uint8[30000,3] b, uint8 p, uint8[3] q) => (y) { y = MatMulInteger(a, b, p, q) }", 9,
+     "*Floor(*Floor(*MatMul(*MatMul(*MatMul(*MatMul(*Add(_, _)"},
+    {"sums of an open length", OPSET(10) "(uint8[2,k] a, uint8[k,3] b) => (y) { y = MatMulInteger(a, b) }", 9,
+     "Cast<to=6>(a) Cast<to=6>(b) MatMul(_, _)"},
     {"an integer product in double",
-     OPSET(10) "(uint8[m,3] a, uint8[3,n] b) => (y) "
+     OPSET(10) "(uint8[m,k] a, uint8[k,n] b) => (y) "
                "{ y = MatMulInteger(a, b) }",
      7, "*MatMul(_, _) Cast<to=6>(_)"},
     {"a quantized product",

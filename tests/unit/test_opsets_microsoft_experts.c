@@ -31,8 +31,8 @@ static const Lowering rows[] = {
          "activation_type=\"relu\"", "u, , d"),
      "*TopK(*"},
     {"experts in float16",
-     AT_21 "(float16[n,4] x, float16[n,3] r, float16[3,6,4] u, float16[3,4,6] d) => (y)" MOE("activation_type=\"relu\"",
-                                                                                             "u, , d"),
+     AT_21 "(float16[n,16] x, float16[n,3] r, uint8[3,32,8] u, uint8[3,16,8] d, float16[3,32] s, float16[3,16] t) => "
+           "(y)" QMOE(SWIGLU ", swiglu_limit=7.0", "u, s, , d, t"),
      "*Cast<to=1>(r) *"},
     {"a third layer", AT_21 LAYERS MOE("activation_type=\"silu\"", "u, , d, , u"), "refused: fc3"},
     {"the sparse mixer", AT_21 LAYERS MOE("use_sparse_mixer=1", "u, , d"), "refused: use_sparse_mixer"},
@@ -47,11 +47,12 @@ static const Lowering rows[] = {
      AT_21 NIBBLES BY_ROWS ", uint8[3,32] p, uint8[3,16] q) => (y)" QMOE(SWIGLU, "u, s, , d, t, , , , , p, q"),
      "*DequantizeLinear<axis=0>(_, _, _) *"},
     {"experts with zero points for blocks",
-     AT_21 NIBBLES BY_BLOCKS ", uint8[3,64,1] p, uint8[3,32,1] q) => (y)" QMOE(SWIGLU ", block_size=16",
-                                                                               "u, s, , d, t, , , , , p, q"),
+     AT_21 NIBBLES BY_BLOCKS
+     ", uint8[3,64,1] p, uint8[3,32,1] q) => (y)" QMOE(SWIGLU ", block_size=16", "u, s, , d, t, , , , , p, q"),
      "*DequantizeLinear<axis=1, block_size=16>(_, _, _) *"},
     {"experts of 8 bits",
-     AT_21 "(float[n,16] x, float[n,3] r, uint8[3,32,16] u, uint8[3,16,16] d, float[3,32] s, float[3,16] t) => (y)" QMOE(
+     AT_21
+     "(float[n,16] x, float[n,3] r, uint8[3,32,16] u, uint8[3,16,16] d, float[3,32] s, float[3,16] t) => (y)" QMOE(
          SWIGLU ", expert_weight_bits=8, normalize_routing_weights=1", "u, s, , d, t"),
      "*DequantizeLinear<axis=0>(*"},
     {"quantized experts without gates",
@@ -60,7 +61,8 @@ static const Lowering rows[] = {
      "*Sigmoid(_) *"},
     {"blocks of no stated size", AT_21 NIBBLES BY_BLOCKS ") => (y)" QMOE(SWIGLU, "u, s, , d, t"),
      "refused: no block_size"},
-    {"shares from another input", AT_21 NIBBLES BY_ROWS ", float[n,3] w) => (y)" QMOE(SWIGLU, "u, s, , d, t, , , , , , , , w"),
+    {"shares from another input",
+     AT_21 NIBBLES BY_ROWS ", float[n,3] w) => (y)" QMOE(SWIGLU, "u, s, , d, t, , , , , , , , w"),
      "refused: router_weights"},
 };
 
