@@ -70,7 +70,7 @@ static Value *softmax_of(Builder *b, Site *s, Value *x) {
     return reshape_like(b, EMIT(b, "Softmax", EMIT_WITH(b, "Flatten", ATTRS(INT_ATTR("axis", axis)), x)), x);
 }
 
-// The runtime takes a whole number of steps for a probability of 1.
+// The runtime takes a whole number of steps for a probability of 1. Where its int8 then wraps around, this saturates.
 static Value *lower_softmax(Builder *b, Site *s) {
     enum { Y_SCALE = 3, Y_ZERO_POINT };
     Value *y = softmax_of(b, s, dequantized_input(b, 0));

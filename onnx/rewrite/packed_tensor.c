@@ -1,6 +1,5 @@
 #include "onnx/rewrite/packed_tensor.h"
 
-#include "onnx/proto/message.h"
 #include "onnx/proto/tensors.h"
 
 static size_t bits_in(const Tensor *tensor) {
@@ -17,11 +16,7 @@ static const Tensor *retyped(Document *document, const Tensor *source, Element e
         return source;
     if (source->recipe || !is_narrow_integer(source->element) || !is_narrow_integer(element))
         return NULL;
-    Tensor *view = COPY_ARRAY(&document->arena, Tensor, source, 1);
-    view->message = COPY_ARRAY(&document->arena, TensorProto, source->message, 1);
-    view->message->data_type = (int32_t)element;
-    view->element = element;
-    return view;
+    return retyped_tensor(document, source, element);
 }
 
 static void drop_padding(const Tensor *lazy, Piece piece, char *out) {

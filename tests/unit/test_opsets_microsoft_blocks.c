@@ -68,6 +68,12 @@ static const Lowering rows[] = {
          17) "(float16[n,32] a) => (y) <float16[4] s = {14336, 42926, 12042, 7979}, uint8[2,2,8] w = {" BYTES_32
              "}>" NBITS("K=32", "a, w, s"),
      "*Cast<to=10>(_) *MatMul(a, _)"},
+    {"stored weights that a branch reads",
+     MICROSOFT_OPSET(21) "(float[n,32] a, bool c) => (y) <" STORED
+                         "> { y = If(c) <then_branch = t () => (p) { p = com.microsoft.MatMulNBits<K=32, N=2, "
+                         "block_size=16>(a, w, s) }, else_branch = e () => (q) { m = Neg(a) q = "
+                         "com.microsoft.MatMulNBits<K=32, N=2, block_size=16>(m, w, s) }> }",
+     "If*"},
     {"3 bits",
      MICROSOFT_OPSET(21) "(float[n,16] a, uint8[2,1,6] w, float[2] s) => (y)" NBITS("K=16, bits=3", "a, w, s"),
      "refused: 2, 4 or 8 bits"},
