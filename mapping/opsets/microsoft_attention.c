@@ -128,6 +128,15 @@ static Value *lower_projected_attention(Builder *b, Site *s) {
     return attend_projected(b, s, has_input(s, BIAS) ? EMIT(b, "Add", projected, real_input(b, BIAS)) : projected);
 }
 
+static Value *lower_quantized_attention(Builder *b, Site *s) {
+    enum { X, W, X_SCALE = 3, W_SCALE, X_ZERO_POINT = 6, W_ZERO_POINT, INPUT_COUNT = 9 };
+    refuse_later_forms(b, INPUT_COUNT,
+                       "do_rotary mask_filter_value num_heads past_present_share_buffer scale unidirectional");
+    Values operands =
+        VALUES(input_value(s, X), input_value(s, W), input_value(s, X_ZERO_POINT), input_value(s, W_ZERO_POINT));
+    return attend_projected(b, s, scaled_product(b, s, operands, input_value(s, X_SCALE), input_value(s, W_SCALE)));
+}
+
 // One third of the bias. Those of the queries and the keys are as long as `width`.
 static Value *bias_part(Builder *b, size_t part, Value *width) {
     Value *end = part == VALUE ? INTS(b, INT64_MAX) : times(b, width, (double)part + 1);

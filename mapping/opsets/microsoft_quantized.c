@@ -106,8 +106,7 @@ static Value *with_bias(Builder *b, Site *s, Value *y) {
     return bias ? EMIT(b, "Add", y, bias) : y;
 }
 
-// Of two quantized factors, as floats. The node's bias is added.
-static Value *scaled_product(Builder *b, Site *s, Values factors_and_zero_points, Value *scale, Value *other_scale) {
+Value *scaled_product(Builder *b, Site *s, Values factors_and_zero_points, Value *scale, Value *other_scale) {
     Value *sums = cast_to(b, emit(b, (NodeSpec){"MatMulInteger", factors_and_zero_points}).items[0], ELEMENT_FLOAT);
     scale = as_real(b, scale);
     return with_bias(b, s, EMIT(b, "Mul", sums, EMIT(b, "Mul", scale, as_real(b, other_scale))));
@@ -126,15 +125,6 @@ static Value *lower_matmul_to_float(Builder *b, Site *s) {
         VALUES(input_value(s, A), input_value(s, B), input_value(s, A_ZERO_POINT), input_value(s, B_ZERO_POINT));
     Value *y = scaled_product(b, s, operands, input_value(s, A_SCALE), input_value(s, B_SCALE));
     return cast_to(b, y, output_element(s, 0));
-}
-
-Value *lower_quantized_attention(Builder *b, Site *s) {
-    enum { X, W, X_SCALE = 3, W_SCALE, X_ZERO_POINT = 6, W_ZERO_POINT, INPUT_COUNT = 9 };
-    refuse_later_forms(b, INPUT_COUNT,
-                       "do_rotary mask_filter_value num_heads past_present_share_buffer scale unidirectional");
-    Values operands =
-        VALUES(input_value(s, X), input_value(s, W), input_value(s, X_ZERO_POINT), input_value(s, W_ZERO_POINT));
-    return attend_projected(b, s, scaled_product(b, s, operands, input_value(s, X_SCALE), input_value(s, W_SCALE)));
 }
 
 static Value *lower_matmul_integer16(Builder *b, Site *s) {

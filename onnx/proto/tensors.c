@@ -66,7 +66,7 @@ const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dim
     return reshaped;
 }
 
-const Tensor *retyped_tensor(Document *document, const Tensor *stored, Element element) {
+const Tensor *reinterpreted_tensor(Document *document, const Tensor *stored, Element element) {
     Tensor *view = kept_tensor(document, *stored);
     view->message = COPY_ARRAY(&document->arena, TensorProto, stored->message, 1);
     view->message->data_type = (int32_t)element;

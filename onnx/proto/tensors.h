@@ -12,7 +12,7 @@ const Tensor *new_lazy_tensor(Document *document, Element element, Recipe recipe
 // The same elements under other dimensions.
 const Tensor *reshaped_tensor(Document *document, const Tensor *tensor, Ints dims);
 // A stored tensor's bytes as elements of a type that is stored in the same field. Its dimensions must then be set.
-const Tensor *retyped_tensor(Document *document, const Tensor *stored, Element element);
+const Tensor *reinterpreted_tensor(Document *document, const Tensor *stored, Element element);
 // The same tensor, to be written to the model's data file.
 const Tensor *external_tensor(Document *document, const Tensor *tensor);
 // The name that it was stored under, or "".

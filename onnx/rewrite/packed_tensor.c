@@ -16,7 +16,7 @@ static const Tensor *retyped(Document *document, const Tensor *source, Element e
         return source;
     if (source->recipe || !is_narrow_integer(source->element) || !is_narrow_integer(element))
         return NULL;
-    return retyped_tensor(document, source, element);
+    return reinterpreted_tensor(document, source, element);
 }
 
 static void drop_padding(const Tensor *lazy, Piece piece, char *out) {
