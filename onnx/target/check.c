@@ -233,12 +233,12 @@ static void check_graph(Audit *audit, const Graph *graph, int depth) {
 
 static void tell_pieces(Audit *audit) {
     size_t pieces = count_pieces(audit->analysis, audit->is_left, audit->is_folded);
-    const char *outcome = pieces > 1    ? text(audit->arena, "the graph breaks into %zu pieces", pieces)
-                          : pieces == 1 ? "the rest of the graph stays in one piece"
-                                        : "so does all of the graph";
+    const char *outcome = pieces > 1    ? text(audit->arena, "in all the graph breaks into %zu pieces", pieces)
+                          : pieces == 1 ? "the provider's part of the graph stays in one piece"
+                                        : "so does the whole graph";
     EACH (finding, audit->found)
         if (finding->rule == RULE_TARGET_FALLBACK)
-            finding->message = text(audit->arena, "%s; it falls back to %s, and %s", finding->message,
+            finding->message = text(audit->arena, "%s. The node falls back to %s, and %s", finding->message,
                                     audit->target->fallback->name, outcome);
 }
 

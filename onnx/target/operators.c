@@ -73,6 +73,10 @@ static const char *custom_help(const Target *target, const Site *s) {
 }
 
 static const char *operator_help(const Target *target, const Profile *profile, const Site *s) {
+    if (profile->falls_back)
+        return s->op && s->op->row.lower && same_text(s->node->domain, MICROSOFT_DOMAIN)
+                   ? "try 'onnxvet convert --standard'"
+                   : NULL;
     if (s->op && (s->op->row.lower || s->op->row.workarounds))
         return conversion_help(s->arena, target);
     return builtin_domain(s->node->domain) || is_listed(&profile->forbidden, s) ? "build the model from other operators"
@@ -108,7 +112,7 @@ static TargetFault profile_fault(const Target *target, const Profile *profile, c
     if (is_constant(s) || (has_operator && !lacked))
         return (TargetFault){0};
     const char *name = qualified_name(arena, s->node->domain, s->node->op_type);
-    const char *verb = profile->is_builtin ? "have" : "allow";
+    const char *verb = profile->is_builtin || profile->falls_back ? "have" : "allow";
     if (!has_operator)
         return (TargetFault){RULE_TARGET_OPERATOR, text(arena, "%s does not %s %s", target->name, verb, name),
                              operator_help(target, profile, s)};

@@ -26,6 +26,9 @@ static const char *sentence(Arena *arena, const Target *target, const Restrictio
 }
 
 static const char *way_out(Arena *arena, const Target *target, const Restriction *restriction) {
+    // Converting leaves alone what only falls back.
+    if (restriction->otherwise == FALLS_BACK)
+        return restriction->help;
     const char *help = restriction->help ? restriction->help : conversion_help(arena, target);
     const Release *later = restriction->lifted_in;
     return later ? text(arena, "%s, or update to %s, the first built-in target without this limit", help, later->name)
