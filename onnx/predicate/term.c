@@ -114,9 +114,17 @@ static Term combine(const Subject *subject, Term left, Combination combination, 
     return list;
 }
 
+static Term as_number(Term term) {
+    if (term.kind != TERM_CLAIM)
+        return term;
+    return term.claim.truth == MAYBE ? UNKNOWN_TERM : count_term(term.claim.truth == YES);
+}
+
 static Term compute_numbers(const Subject *subject, Term left, int arithmetic, Term right) {
     static Dim (*const of_wholes[])(Dim, Dim) = {dim_add, dim_sub, dim_mul, dim_div, dim_mod};
     (void)subject;
+    left = as_number(left);
+    right = as_number(right);
     if (left.kind == TERM_WHOLE && right.kind == TERM_WHOLE)
         return whole_term(of_wholes[arithmetic](left.whole, right.whole));
     if (!is_number(left) || !is_number(right))

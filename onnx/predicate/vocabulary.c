@@ -73,6 +73,16 @@ static Term sources_term(const Subject *subject, const Value *value) {
     return values_term(subject->arena, value->producer ? value->producer->inputs : (Values){0});
 }
 
+static Term uses_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    return count_term(value->uses);
+}
+
+static Term external_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    return truth_term(!value->producer && !value->is_sparse && value->tensor && value->tensor->is_external);
+}
+
 static Term has_term(const Subject *subject, Term term) {
     if (term.kind == TERM_VALUE && fact_of(subject->analysis, term.value)->absent)
         return truth_term(false);
@@ -160,6 +170,7 @@ static const PredicateFunction functions[] = {
     {"any", .of_term = any_term, .gives_truth = true},
     {"constant", constant_term, .gives_truth = true},
     {"empty", empty_term, .gives_truth = true},
+    {"external", external_term, .gives_truth = true},
     {"fed", fed_term, .gives_truth = true},
     {"has", .of_term = has_term, .gives_truth = true},
     {"known", known_term, .gives_truth = true},
@@ -177,6 +188,7 @@ static const PredicateFunction functions[] = {
     {"static", static_term, .gives_truth = true},
     {"sum", .of_term = sum_term},
     {"type", type_term},
+    {"uses", uses_term},
 };
 
 const PredicateFunction *find_function(const char *name) {

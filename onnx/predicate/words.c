@@ -30,13 +30,19 @@ static Term nested_term(const Subject *subject) {
     return truth_term(subject->site->node->graph->owner);
 }
 
+static Term exporter_term(const Subject *subject) {
+    const char *name = subject->analysis->model->producer;
+    return text_term(name ? name : "");
+}
+
 static const struct {
     const char *name;
     Term (*term)(const Subject *);
     bool is_truth;
 } words[] = {
-    {"attributes", attributes_term}, {"inputs", inputs_term},   {"nested", nested_term, true},
-    {"opset", opset_term},           {"outputs", outputs_term}, {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term}, {"exporter", exporter_term}, {"inputs", inputs_term},
+    {"nested", nested_term, true},   {"opset", opset_term},       {"outputs", outputs_term},
+    {"subgraphs", subgraphs_term},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {

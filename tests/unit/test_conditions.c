@@ -42,6 +42,8 @@ static const Statement statements[] = {
     {"1 // 0 == 0", POOL, "MaxPool", MAYBE},
     {"rank(X) == 4 and shape(X)[1] == 3 and shape(Y)[0] == shape(X)[0] and type(outputs) == 'float'", POOL, "MaxPool",
      YES},
+    {"(pads > 0) * (1 - (pads > 1)) == [0, 1, 0, 1]", POOL, "MaxPool", YES},
+    {"uses(inputs) == 1 and not external(starts) and exporter != 'pytorch'", SLICE, "Slice", YES},
     {"static(X)", POOL, "MaxPool", NO},
     {"shape(X)[2] >= 1", POOL, "MaxPool", YES},
     {"attributes in ['kernel_shape', 'pads']", POOL, "MaxPool", NO},
