@@ -56,6 +56,9 @@ def as_case(name: str, model: onnx.ModelProto, feed: Feed, folder: Path) -> Any:
     contents = model.SerializeToString()
     path = folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.onnx"
     path.write_bytes(contents)
+    if any(tensor.name == "External" for tensor in model.graph.initializer):
+        path.with_suffix(".data").unlink(missing_ok=True)
+        onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.data", size_threshold=0)
     half = any(array.dtype == np.float16 for array in (*feed.values(), *outputs))
     expected = {output.name: array for output, array in zip(model.graph.output, outputs)}
     return Case(name, "probes", path, [feed], [expected], HALF_TOLERANCE if half else TOLERANCE, half, False)
@@ -77,7 +80,7 @@ def parsed_example(text: str) -> tuple[onnx.ModelProto, Feed]:
     """A graph in ONNX's text syntax, without its name, and perhaps after "opset N:". Outputs need no types.
 
     Inputs are random. One whose name begins with "i" holds 0 and 1, one with "p" is positive, and one with a capital
-    letter becomes an initializer.
+    letter becomes an initializer. If one is named "External", the initializers go into a file of their own.
     """
     head, _, rest = text.strip().partition(":")
     opset, graph = (int(head.split()[1]), rest) if head.startswith("opset") else (USUAL_OPSET, text)
