@@ -29,12 +29,11 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import onnx
-from target_probes import example_case, is_overflowing, type_variants
+from target_probes import example_case, is_overflowing, retyped_case, type_trials
 
 # isort: split
 from runtimes import REFERENCE, Judge, collect
@@ -114,20 +113,25 @@ def working_cases(judge: Any, source: Json, folder: Path) -> dict[str, list[Any]
 
 
 def lacking_types(judge: Any, cases: list[Any], untried: list[str], folder: Path) -> dict[tuple[str, str], str]:
-    """By input and element type, what becomes of these one-node models, if none of them works so."""
-    found: dict[tuple[str, str], str] = {}
-    for position, case in enumerate(cases):
-
-        def is_open(formal: str, element: str, is_first: bool = position == 0) -> bool:
-            return element not in untried if is_first else found.get((formal, element), "works") != "works"
-
-        for formal, element, variant in type_variants(case, is_open, folder):
-            outcome = judge.outcome(variant).kind
-            if outcome == "wrong" and is_overflowing(variant):
-                outcome = "works"
-            if outcome == "works" or position == 0:
-                found[formal, element] = outcome
-    return {trial: outcome for trial, outcome in found.items() if outcome != "works"}
+    """By input and element type, what becomes of these working one-node models, if none of them works so."""
+    trials = defaultdict(list)
+    for case in cases:
+        for formal, element, choices in type_trials(case):
+            trials[formal, element].append((case, choices))
+    lacked = {}
+    for (formal, element), tried in trials.items():
+        if element in untried or not all(choices for _, choices in tried):
+            continue
+        outcomes = []
+        for case, names in ((case, names) for case, choices in tried[:CASES_PER_TYPE] for names in choices):
+            if variant := retyped_case(case, names, element, folder):
+                outcomes.append(judge.outcome(variant).kind)
+                if outcomes[-1] == "works" or (outcomes[-1] == "wrong" and is_overflowing(variant)):
+                    break
+        else:
+            if outcomes:
+                lacked[formal, element] = outcomes[0]
+    return lacked
 
 
 def type_conditions(judge: Any, working: dict[str, list[Any]], untried: list[str], folder: Path) -> Iterator[Json]:
@@ -135,7 +139,7 @@ def type_conditions(judge: Any, working: dict[str, list[Any]], untried: list[str
     for operator, cases in sorted(working.items()):
         domain, _, name = operator.rpartition(".")
         if onnx.defs.has(name, domain):
-            plain = list(islice((case for case in cases if len(onnx.load(case.path).graph.node) == 1), CASES_PER_TYPE))
+            plain = [case for case in cases if len(onnx.load(case.path).graph.node) == 1]
             for (formal, element), outcome in lacking_types(judge, plain, untried, folder).items():
                 lacked[operator, formal, outcome].append(element)
     operators = defaultdict(list)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +109,7 @@ def example_case(text: str, folder: Path) -> Any:
 def retyped(array: np.ndarray, name: str) -> np.ndarray:
     """Small whole numbers other than 0 stand in for what the type cannot hold, so that any may divide."""
     dtype = numpy_type(name)
-    if dtype.kind == "b" and array.dtype.kind != "b":
+    if dtype.kind == "b" and array.dtype.kind != "b" and array.size:
         array = array > np.median(array)
     elif dtype.kind != "f" and (array.dtype.kind == "f" or not np.array_equal(array.astype(dtype), array)):
         array = 1 + np.floor(np.abs(np.nan_to_num(array.astype(np.float64))).clip(0, 100) * 7) % 5
@@ -147,26 +148,48 @@ def operands_by_variable(schema: Any, node: onnx.NodeProto) -> dict[str, list[tu
     return operands
 
 
-def type_variants(case: Any, is_wanted: Callable[[str, str], bool], folder: Path) -> Iterator[tuple[str, str, Any]]:
-    """A model of one standard node with each of its type variables in each wanted type: input, type and case."""
-    source = onnx.load(case.path)
+def retyped_case(case: Any, names: set[str], element: str, folder: Path) -> Any:
+    """With these inputs in another type, and no NaN or infinity in the others. None if no reference computes it."""
+    model = onnx.load(case.path)
+    feed = {
+        key: retyped(x, element) if key in names else np.asarray(np.nan_to_num(x, posinf=1, neginf=1))
+        for key, x in case.feeds[0].items()
+    }
+    for value in (value for value in model.graph.input if value.name in names):
+        value.type.tensor_type.elem_type = onnx.TensorProto.DataType.Value(element.upper())
+    for tensor in (tensor for tensor in model.graph.initializer if tensor.name in names):
+        tensor.CopyFrom(numpy_helper.from_array(retyped(numpy_helper.to_array(tensor), element), tensor.name))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return as_case(f"{case.name} in {element}", model, feed, folder)
+    except Exception:  # The references' errors share no narrower base.
+        return None
+
+
+def input_types(case: Any) -> dict[str, str]:
+    graph = onnx.load(case.path).graph
+    arrays = case.feeds[0] | {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    return {name: type_name(array) for name, array in arrays.items()}
+
+
+def type_trials(case: Any) -> Iterator[tuple[str, str, list[set[str]]]]:
+    """For a model of one standard node, each type variable's first input with each plain type that it may have.
+
+    With them come the sets of inputs to retype: none if they have that type, else those of the variable, and then
+    those of its neighbours too, since a runtime may want one type where ONNX allows two.
+    """
+    source, types = onnx.load(case.path), input_types(case)
     node = source.graph.node[0]
+    if any(attribute.HasField("g") for attribute in node.attribute):  # Its subgraph would keep the old types.
+        return
     opset = next(entry.version for entry in source.opset_import if entry.domain == node.domain)
     schema = onnx.defs.get_schema(node.op_type, opset, node.domain)
     allowed = {variable.type_param_str: variable.allowed_type_strs for variable in schema.type_constraints}
-    for variable, operands in operands_by_variable(schema, node).items():
-        names = {name for _, name in operands}
-        for name in sorted(name for name in PLAIN_TYPES if f"tensor({name})" in allowed.get(variable, ())):
-            if not is_wanted(operands[0][0], name):
-                continue
-            model = onnx.load(case.path)
-            feed = {key: retyped(array, name) if key in names else array for key, array in case.feeds[0].items()}
-            for value in (value for value in model.graph.input if value.name in names):
-                value.type.tensor_type.elem_type = onnx.TensorProto.DataType.Value(name.upper())
-            for tensor in (tensor for tensor in model.graph.initializer if tensor.name in names):
-                tensor.CopyFrom(numpy_helper.from_array(retyped(numpy_helper.to_array(tensor), name), tensor.name))
-            try:
-                variant = as_case(f"{case.name} in {name}", model, feed, folder)
-            except Exception:  # Neither reference computes it, so nothing can be said.
-                continue
-            yield operands[0][0], name, variant
+    variables = operands_by_variable(schema, node)
+    for variable, operands in variables.items():
+        (formal, first), names = operands[0], {name for _, name in operands}
+        for element in sorted(PLAIN_TYPES):
+            takers = [other for other in variables if f"tensor({element})" in allowed.get(other, ())]
+            alike = {name for other in takers for _, name in variables[other] if types[name] == types[first]}
+            if variable in takers:
+                yield formal, element, [] if element == types[first] else [names] if alike == names else [names, alike]
