@@ -43,9 +43,19 @@ static Term known_term(const Subject *subject, const Value *value) {
 }
 
 // Inference may not know a size that is static all the same, as after an operator that it lacks.
-static Term static_term(const Subject *subject, const Value *value) {
-    const Type *type = type_of(subject, value);
-    return type_is_complete(type) ? truth_term(shape_is_static(type->shape)) : UNKNOWN_TERM;
+static Term static_term(const Subject *subject, Term term) {
+    if (term.kind == TERM_VALUE) {
+        const Type *type = type_of(subject, term.value);
+        return type_is_complete(type) ? truth_term(shape_is_static(type->shape)) : UNKNOWN_TERM;
+    }
+    if (term.kind == TERM_WHOLE)
+        return truth_term(dim_is_constant(term.whole));
+    if (term.kind != TERM_LIST)
+        return term.kind == TERM_ABSENT ? term : UNKNOWN_TERM;
+    Term list = list_term(subject->arena, term.items.count);
+    for (size_t i = 0; i < list.items.count; i++)
+        list.items.items[i] = static_term(subject, term.items.items[i]);
+    return list;
 }
 
 static Term empty_term(const Subject *subject, const Value *value) {
@@ -185,7 +195,7 @@ static const PredicateFunction functions[] = {
     {"shape", shape_term},
     {"size", size_term},
     {"sources", sources_term},
-    {"static", static_term, .gives_truth = true},
+    {"static", .of_term = static_term, .gives_truth = true},
     {"sum", .of_term = sum_term},
     {"type", type_term},
     {"uses", uses_term},

@@ -26,6 +26,16 @@ static Term subgraphs_term(const Subject *subject) {
     return count_term(regions ? regions->graphs.count : 0);
 }
 
+static Term results_term(const Subject *subject) {
+    const Regions *regions = subject->site->node->regions;
+    Term list = list_term(subject->arena, regions ? regions->graphs.count : 0);
+    for (size_t i = 0; i < list.items.count; i++) {
+        const Graph *graph = regions->graphs.items[i];
+        list.items.items[i] = values_term(subject->arena, (Values){graph->outputs.items, graph->outputs.count});
+    }
+    return list;
+}
+
 static Term nested_term(const Subject *subject) {
     return truth_term(subject->site->node->graph->owner);
 }
@@ -40,9 +50,9 @@ static const struct {
     Term (*term)(const Subject *);
     bool is_truth;
 } words[] = {
-    {"attributes", attributes_term}, {"exporter", exporter_term}, {"inputs", inputs_term},
-    {"nested", nested_term, true},   {"opset", opset_term},       {"outputs", outputs_term},
-    {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term}, {"exporter", exporter_term},   {"inputs", inputs_term},
+    {"nested", nested_term, true},   {"opset", opset_term},         {"outputs", outputs_term},
+    {"results", results_term},       {"subgraphs", subgraphs_term},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {
