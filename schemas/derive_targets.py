@@ -10,10 +10,12 @@ trying everything, and its other keys go into the target as they are:
                   compute wrongly, and optionally `good`, which it must compute. target_probes.py has their syntax.
   examples        Models to try besides ONNX's conformance cases and target_examples.toml.
   untried_types   Element types to leave out of the trials, as a condition covers them for every operator.
+  type_help       The way out for the types that the trials find lacking.
 
 The target has an operator if the runtime computes any one-node case of it, or any example that holds it. The plainest
 one-node models are then tried in each plain element type, and a type is lacking if none of them works in it. A target
-that extends another has only the types tried. `functions`, `subgraphs` and `empty_tensors` are confirmed by examples.
+that extends a release of ONNX Runtime has only the types tried: each once, and only if ONNX Runtime has it.
+`functions`, `subgraphs` and `empty_tensors` are confirmed by examples.
 
 With --tool, nothing is written: that program must give an error for each bad example, and none for a good one.
 With --ask, nothing is written: each line of the file is an example, and the runtime's answer to it is printed.
@@ -41,6 +43,7 @@ from targets import predictions
 
 TARGETS = Path(__file__).with_name("targets")
 COMMON = tomllib.loads(TARGETS.with_name("target_examples.toml").read_text())
+OWN_KEYS = ("examples", "untried_types", "type_help")
 CASES_PER_TYPE = 3
 
 Json = dict[str, Any]
@@ -112,7 +115,9 @@ def working_cases(judge: Any, source: Json, folder: Path) -> dict[str, list[Any]
     return working
 
 
-def lacking_types(judge: Any, cases: list[Any], untried: list[str], folder: Path) -> dict[tuple[str, str], str]:
+def lacking_types(
+    judge: Any, base: Any, cases: list[Any], untried: list[str], folder: Path
+) -> dict[tuple[str, str], str]:
     """By input and element type, what becomes of these working one-node models, if none of them works so."""
     trials = defaultdict(list)
     for case in cases:
@@ -124,7 +129,8 @@ def lacking_types(judge: Any, cases: list[Any], untried: list[str], folder: Path
             continue
         outcomes = []
         for case, names in ((case, names) for case, choices in tried[:CASES_PER_TYPE] for names in choices):
-            if variant := retyped_case(case, names, element, folder):
+            variant = None if base and outcomes else retyped_case(case, names, element, folder)
+            if variant and (not base or base.outcome(variant).kind == "works"):
                 outcomes.append(judge.outcome(variant).kind)
                 if outcomes[-1] == "works" or (outcomes[-1] == "wrong" and is_overflowing(variant)):
                     break
@@ -134,28 +140,32 @@ def lacking_types(judge: Any, cases: list[Any], untried: list[str], folder: Path
     return lacked
 
 
-def type_conditions(judge: Any, working: dict[str, list[Any]], untried: list[str], folder: Path) -> Iterator[Json]:
+def type_conditions(judge: Any, base: Any, working: dict[str, list[Any]], source: Json, folder: Path) -> Iterator[Json]:
+    untried = source.get("untried_types", [])
     lacked: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for operator, cases in sorted(working.items()):
         domain, _, name = operator.rpartition(".")
         if onnx.defs.has(name, domain):
             plain = [case for case in cases if len(onnx.load(case.path).graph.node) == 1]
-            for (formal, element), outcome in lacking_types(judge, plain, untried, folder).items():
+            for (formal, element), outcome in lacking_types(judge, base, plain, untried, folder).items():
                 lacked[operator, formal, outcome].append(element)
     operators = defaultdict(list)
     for (operator, formal, outcome), elements in lacked.items():
         operators[f"type({formal}) in {elements}", outcome].append(operator)
     for (when, outcome), names in operators.items():
-        yield {"operators": names, "when": when} | ({"otherwise": outcome} if outcome == "wrong" else {})
+        way_out = {"help": source["type_help"]} if "type_help" in source else {}
+        yield {"operators": names, "when": when} | ({"otherwise": outcome} if outcome == "wrong" else {}) | way_out
 
 
 def measure(judge: Any, source: Json, folder: Path) -> Json:
-    target = {"target_version": 1} | {k: v for k, v in source.items() if k not in ("examples", "untried_types")}
+    target = {"target_version": 1} | {k: v for k, v in source.items() if k not in OWN_KEYS}
     stated = [{k: v for k, v in entry.items() if k not in ("bad", "good")} for entry in target.pop("conditions", [])]
     working = working_cases(judge, source, folder)
     if "extends" not in source:
         target["operators"] = sorted(working)
-    return target | {"conditions": [*type_conditions(judge, working, source.get("untried_types", []), folder), *stated]}
+    with closing(Judge(REFERENCE, folder)) as reference:
+        lacked = list(type_conditions(judge, reference if "extends" in source else None, working, source, folder))
+    return target | {"conditions": [*lacked, *stated]}
 
 
 def write_target(path: Path, target: Json) -> None:
