@@ -2,19 +2,15 @@
 
     tests/reference/py schemas/derive_runtimes.py
 
-Each release is installed with micromamba. Its kernels are those that it lists. One that lists none is probed for
-each kernel of the release after it. Operators that a release may expand into others are probed in every case,
-and so are the switches that a kernel may refuse.
+A release's kernels are those that it registers. Operators that it may expand into others are probed, and so are the
+switches that a kernel may refuse. The answers to the probes are cached.
 """
 
 from __future__ import annotations
 
 import functools
 import itertools
-import json
-import os
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,19 +19,14 @@ from pathlib import Path
 from typing import Any
 
 import onnx
+import onnxruntime
 from derive_signatures import FORMS, TypeSets
 from onnxruntime.capi import _pybind_state
 from probe_models import formal_type, has_subgraph, header_probe, probe, used_formals
+from releases import BUILDS, cached_refusals, tables
 
 HERE = Path(__file__).parent
-CACHE = Path(os.environ.get("ONNXVET_CACHE", Path.home() / ".cache" / "onnxvet"))
-# Each release, with a Python that conda-forge has built it for.
-RELEASES = {
-    "1.15.1": "3.11", "1.16.3": "3.11", "1.17.0": "3.9", "1.18.1": "3.10", "1.19.2": "3.11", "1.20.1": "3.11",
-    "1.21.1": "3.11", "1.22.2": "3.11", "1.24.2": "3.11", "1.26.0": "3.11",
-}  # fmt: skip
 LIMITED_DOMAINS = ("", "ai.onnx.ml", "ai.onnx.training", "ai.onnx.preview", "ai.onnx.preview.training")
-NO_KERNEL = re.compile(r"Could not find an implementation|Failed to find kernel|No Op registered|not a registered")
 UNSUPPORTED = re.compile(r"during initialization.*(not supported|unsupported|not implemented)", re.I | re.S)
 OPEN = 2**31 - 1
 FAR = 40
@@ -48,35 +39,15 @@ Kernels = defaultdict[tuple[str, str, int], set[Kernel]]
 
 @dataclass
 class Release:
-    version: str
+    number: str
     ir_version: int = 0
     opsets: dict[str, int] = field(default_factory=dict)
     kernels: Kernels = field(default_factory=lambda: defaultdict(set))
     # What keeps a node from loading though it has a kernel, as C text, by domain, operator and opset.
     exceptions: dict[tuple[str, str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
 
-    @property
-    def name(self) -> str:
-        return f"onnxruntime-{self.version.rpartition('.')[0]}"
-
-    def ask(self, *arguments: str, lines: str = "") -> str:
-        python = CACHE / self.name / "bin" / "python"
-        if not python.exists():
-            packages = [f"python={RELEASES[self.version]}", f"onnxruntime={self.version}=*cpu*", "numpy=1.26"]
-            command = ["micromamba", "create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]
-            subprocess.run([*command, str(python.parents[1]), *packages], check=True)
-        command = [str(python), "-I", str(HERE / "runtime_probe.py"), *arguments]
-        return subprocess.run(command, input=lines, capture_output=True, text=True, check=False).stdout
-
     def refusals(self, models: list[onnx.ModelProto]) -> list[str]:
-        """Why each model does not load. After one that kills the runtime, it is started again."""
-        lines = [model.SerializeToString().hex() + "\n" for model in models]
-        answers: list[str] = []
-        while len(answers) < len(lines):
-            printed = self.ask(lines="".join(lines[len(answers) :])).splitlines()
-            answers += [json.loads(line[8:]) for line in printed if line.startswith("verdict ")]
-            answers += ["died"] * (len(answers) < len(lines))
-        return answers
+        return cached_refusals(self.number, models)
 
     def highest_opset(self, domain: str) -> int:
         return self.opsets.get(domain, 1)
@@ -99,9 +70,36 @@ def schema_at(domain: str, name: str, opset: int) -> Any:
     return next((s for s in reversed(all_schemas().get((domain, name), [])) if s.since_version <= opset), None)
 
 
-def plain_type(name: str) -> str:
+def type_name(nested: list[Any]) -> str:
     """As ONNX writes it: a map's values are not called tensors."""
-    return re.sub(r"(map\(\w+), ?(?:tensor\((\w+)\)|(\w+))", lambda m: f"{m[1]}, {m[2] or m[3]}", name)
+    form, *parts = nested
+    if form == "map":
+        return f"map({element_name(parts[0])}, {type_name(parts[1]).removeprefix('tensor(').removesuffix(')')})"
+    return f"{form}({element_name(parts[0]) if isinstance(parts[0], int) else type_name(parts[0])})"
+
+
+def element_name(element: int) -> str:
+    return str(onnx.TensorProto.DataType.Name(element)).lower()
+
+
+def verify_tables() -> None:
+    """The installed package lists its kernels and schemas, so it shows whether they are read rightly."""
+    read = tables(onnxruntime.__version__.rpartition(".")[0])
+    kernels = [k for k in _pybind_state.get_all_opkernel_def() if k.provider == "CPUExecutionProvider"]
+    assert sorted(
+        (k["domain"], k["name"], k["first"], k["last"], sorted((v, len(types)) for v, types in k["types"].items()))
+        for k in read["kernels"]
+    ) == sorted(
+        (k.domain, k.op_name, *k.version_range, sorted((v, len(types)) for v, types in k.type_constraints.items()))
+        for k in kernels
+    )
+    assert {
+        (s["domain"], s["name"], s["since"]): (s["counts"]["inputs"], set(s["attributes"]), [f["types"] for f in s["inputs"]])
+        for s in read["schemas"]
+    } == {
+        (s.domain, s.name, s.since_version): ([s.min_input, s.max_input], set(s.attributes), [sorted(f.types) for f in s.inputs])
+        for s in _pybind_state.get_all_operator_schema()
+    }
 
 
 def measure_limits(release: Release) -> None:
@@ -114,21 +112,21 @@ def measure_limits(release: Release) -> None:
             release.opsets[domain] = max(opset for opset, why in enumerate(refused, 1) if not why)
 
 
-def read_kernels(release: Release) -> bool:
-    listed = json.loads(release.ask("kernels"))
-    for domain, name, first, last, constraints in listed or ():
-        known = {key: {plain_type(t) for t in types} for key, types in constraints.items()}
+def read_kernels(release: Release) -> None:
+    versions = defaultdict(list)
+    for schema in tables(release.number)["schemas"]:
+        versions[schema["domain"], schema["name"]].append(schema["since"])
+    for listed in tables(release.number)["kernels"]:
+        domain, name, first, last = (listed[key] for key in ("domain", "name", "first", "last"))
         kernel = tuple(
-            (key, frozenset(t for t in types if any(re.fullmatch(form, t) for form in FORMS)))
-            for key, types in sorted(known.items())
+            (key, frozenset(t for t in map(type_name, types) if any(re.fullmatch(form, t) for form in FORMS)))
+            for key, types in sorted(listed["types"].items())
         )
         for opset in range(1, release.highest_opset(domain) + 1):
-            schema = schema_at(domain, name, opset)
-            since = schema.since_version if schema else 1
+            since = max((version for version in versions[domain, name] if version <= opset), default=0)
             # A kernel without a last version is for its first alone: a later one may mean something else.
             if first == since or first < since <= last < OPEN:
                 release.kernels[domain, name, opset].add(kernel)
-    return bool(listed)
 
 
 def probed_variables(schema: Any, optional: Iterable[str] = ()) -> dict[str, list[str]]:
@@ -153,32 +151,6 @@ def as_kernels(loading: list[dict[str, str]]) -> set[Kernel]:
             merged[kernel[:position], kernel[position][0], kernel[position + 1 :]] |= kernel[position][1]
         kernels = {(*before, (key, types), *after) for (before, key, after), types in merged.items()}
     return kernels
-
-
-def probe_like(release: Release, later: Release) -> None:
-    """Keep what the later release has, unless a probe shows that it is missing."""
-    trials = []
-    for (domain, name, opset), kernels in later.kernels.items():
-        schema = schema_at(domain, name, opset)
-        if opset > release.highest_opset(domain):
-            continue
-        if not schema or not schema.inputs:
-            release.kernels[domain, name, opset] = set(kernels)
-        elif opset == schema.since_version:
-            trials += [(schema, t) for t in combinations(probed_variables(schema)) if covers(kernels, t)]
-    refused = release.refusals([probe(schema, schema.since_version, types, 8) for schema, types in trials])
-    outcomes = defaultdict(list)
-    for (schema, types), why in zip(trials, refused):
-        outcomes[schema.domain, schema.name, schema.since_version].append((types, why))
-    for (domain, name, opset), kernels in later.kernels.items():
-        schema = schema_at(domain, name, opset)
-        if opset > release.highest_opset(domain) or not schema or not schema.inputs:
-            continue
-        found = outcomes[domain, name, schema.since_version]
-        if not any(NO_KERNEL.search(why) for _, why in found):
-            release.kernels[domain, name, opset] = set(kernels)
-        elif any(not why for _, why in found):
-            release.kernels[domain, name, opset] = as_kernels([t for t, why in found if not NO_KERNEL.search(why)])
 
 
 def is_expandable(schema: Any) -> bool:
@@ -282,7 +254,7 @@ def write(releases: list[Release]) -> None:
     lines = []
     for index, release in enumerate(releases):
         limits = ", ".join(f'{{"{domain or "ai.onnx"}", {opset}}}' for domain, opset in release.opsets.items())
-        lines.append(f'RELEASE("{release.name}", "{release.version}", {release.ir_version}, {limits})')
+        lines.append(f'RELEASE("onnxruntime-{release.number}", "{BUILDS[release.number]}", {release.ir_version}, {limits})')
         added = entries[index] - (entries[index - 1] if index else set())
         for entry in sorted(added, key=lambda e: (*e[:4], sort_key(e[4]))):
             domain, name, first, last, kernel = entry
@@ -301,14 +273,11 @@ def write(releases: list[Release]) -> None:
 
 
 def main() -> None:
-    releases = [Release(version) for version in RELEASES]
-    for index, release in reversed(list(enumerate(releases))):
-        measure_limits(release)
-        if not read_kernels(release):
-            probe_like(release, releases[index + 1])
+    verify_tables()
+    releases = [Release(number) for number in BUILDS]
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(probe_expansions, releases))
-        list(pool.map(probe_exceptions, releases))
+        for step in (measure_limits, read_kernels, probe_expansions, probe_exceptions):
+            list(pool.map(step, releases))
     write(releases)
 
 

@@ -8,7 +8,10 @@ The libraries are Microsoft's own builds, from the npm package onnxruntime-node.
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import itertools
+import json
 import os
 import pickle
 import shutil
@@ -25,8 +28,11 @@ from typing import IO, Any, Literal, cast
 import numpy as np
 import onnx
 from onnx import numpy_helper
+from probe_models import header_probe
 from release_worker import Tensor
 
+HERE = Path(__file__).parent
+ENVIRONMENT = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
 CACHE = Path(os.environ.get("ONNXVET_CACHE", Path.home() / ".cache" / "onnxvet"))
 # Each release, oldest first, with the build that stands for it.
 BUILDS = {
@@ -64,6 +70,16 @@ def library(release: str) -> Path:
     return path
 
 
+@functools.cache
+def tables(release: str) -> dict[str, list[dict[str, Any]]]:
+    """Its "schemas" and its "kernels", as release_tables.py reads them."""
+    command = [sys.executable, "-S", str(HERE / "release_tables.py"), str(library(release))]
+    # glibc then overwrites what is freed, so that only living objects are found.
+    environment = ENVIRONMENT | {"MALLOC_PERTURB_": "165"}
+    model = header_probe(8, "", 13).SerializeToString()
+    return dict(json.loads(subprocess.check_output(command, input=model, env=environment)))
+
+
 def to_tensor(array: np.ndarray) -> Tensor:
     tensor = numpy_helper.from_array(np.asarray(array))
     data = list(tensor.string_data) if tensor.data_type == tensor.STRING else tensor.raw_data
@@ -83,7 +99,7 @@ class Runner:
         self.command = [
             sys.executable,
             "-IS",
-            str(Path(__file__).with_name("release_worker.py")),
+            str(HERE / "release_worker.py"),
             str(library(release)),
         ]
         self.process: Any = None
@@ -91,9 +107,9 @@ class Runner:
     def outcome(self, model: Model, feeds: Feeds | None = None, optimize: bool = False) -> Outcome:
         """Without feeds, the model is only loaded."""
         if not self.process:
-            pipe, environment = subprocess.PIPE, os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
+            pipe = subprocess.PIPE
             self.process = subprocess.Popen(
-                self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+                self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=ENVIRONMENT
             )
         source = str(model) if isinstance(model, Path) else model.SerializeToString()
         tensors = None if feeds is None else {name: to_tensor(array) for name, array in feeds.items()}
@@ -129,3 +145,13 @@ def outcomes(
 def refusals(release: str, models: Iterable[Model]) -> list[str]:
     """Why each model does not load: "" if it does."""
     return [outcome.reason for outcome in outcomes(release, models)]
+
+
+def cached_refusals(release: str, models: list[onnx.ModelProto]) -> list[str]:
+    store = library(release).with_suffix(".json")
+    known: dict[str, str] = json.loads(store.read_text()) if store.exists() else {}
+    keys = [hashlib.sha256(model.SerializeToString()).hexdigest()[:24] for model in models]
+    if pending := {key: model for key, model in zip(keys, models) if key not in known}:
+        known |= zip(pending, refusals(release, pending.values()))
+        store.write_text(json.dumps(known))
+    return [known[key] for key in keys]
