@@ -1,4 +1,8 @@
-"""Write signatures/*.def from the installed onnx and onnxruntime: operands, attributes and types."""
+"""Write signatures/*.def from the installed onnx and onnxruntime: operands, attributes and types.
+
+The signatures of ONNX Runtime's own operators are widened to take what any of its releases takes, and
+targets/onnxruntime/signatures.json says what each release demands.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +17,8 @@ import numpy as np
 import onnx
 import onnxruntime
 from onnxruntime.capi import _pybind_state
+from release_signatures import schemas_of, widened, write_conditions
+from releases import BUILDS
 
 FOLDER = Path(__file__).with_name("signatures")
 MICROSOFT = "com.microsoft"
@@ -112,11 +118,15 @@ def signature_line(schema: Any, domain: str, sets: TypeSets) -> str:
 
 def main() -> None:
     schemas = [(schema.domain or "ai.onnx", schema) for schema in onnx.defs.get_all_schemas_with_history()]
-    for schema in _pybind_state.get_all_operator_schema():
-        if schema.domain == MICROSOFT or (not schema.domain and schema.name in ALIASES and schema.since_version == 1):
-            schemas.append((MICROSOFT, schema))
-        elif not schema.domain and schema.name in EXPERIMENTAL:
-            schemas.append(("ai.onnx", schema))
+    usual = {(s.domain, s.name, s.since_version): s for s in _pybind_state.get_all_operator_schema()}
+    schemas += [("ai.onnx", schema) for (domain, name, _), schema in usual.items() if not domain and name in EXPERIMENTAL]
+    own = [
+        widened((domain, name, since), usual.get((domain, name, since)))
+        for domain, name, since in sorted(schemas_of(list(BUILDS)[-1]))
+        if domain == MICROSOFT or (not domain and name in ALIASES and since == 1)
+    ]
+    write_conditions(own)
+    schemas += [(MICROSOFT, schema) for schema in own]
     schemas.sort(key=lambda pair: (pair[0], pair[1].name, pair[1].since_version))
     sets = TypeSets()
     signatures = [signature_line(schema, domain, sets) for domain, schema in schemas]
