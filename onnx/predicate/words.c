@@ -45,14 +45,20 @@ static Term exporter_term(const Subject *subject) {
     return text_term(name ? name : "");
 }
 
+static Term model_inputs_term(const Subject *subject) {
+    ValueList inputs = subject->analysis->model->graph->inputs;
+    return inputs.count > MAX_TESTED_ELEMENTS ? UNKNOWN_TERM
+                                              : values_term(subject->arena, (Values){inputs.items, inputs.count});
+}
+
 static const struct {
     const char *name;
     Term (*term)(const Subject *);
     bool is_truth;
 } words[] = {
-    {"attributes", attributes_term}, {"exporter", exporter_term},   {"inputs", inputs_term},
-    {"nested", nested_term, true},   {"opset", opset_term},         {"outputs", outputs_term},
-    {"results", results_term},       {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term},     {"exporter", exporter_term},   {"inputs", inputs_term},
+    {"model_inputs", model_inputs_term}, {"nested", nested_term, true}, {"opset", opset_term},
+    {"outputs", outputs_term},           {"results", results_term},     {"subgraphs", subgraphs_term},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {

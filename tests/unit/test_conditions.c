@@ -44,6 +44,7 @@ static const Statement statements[] = {
      YES},
     {"(pads > 0) * (1 - (pads > 1)) == [0, 1, 0, 1]", POOL, "MaxPool", YES},
     {"uses(inputs) == 1 and not external(starts) and exporter != 'pytorch'", SLICE, "Slice", YES},
+    {"rank(model_inputs) == [2, 1]", SLICE, "Slice", YES},
     {"static(X)", POOL, "MaxPool", NO},
     {"shape(X)[2] >= 1", POOL, "MaxPool", YES},
     {"attributes in ['kernel_shape', 'pads']", POOL, "MaxPool", NO},
