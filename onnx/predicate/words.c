@@ -36,6 +36,12 @@ static Term results_term(const Subject *subject) {
     return list;
 }
 
+static Term captures_term(const Subject *subject) {
+    const Regions *regions = subject->site->node->regions;
+    return values_term(subject->arena,
+                       regions ? (Values){regions->captures.items, regions->captures.count} : (Values){0});
+}
+
 static Term nested_term(const Subject *subject) {
     return truth_term(subject->site->node->graph->owner);
 }
@@ -56,9 +62,10 @@ static const struct {
     Term (*term)(const Subject *);
     bool is_truth;
 } words[] = {
-    {"attributes", attributes_term},     {"exporter", exporter_term},   {"inputs", inputs_term},
-    {"model_inputs", model_inputs_term}, {"nested", nested_term, true}, {"opset", opset_term},
-    {"outputs", outputs_term},           {"results", results_term},     {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term}, {"captures", captures_term},         {"exporter", exporter_term},
+    {"inputs", inputs_term},         {"model_inputs", model_inputs_term}, {"nested", nested_term, true},
+    {"opset", opset_term},           {"outputs", outputs_term},           {"results", results_term},
+    {"subgraphs", subgraphs_term},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {
