@@ -64,7 +64,7 @@ def examples_of(source: Json, folder: Path) -> Iterator[tuple[str, Any]]:
 def contradictions(judge: Any, source: Json, folder: Path) -> Iterator[str]:
     for expected, case in examples_of(source, folder):
         outcome = judge.outcome(case)
-        if outcome.kind != expected:
+        if outcome.kind != expected or (case.group == "unfed" and not outcome.reason.startswith("load")):
             yield f"{judge.name} is said to be '{expected}' and is '{outcome.kind}': {case.name} {outcome.reason}"
     for key, texts in COMMON["features"].items() if "extends" not in source else ():
         has_it = any(judge.outcome(example_case(text, folder)).kind == "works" for text in texts)

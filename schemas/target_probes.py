@@ -95,14 +95,25 @@ def parsed_example(text: str) -> tuple[onnx.ModelProto, Feed]:
     model.ir_version = max(8, helper.find_min_ir_version_for(imports[:1]))
     model.opset_import.extend(imports[1:])
     random = np.random.default_rng(0)
-    feed = {value.name: seeded(value, random) for value in model.graph.input}
+    feed = {value.name: seeded(value, random) for value in model.graph.input if value.type.HasField("tensor_type")}
     for value in [value for value in model.graph.input if value.name[0].isupper()]:
         model.graph.initializer.append(numpy_helper.from_array(feed.pop(value.name), value.name))
         model.graph.input.remove(value)
     return model, feed
 
 
+def unfed_case(text: str, folder: Path) -> Any:
+    """For a model that can only be loaded, as it takes or gives a sequence."""
+    model, _ = parsed_example(text)
+    contents = model.SerializeToString()
+    path = folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.onnx"
+    path.write_bytes(contents)
+    return Case(text, "unfed", path, [{}], [{model.graph.output[0].name: np.zeros(0)}], TOLERANCE, False, False)
+
+
 def example_case(text: str, folder: Path) -> Any:
+    if "seq(" in text.partition("{")[0]:
+        return unfed_case(text, folder)
     return as_case(text, *parsed_example(text), folder)
 
 
