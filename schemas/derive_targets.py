@@ -127,7 +127,7 @@ def lacking_types(
     for (formal, element), tried in trials.items():
         if element in untried or not all(choices for _, choices in tried):
             continue
-        outcomes = []
+        outcomes: list[str] = []
         for case, names in ((case, names) for case, choices in tried[:CASES_PER_TYPE] for names in choices):
             variant = None if base and outcomes else retyped_case(case, names, element, folder)
             if variant and (not base or base.outcome(variant).kind == "works"):
