@@ -1,6 +1,10 @@
 #include "onnx/predicate/vocabulary.h"
 
 #include "onnx/check/constants.h"
+#include "onnx/proto/message.h"
+
+// How many nodes on a reader is sought, so that no model makes the search quadratic.
+enum { MAX_READER_DISTANCE = 256 };
 
 static const Type *type_of(const Subject *subject, const Value *value) {
     return &fact_of(subject->analysis, value)->type;
@@ -81,6 +85,41 @@ static Term producer_term(const Subject *subject, const Value *value) {
 
 static Term sources_term(const Subject *subject, const Value *value) {
     return values_term(subject->arena, value->producer ? value->producer->inputs : (Values){0});
+}
+
+// No rewriter need be open, so they are sought among the nodes that follow.
+static Term readers_term(const Subject *subject, const Value *value) {
+    Term list = {TERM_LIST};
+    const Node *node = value->producer ? value->producer->next : value->graph ? value->graph->first : NULL;
+    for (int steps = 0; node && list.items.count < value->uses; node = node->next) {
+        if (++steps > MAX_READER_DISTANCE)
+            return UNKNOWN_TERM;
+        EACH (input, node->inputs)
+            if (*input == value)
+                PUSH(subject->arena, list.items, value_term(value_at(node->outputs, 0)));
+    }
+    return list;
+}
+
+static Term place_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    return value->producer ? count_term(value->producer->index) : whole_term(dim_of(-1));
+}
+
+static Term name_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    return text_term(value->name);
+}
+
+// The output of a ConstantOfShape, too, is stored in its node.
+static Term raw_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    const Tensor *tensor = value->producer || value->is_sparse ? NULL : value->tensor;
+    Attributes attributes = value->producer ? value->producer->attributes : (Attributes){0};
+    EACH (attribute, attributes)
+        if (attribute->type == ATTRIBUTE_TENSOR && !attribute->malformed && !attribute->reference)
+            tensor = attribute->tensor;
+    return tensor ? truth_term(!tensor->message || tensor->is_external || tensor->message->raw_data.len) : UNKNOWN_TERM;
 }
 
 static Term uses_term(const Subject *subject, const Value *value) {
@@ -187,10 +226,14 @@ static const PredicateFunction functions[] = {
     {"len", .of_term = length_term},
     {"max", .of_term = greatest_term},
     {"min", .of_term = least_term},
+    {"name", name_term},
+    {"place", place_term},
     {"prod", .of_term = product_term},
     {"producer", producer_term},
     {"range", .of_term = range_term},
     {"rank", rank_term},
+    {"raw", raw_term, .gives_truth = true},
+    {"readers", readers_term},
     {"returned", returned_term, .gives_truth = true},
     {"shape", shape_term},
     {"size", size_term},
