@@ -4,12 +4,27 @@ bool is_stored_constant(const Value *value) {
     return value->producer ? has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) : value->tensor != NULL;
 }
 
+const Tensor *stored_tensor_of(const Analysis *analysis, const Value *value) {
+    return value->producer || value->is_sparse ? constant_tensor(analysis, value) : value->tensor;
+}
+
 bool has_fixed_contents(const Fact *fact) {
     const Contents *contents = fact->contents;
     for (size_t i = 0; contents && contents->dims && i < contents->count; i++)
         if (!dim_is_constant(contents->dims[i]))
             return false;
     return contents && fact->type.kind == TYPE_TENSOR && (contents->dims || contents->ints || contents->reals);
+}
+
+bool is_untaken(const Analysis *analysis, const Graph *graph) {
+    for (; graph->owner; graph = graph->owner->graph) {
+        const Contents *condition = fact_of(analysis, value_at(graph->owner->inputs, 0))->contents;
+        if (has_trait(graph->owner->op, NO_REGION_ARGUMENTS) && condition && condition->count == 1 && condition->dims &&
+            dim_is_constant(condition->dims[0]) &&
+            same_text(graph->role, condition->dims[0].value ? "else_branch" : "then_branch"))
+            return true;
+    }
+    return false;
 }
 
 static bool follows_from_constants(const Analysis *analysis, const Value *value, int *steps_left) {

@@ -5,9 +5,13 @@
 
 // An initializer, or what a node without inputs holds.
 bool is_stored_constant(const Value *value);
+// The tensor that holds such a constant, unless it is sparse; or NULL.
+const Tensor *stored_tensor_of(const Analysis *analysis, const Value *value);
 // Whether it follows from stored constants and static shapes alone. A long computation may be taken for one that does
 // not.
 bool is_known_before_run(const Analysis *analysis, const Value *value);
+// Whether the graph is, or lies in, a branch that a fixed condition never takes.
+bool is_untaken(const Analysis *analysis, const Graph *graph);
 // Whether inference has found each of its elements.
 bool has_fixed_contents(const Fact *fact);
 

@@ -2,7 +2,7 @@
 #include "onnx/config/files.h"
 #include "onnx/predicate/words.h"
 
-#define CONDITION_KEYS "of operators except when require otherwise meaning help"
+#define CONDITION_KEYS "of operators except when require otherwise at_run meaning help"
 
 static int read_choice(Json at, const char *what, const char *choices) {
     int position = at.item ? json_choose(at, what, json_text(at, ""), words_of(at.file->arena, choices)) : 0;
@@ -72,17 +72,22 @@ static Names read_operator_list(Json list, const OperatorNames *names, Scope sco
     return operators;
 }
 
+static const Release *first_release_after(Json bound) {
+    EACH (release, releases)
+        if (!cJSON_IsNull(bound.item) && strverscmp(release_number(release), json_text(bound, "")) > 0)
+            return release;
+    return NULL;
+}
+
 // "releases" has the first and the last in which it holds, such as "1.17"; null stands for the newest.
+// If it goes on with another consequence, a third is the last in which it holds at all.
 static bool holds_in(Json entry, const Release *release, Restriction *restriction) {
     JsonList bounds = json_items(json_member(entry, "releases"));
-    if (bounds.count != 2)
+    if (bounds.count < 2)
         return true;
-    const char *last = cJSON_IsNull(bounds.items[1].item) ? NULL : json_text(bounds.items[1], NULL);
-    for (const Release *later = releases.items + releases.count; last && later-- > release;)
-        if (strverscmp(release_number(later), last) > 0)
-            restriction->lifted_in = later;
-    return strverscmp(release_number(release), json_text(bounds.items[0], "")) >= 0 &&
-           restriction->lifted_in != release;
+    restriction->lifted_in = first_release_after(bounds.items[bounds.count - 1]);
+    const Release *end = first_release_after(bounds.items[1]);
+    return strverscmp(release_number(release), json_text(bounds.items[0], "")) >= 0 && (!end || release < end);
 }
 
 static void read_condition(Json entry, const OperatorNames *names, const Release *release, Target *target) {
@@ -92,9 +97,11 @@ static void read_condition(Json entry, const OperatorNames *names, const Release
         return;
     if (names->registry)
         json_expect_keys(entry, release ? CONDITION_KEYS " releases" : CONDITION_KEYS);
-    it.scope = (Scope)read_choice(json_member(entry, "of"), "kind of subject", "nodes calls constants inputs outputs");
+    it.scope = (Scope)read_choice(json_member(entry, "of"), "kind of subject",
+                                  "nodes calls constants inputs outputs declarations faults");
     Json otherwise = json_member(entry, "otherwise"), require = json_member(entry, "require");
     it.otherwise = (Consequence)read_choice(otherwise, "outcome", "fails wrong fallback");
+    it.at_run = json_bool(json_member(entry, "at_run"), it.otherwise == IS_WRONG);
     if (it.otherwise == FALLS_BACK && (!target->fallback || it.scope != OF_NODES))
         json_mistake(otherwise, "only a node can fall back, and only in a target with \"falls_back_to\"");
     Names operators = read_operator_list(json_member(entry, "operators"), names, it.scope), legal = {0};

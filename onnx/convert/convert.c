@@ -13,6 +13,7 @@ static const Pass passes[] = {
     {wants_kept_names, check_kept_names},
     {wants_input_shapes, set_input_shapes},
     {wants_new_declarations, renew_declarations},
+    {wants_targets, mend_forms},
     {wants_inlining, inline_calls},
     {wants_simplifying, simplify},
     {wants_targets, aim_at_targets},

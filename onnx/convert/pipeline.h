@@ -25,6 +25,8 @@ void record_interface(Pipeline *p);
 // input_shapes.c
 bool wants_input_shapes(const Pipeline *p);
 void set_input_shapes(Pipeline *p);
+// forms.c
+void mend_forms(Pipeline *p);
 // for_targets.c
 bool wants_targets(const Pipeline *p);
 void aim_at_targets(Pipeline *p);

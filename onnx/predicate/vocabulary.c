@@ -1,6 +1,8 @@
 #include "onnx/predicate/vocabulary.h"
 
 #include "onnx/check/constants.h"
+#include "onnx/check/evident.h"
+#include "onnx/proto/external.h"
 #include "onnx/proto/message.h"
 
 // How many nodes on a reader is sought, so that no model makes the search quadratic.
@@ -132,6 +134,28 @@ static Term external_term(const Subject *subject, const Value *value) {
     return truth_term(!value->producer && !value->is_sparse && value->tensor && value->tensor->is_external);
 }
 
+static Term evident_term(const Subject *subject, const Value *value) {
+    return truth_term(has_evident_shape(subject->analysis, value));
+}
+
+static Term outgrows_term(const Subject *subject, const Value *value) {
+    return truth_term(outgrows_freed_value(subject->analysis, value));
+}
+
+// Keys that differ only in a number at their end are of one kind.
+static Term data_keys_term(const Subject *subject, const Value *value) {
+    const Tensor *tensor = stored_tensor_of(subject->analysis, value);
+    Names keys = tensor ? data_keys(subject->arena, tensor) : (Names){0};
+    Term list = list_term(subject->arena, keys.count);
+    for (size_t i = 0; i < keys.count; i++) {
+        size_t length = strlen(keys.items[i]);
+        while (length && strchr(DIGITS, keys.items[i][length - 1]))
+            length--;
+        list.items.items[i] = text_term(text_copy(subject->arena, keys.items[i], length));
+    }
+    return list;
+}
+
 static Term has_term(const Subject *subject, Term term) {
     if (term.kind == TERM_VALUE && fact_of(subject->analysis, term.value)->absent)
         return truth_term(false);
@@ -218,7 +242,9 @@ static const PredicateFunction functions[] = {
     {"all", .of_term = all_term, .gives_truth = true},
     {"any", .of_term = any_term, .gives_truth = true},
     {"constant", constant_term, .gives_truth = true},
+    {"data_keys", data_keys_term},
     {"empty", empty_term, .gives_truth = true},
+    {"evident", evident_term, .gives_truth = true},
     {"external", external_term, .gives_truth = true},
     {"fed", fed_term, .gives_truth = true},
     {"has", .of_term = has_term, .gives_truth = true},
@@ -227,6 +253,7 @@ static const PredicateFunction functions[] = {
     {"max", .of_term = greatest_term},
     {"min", .of_term = least_term},
     {"name", name_term},
+    {"outgrows", outgrows_term, .gives_truth = true},
     {"place", place_term},
     {"prod", .of_term = product_term},
     {"producer", producer_term},

@@ -57,15 +57,27 @@ static Term model_inputs_term(const Subject *subject) {
                                               : values_term(subject->arena, (Values){inputs.items, inputs.count});
 }
 
+static Term forwards_term(const Subject *subject) {
+    const Function *callee = subject->site->node->callee;
+    Table returned = {0};
+    for (size_t i = 0; callee && i < callee->body->outputs.count; i++) {
+        const Value *output = callee->body->outputs.items[i];
+        if (output && (output->origin == FROM_INPUT ||
+                       !table_mark(subject->arena, &returned, output->name, strlen(output->name))))
+            return truth_term(true);
+    }
+    return truth_term(false);
+}
+
 static const struct {
     const char *name;
     Term (*term)(const Subject *);
     bool is_truth;
 } words[] = {
-    {"attributes", attributes_term}, {"captures", captures_term},         {"exporter", exporter_term},
-    {"inputs", inputs_term},         {"model_inputs", model_inputs_term}, {"nested", nested_term, true},
-    {"opset", opset_term},           {"outputs", outputs_term},           {"results", results_term},
-    {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term},   {"captures", captures_term},   {"exporter", exporter_term},
+    {"forwards", forwards_term, true}, {"inputs", inputs_term},       {"model_inputs", model_inputs_term},
+    {"nested", nested_term, true},     {"opset", opset_term},         {"outputs", outputs_term},
+    {"results", results_term},         {"subgraphs", subgraphs_term},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {

@@ -101,6 +101,37 @@ const char *tensor_location(const Tensor *tensor) {
     return external_entry(tensor, "location");
 }
 
+static size_t data_key_count(const Tensor *tensor) {
+    return tensor->is_external && tensor->message ? tensor->message->n_external_data : 0;
+}
+
+Names data_keys(Arena *arena, const Tensor *tensor) {
+    Names keys = {0};
+    for (size_t i = 0; i < data_key_count(tensor); i++) {
+        const char *key = tensor->message->external_data[i]->key;
+        PUSH(arena, keys, key ? key : "");
+    }
+    return keys;
+}
+
+static bool is_defined_key(const char *key) {
+    static const char *const defined[] = {"location", "offset", "length", "checksum"};
+    for (size_t i = 0; key && i < COUNT(defined); i++)
+        if (same_text(defined[i], key))
+            return true;
+    return false;
+}
+
+bool drop_extra_data_keys(const Tensor *tensor) {
+    size_t count = data_key_count(tensor), kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_defined_key(tensor->message->external_data[i]->key))
+            tensor->message->external_data[kept++] = tensor->message->external_data[i];
+    if (kept < count)
+        tensor->message->n_external_data = kept;
+    return kept < count;
+}
+
 TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range) {
     const char *location = tensor_location(tensor);
     const char *offset = external_entry(tensor, "offset");

@@ -21,6 +21,10 @@ typedef struct {
 
 // The file that a stored tensor names, or NULL.
 const char *tensor_location(const Tensor *tensor);
+// The keys that say where an external tensor lies; none for any other.
+Names data_keys(Arena *arena, const Tensor *tensor);
+// Keeps those that ONNX defines. Tells whether there were others.
+bool drop_extra_data_keys(const Tensor *tensor);
 // Finds an external tensor's bytes without reading them.
 TensorFault locate_external(Arena *arena, Document *document, const Tensor *tensor, ExternalRange *range);
 bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);

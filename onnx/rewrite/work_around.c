@@ -12,7 +12,7 @@ bool runs_on_targets(const Replacer *replacer, const Node *node) {
 
 bool targets_take(const Replacer *replacer, const Value *constant) {
     EACH (target, replacer->targets)
-        if (constant_refusal(*target, replacer->r->analysis, constant).message)
+        if (value_refusal(*target, replacer->r->analysis, OF_CONSTANTS, constant).message)
             return false;
     return true;
 }

@@ -207,6 +207,8 @@ static void check_scope(Audit *audit, Scope scope, const Value *value) {
 static void check_graph(Audit *audit, const Graph *graph, int depth) {
     EACH (initializer, graph->initializers)
         check_scope(audit, OF_CONSTANTS, *initializer);
+    EACH (declaration, graph->declared_values)
+        check_scope(audit, OF_DECLARATIONS, graph->function ? NULL : (*declaration)->value);
     EACH (each, graph->nodes) {
         const Node *node = *each;
         Site s = site_of(audit->analysis, node);
@@ -217,6 +219,8 @@ static void check_graph(Audit *audit, const Graph *graph, int depth) {
             audit->visited[node->callee->id] = true;
             check_graph(audit, node->callee->body, depth + 1);
         }
+        if (graph->owner && audit->analysis->is_sound && is_faulty(&s))
+            check_scope(audit, OF_FAULTS, first_result(node));
         // The check has reported this node, or one that it depends on.
         if (output_fact(&s, 0)->disputed)
             continue;

@@ -50,9 +50,9 @@ void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faul
         PUSH(s->arena, *faults, own.items[i]);
 }
 
-TargetFault constant_refusal(const Target *target, Analysis *analysis, const Value *constant) {
+TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value) {
     TargetFaults faults = {0};
-    judge_value(target, analysis, OF_CONSTANTS, constant, &faults);
+    judge_value(target, analysis, scope, value, &faults);
     return first_of(faults, SEVERITY_ERROR);
 }
 

@@ -7,7 +7,7 @@
 void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faults);
 // The first error against the node, or against a constant that it reads.
 TargetFault node_refusal(Target *target, const Site *s, int64_t opset);
-TargetFault constant_refusal(const Target *target, Analysis *analysis, const Value *constant);
+TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value);
 
 static inline bool target_runs(Target *target, const Site *s, int64_t opset) {
     return !node_refusal(target, s, opset).message;

@@ -1,12 +1,15 @@
 #include "onnx/target/restrictions.h"
 
+#include "onnx/check/constants.h"
 #include "onnx/predicate/evaluate.h"
 
 static const char *subject_text(Arena *arena, const Restriction *restriction, const Subject *subject) {
     static const char *const scopes[] = {[OF_CALLS] = "a call of a local function",
                                          [OF_CONSTANTS] = "a constant",
                                          [OF_INPUTS] = "an input",
-                                         [OF_OUTPUTS] = "an output"};
+                                         [OF_OUTPUTS] = "an output",
+                                         [OF_DECLARATIONS] = "a declared shape",
+                                         [OF_FAULTS] = "a faulty node in a subgraph"};
     const Node *node = restriction->scope == OF_NODES ? subject->site->node : NULL;
     const char *name = node ? qualified_name(arena, node->domain, node->op_type) : scopes[restriction->scope];
     const Expression *when = restriction->meaning ? NULL : restriction->when;
@@ -65,6 +68,8 @@ static void add_requirements(const Target *target, const Restriction *restrictio
 }
 
 static void apply(const Target *target, const Restriction *restriction, Subject subject, TargetFaults *faults) {
+    if (restriction->at_run && subject.site && is_untaken(subject.analysis, subject.site->node->graph))
+        return;
     Arena scratch = ARENA_ON_STACK(4096);
     subject.arena = &scratch;
     Claim met = restriction->when ? claim_not(&scratch, claim_by(&subject, restriction->when)) : claim_of(false);

@@ -23,7 +23,7 @@ typedef struct {
     bool falls_back; // What it lacks is left to the target's fallback.
 } Profile;
 
-typedef enum { OF_NODES, OF_CALLS, OF_CONSTANTS, OF_INPUTS, OF_OUTPUTS, SCOPE_COUNT } Scope;
+typedef enum { OF_NODES, OF_CALLS, OF_CONSTANTS, OF_INPUTS, OF_OUTPUTS, OF_DECLARATIONS, OF_FAULTS, SCOPE_COUNT } Scope;
 typedef enum { FAILS, IS_WRONG, FALLS_BACK } Consequence;
 
 // One of a target file's "conditions".
@@ -32,6 +32,7 @@ typedef struct {
     const Expression *when;    // NULL for always.
     const Expression *require; // NULL for what nothing meets.
     Consequence otherwise;
+    bool at_run; // It does no harm in a node that never runs.
     const char *meaning, *help; // Or NULL.
     Table exempt;               // Operators.
     const Release *lifted_in;   // The first later release without it, or NULL.
