@@ -72,6 +72,15 @@ static Term fed_term(const Subject *subject, const Value *value) {
     return truth_term(value->origin == FROM_INPUT && !value->tensor && value->graph == subject->analysis->model->graph);
 }
 
+// Only an input's declaration proves that a rank is open.
+static Term ranked_term(const Subject *subject, const Value *value) {
+    const Type *type = type_of(subject, value);
+    if (type->shape.ranked)
+        return truth_term(true);
+    bool is_fed = fed_term(subject, value).claim.truth == YES;
+    return is_fed && type->kind == TYPE_TENSOR ? truth_term(false) : UNKNOWN_TERM;
+}
+
 static Term returned_term(const Subject *subject, const Value *value) {
     const Graph *graph = subject->analysis->model->graph;
     for (size_t i = 0; value->uses && value->graph == graph && i < graph->outputs.count; i++)
@@ -261,6 +270,7 @@ static const PredicateFunction functions[] = {
     {"rank", rank_term},
     {"raw", raw_term, .gives_truth = true},
     {"readers", readers_term},
+    {"ranked", ranked_term, .gives_truth = true},
     {"returned", returned_term, .gives_truth = true},
     {"shape", shape_term},
     {"size", size_term},
