@@ -112,7 +112,7 @@ static void read_condition(Json entry, const OperatorNames *names, const Release
         *table_slot(arena, &it.exempt, *name) = target;
     bool knows_names = list_legal_names(arena, names->registry, it.scope, operators, &legal);
     it.when = read_expression(json_member(entry, "when"), knows_names ? &legal : NULL);
-    it.require = read_expression(it.when || it.otherwise ? require : json_required(entry, "require"),
+    it.require = read_expression(it.when || otherwise.item ? require : json_required(entry, "require"),
                                  knows_names ? &legal : NULL);
     it.meaning = json_name(json_member(entry, "meaning"), NULL);
     it.help = json_name(json_member(entry, "help"), NULL);
