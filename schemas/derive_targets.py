@@ -14,7 +14,7 @@ trying everything, and its other keys go into the target as they are:
 
 The target has an operator if the runtime computes any one-node case of it, or any example that holds it. The plainest
 one-node models are then tried in each plain element type, and a type is lacking if none of them works in it. A target
-that extends a release of ONNX Runtime has only the types tried: each once, and only if ONNX Runtime has it.
+that extends another has only the types tried: those that the other has, and each only until it fails.
 `functions`, `subgraphs` and `empty_tensors` are confirmed by examples.
 
 With --tool, nothing is written: that program must give an error for each bad example, and none for a good one.
@@ -38,7 +38,7 @@ import onnx
 from target_probes import example_case, is_overflowing, retyped_case, type_trials
 
 # isort: split
-from runtimes import REFERENCE, Judge, collect
+from runtimes import REFERENCE, RUNTIMES, Judge, collect
 from targets import predictions
 
 TARGETS = Path(__file__).with_name("targets")
@@ -129,7 +129,7 @@ def lacking_types(
             continue
         outcomes: list[str] = []
         for case, names in ((case, names) for case, choices in tried[:CASES_PER_TYPE] for names in choices):
-            variant = None if base and outcomes else retyped_case(case, names, element, folder)
+            variant = None if base and "fails" in outcomes else retyped_case(case, names, element, folder)
             if variant and (not base or base.outcome(variant).kind == "works"):
                 outcomes.append(judge.outcome(variant).kind)
                 if outcomes[-1] == "works" or (outcomes[-1] == "wrong" and is_overflowing(variant)):
@@ -163,8 +163,8 @@ def measure(judge: Any, source: Json, folder: Path) -> Json:
     working = working_cases(judge, source, folder)
     if "extends" not in source:
         target["operators"] = sorted(working)
-    with closing(Judge(REFERENCE, folder)) as reference:
-        lacked = list(type_conditions(judge, reference if "extends" in source else None, working, source, folder))
+    with closing(Judge(source["extends"] if source.get("extends") in RUNTIMES else REFERENCE, folder)) as base:
+        lacked = list(type_conditions(judge, base if "extends" in source else None, working, source, folder))
     return target | {"conditions": [*lacked, *stated]}
 
 
