@@ -11,18 +11,25 @@ static TargetFault first_of(TargetFaults faults, Severity severity) {
     return (TargetFault){0};
 }
 
-// The fallback's own faults are told as the target's, with the reason why the node got there.
-static void fall_back(Target *target, const Site *s, int64_t opset, TargetFault reason, TargetFaults *faults) {
+static TargetFaults fallback_faults(const Target *target, const Site *s, int64_t opset) {
     Target *fallback = target->fallback;
-    TargetFaults there = {0};
+    TargetFaults faults = {0};
     fallback->added = target->added;
     fallback->source = target->source;
-    judge_node(fallback, s, opset, &there);
-    EACH (fault, there) {
-        fault->message = text(s->arena, "%s, and %s", reason.message, fault->message);
-        fault->cause =
-            fault->cause ? text(s->arena, "%s %s", reason.cause ? reason.cause : reason.message, fault->cause) : NULL;
-        PUSH(s->arena, *faults, *fault);
+    judge_node(fallback, s, opset, &faults);
+    return faults;
+}
+
+// The fallback's errors are told as the target's, with the reason why the node got there.
+static void fall_back(const Site *s, TargetFault reason, TargetFaults there, TargetFaults *faults) {
+    EACH (each, there) {
+        TargetFault fault = *each;
+        if (rules[fault.rule].severity == SEVERITY_ERROR) {
+            fault.cause = text(s->arena, "%s %s", reason.cause ? reason.cause : reason.message,
+                               fault.cause ? fault.cause : fault.message);
+            fault.message = text(s->arena, "%s, and %s", reason.message, fault.message);
+        }
+        PUSH(s->arena, *faults, fault);
     }
     reason.rule = RULE_TARGET_FALLBACK;
     if (!first_of(there, SEVERITY_ERROR).message)
@@ -44,10 +51,16 @@ void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faul
     judge_by_conditions(target, s, opset, &own);
     TargetFault reason = operator_fault(target, s, opset, true);
     reason = reason.message ? reason : first_of(own, SEVERITY_WARNING);
-    if (reason.message)
-        fall_back(target, s, opset, reason, faults);
-    for (size_t i = 0; i < own.count && !reason.message; i++)
-        PUSH(s->arena, *faults, own.items[i]);
+    TargetFaults there = reason.message ? fallback_faults(target, s, opset) : (TargetFaults){0};
+    // Where neither would run the node, it does not matter which gets it.
+    bool both_refuse = first_of(own, SEVERITY_ERROR).message && first_of(there, SEVERITY_ERROR).message;
+    if (reason.message && !both_refuse) {
+        fall_back(s, reason, there, faults);
+        return;
+    }
+    EACH (each, own)
+        if (each->rule != RULE_TARGET_FALLBACK)
+            PUSH(s->arena, *faults, *each);
 }
 
 TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value) {

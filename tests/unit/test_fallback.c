@@ -64,6 +64,8 @@ static const Judgement reasons[] = {
      "target/fallback: *the whole graph; \n"},
     {"the CPU lacks it too", AT_18 "(bfloat16[2] x) => (y) { y = Erf(x) }",
      "target/kernel: gpu does not have Erf, and onnxruntime-1.22 has no kernel for Erf at opset 18 with bfloat16*"},
+    {"neither would run it", AT_18 "(bfloat16[2] x) => (y) { y = Softmax<axis = 0>(x) }",
+     "target/condition: gpu runs Softmax only if rank(input) > 1; here rank(input) is 1; try*gpu.json'\n"},
     {"the CPU alone lacks it", AT_18 "(double[2] x) => (y) { y = Tan(x) }"},
     {"other limits stay errors", AT_18 "(float[1,1,1,1,1] x) => (y) { y = Relu(x) }", "target/rank*"},
     {"an opset that the release lacks", OPSET(23) "(float[2] x) => (y) { y = Neg(x) }",
