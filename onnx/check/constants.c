@@ -27,19 +27,33 @@ bool is_untaken(const Analysis *analysis, const Graph *graph) {
     return false;
 }
 
-static bool follows_from_constants(const Analysis *analysis, const Value *value, int *steps_left) {
+static bool has_sizes_as_contents(const Fact *fact) {
+    const Contents *contents = fact->contents;
+    for (size_t i = 0; contents && contents->dims && i < contents->count; i++)
+        if (!dim_is_known(contents->dims[i]))
+            return false;
+    return contents && contents->dims;
+}
+
+static bool follows_from_constants(const Analysis *analysis, const Value *value, bool takes_symbols, int *steps_left) {
     const Node *node = value->producer;
-    if (is_stored_constant(value) || has_fixed_contents(fact_of(analysis, value)))
+    const Fact *fact = fact_of(analysis, value);
+    if (is_stored_constant(value) || has_fixed_contents(fact) || (takes_symbols && has_sizes_as_contents(fact)))
         return true;
     if (!node || !has_trait(node->op, PURE) || node->regions || --*steps_left < 0)
         return false;
     EACH (input, node->inputs)
-        if (*input && !follows_from_constants(analysis, *input, steps_left))
+        if (*input && !follows_from_constants(analysis, *input, takes_symbols, steps_left))
             return false;
     return true;
 }
 
 bool is_known_before_run(const Analysis *analysis, const Value *value) {
     int steps_left = MAX_CONSTANT_STEPS;
-    return follows_from_constants(analysis, value, &steps_left);
+    return follows_from_constants(analysis, value, false, &steps_left);
+}
+
+bool follows_from_shapes(const Analysis *analysis, const Value *value) {
+    int steps_left = MAX_CONSTANT_STEPS;
+    return follows_from_constants(analysis, value, true, &steps_left);
 }

@@ -23,3 +23,5 @@ static inline const Tensor *constant_tensor(const Analysis *analysis, const Valu
         return fact_of(analysis, value)->tensor;
     return value->origin == FROM_INITIALIZER ? value->tensor : NULL;
 }
+// The same, with symbolic shapes too.
+bool follows_from_shapes(const Analysis *analysis, const Value *value);

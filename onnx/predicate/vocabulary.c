@@ -64,6 +64,18 @@ static Term static_term(const Subject *subject, Term term) {
     return list;
 }
 
+static Term derived_term(const Subject *subject, const Value *value) {
+    return follows_from_shapes(subject->analysis, value) ? truth_term(true) : known_term(subject, value);
+}
+
+static Term batched_term(const Subject *subject, const Value *value) {
+    Shape shape = type_of(subject, value)->shape;
+    for (int i = 1; shape.ranked && i < (int)shape.rank; i++)
+        if (!dim_is_constant(shape.dims[i]))
+            return truth_term(false);
+    return shape.ranked ? truth_term(true) : UNKNOWN_TERM;
+}
+
 static Term empty_term(const Subject *subject, const Value *value) {
     return claim_term(any_of(subject, compare_terms(subject, shape_term(subject, value), EQUAL, count_term(0))));
 }
@@ -250,8 +262,10 @@ static Term range_term(const Subject *subject, Term count) {
 static const PredicateFunction functions[] = {
     {"all", .of_term = all_term, .gives_truth = true},
     {"any", .of_term = any_term, .gives_truth = true},
+    {"batched", batched_term, .gives_truth = true},
     {"constant", constant_term, .gives_truth = true},
     {"data_keys", data_keys_term},
+    {"derived", derived_term, .gives_truth = true},
     {"empty", empty_term, .gives_truth = true},
     {"evident", evident_term, .gives_truth = true},
     {"external", external_term, .gives_truth = true},
