@@ -103,8 +103,8 @@ def parsed_example(text: str) -> tuple[onnx.ModelProto, Feed]:
 
 
 def unfed_case(text: str, folder: Path) -> Any:
-    """For a model that can only be loaded, as it takes or gives a sequence."""
-    model, _ = parsed_example(text)
+    """For a model that is only loaded: one that takes or gives a sequence, or whose text follows "unfed"."""
+    model, _ = parsed_example(text.removeprefix("unfed"))
     contents = model.SerializeToString()
     path = folder / f"{hashlib.sha256(contents).hexdigest()[:16]}.onnx"
     path.write_bytes(contents)
@@ -112,7 +112,7 @@ def unfed_case(text: str, folder: Path) -> Any:
 
 
 def example_case(text: str, folder: Path) -> Any:
-    if "seq(" in text.partition("{")[0]:
+    if text.startswith("unfed") or "seq(" in text.partition("{")[0]:
         return unfed_case(text, folder)
     return as_case(text, *parsed_example(text), folder)
 
