@@ -101,7 +101,9 @@ def consequences(conditions: list[Condition], release: str, mistakes: list[str])
     examples = [example for condition in conditions for example in condition.examples]
     answers = iter(list(outcomes(release, [e.path for e in examples], [e.feed for e in examples])))
     for condition in conditions:
-        found = [(e, e.verdict(answer, condition.may_be_wrong), answer) for e, answer in zip(condition.examples, answers)]
+        found = [
+            (e, e.verdict(answer, condition.may_be_wrong), answer) for e, answer in zip(condition.examples, answers)
+        ]
         bad = {verdict for example, verdict, _ in found if example.is_bad}
         holds = bool(bad & BREACHES)
         for example, verdict, answer in found:
@@ -115,7 +117,9 @@ def entries(condition: Condition, verdicts: tuple[str, ...]) -> Iterator[Json]:
     """One for each run of releases with the same consequence."""
     judged = [(release, verdict) for release, verdict in zip(RELEASES, verdicts) if verdict]
     for is_free, stretch in groupby(judged, key=lambda pair: pair[1] == "works"):
-        runs = [(verdict, [release for release, _ in run]) for verdict, run in groupby(stretch, key=lambda pair: pair[1])]
+        runs = [
+            (verdict, [release for release, _ in run]) for verdict, run in groupby(stretch, key=lambda pair: pair[1])
+        ]
         ends = [None if run[-1] == RELEASES[-1] else run[-1] for _, run in runs]
         for (verdict, run), end in () if is_free else zip(runs, ends):
             bounds = [run[0], end] if end == ends[-1] else [run[0], end, ends[-1]]

@@ -118,10 +118,11 @@ Claim claim_by(const Subject *subject, const Expression *expression) {
     return all_of(subject, evaluate(subject, expression));
 }
 
-// A name, or calls and subscripts around one.
+// A name or a question about values, or calls and subscripts around one.
 static bool is_reading(const Expression *it) {
     bool wraps = it->kind == EXPRESSION_CALL || it->kind == EXPRESSION_INDEX || it->kind == EXPRESSION_SLICE;
-    return it->kind == EXPRESSION_NAME || (wraps && is_reading(it->parts.items[0]));
+    bool asks_of_values = it->kind == EXPRESSION_CALL && it->function->of_value;
+    return it->kind == EXPRESSION_NAME || asks_of_values || (wraps && is_reading(it->parts.items[0]));
 }
 
 void list_readings(const Subject *subject, const Expression *expression, Names *readings) {
