@@ -135,14 +135,24 @@ static Term name_term(const Subject *subject, const Value *value) {
 }
 
 // The output of a ConstantOfShape, too, is stored in its node.
-static Term raw_term(const Subject *subject, const Value *value) {
+static Term storage_term(const Subject *subject, const Value *value) {
     (void)subject;
     const Tensor *tensor = value->producer || value->is_sparse ? NULL : value->tensor;
     Attributes attributes = value->producer ? value->producer->attributes : (Attributes){0};
     EACH (attribute, attributes)
         if (attribute->type == ATTRIBUTE_TENSOR && !attribute->malformed && !attribute->reference)
             tensor = attribute->tensor;
-    return tensor ? truth_term(!tensor->message || tensor->is_external || tensor->message->raw_data.len) : UNKNOWN_TERM;
+    if (!tensor)
+        return text_term(value->producer && is_stored_constant(value) ? "attribute" : "");
+    return text_term(!tensor->message || tensor->is_external || tensor->message->raw_data.len ? "raw" : "typed");
+}
+
+static Term shaped_term(const Subject *subject, const Value *value) {
+    (void)subject;
+    bool is_shaped = value->declarations != NULL;
+    for (const Declaration *it = value->declarations; it; it = it->next)
+        is_shaped &= it->type.shape.ranked;
+    return truth_term(is_shaped);
 }
 
 static Term uses_term(const Subject *subject, const Value *value) {
@@ -282,14 +292,15 @@ static const PredicateFunction functions[] = {
     {"producer", producer_term},
     {"range", .of_term = range_term},
     {"rank", rank_term},
-    {"raw", raw_term, .gives_truth = true},
     {"readers", readers_term},
     {"ranked", ranked_term, .gives_truth = true},
     {"returned", returned_term, .gives_truth = true},
     {"shape", shape_term},
+    {"shaped", shaped_term, .gives_truth = true},
     {"size", size_term},
     {"sources", sources_term},
     {"static", .of_term = static_term, .gives_truth = true},
+    {"storage", storage_term},
     {"sum", .of_term = sum_term},
     {"type", type_term},
     {"uses", uses_term},
