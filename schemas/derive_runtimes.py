@@ -22,7 +22,7 @@ import onnx
 import onnxruntime
 from derive_signatures import FORMS, TypeSets
 from onnxruntime.capi import _pybind_state
-from probe_models import formal_type, has_subgraph, header_probe, probe, used_formals
+from probe_models import formal_type, has_subgraph, header_probe, in_mode, modes, probe, used_formals
 from releases import BUILDS, cached_refusals, tables
 
 HERE = Path(__file__).parent
@@ -33,6 +33,8 @@ FAR = 40
 
 # The types that a kernel takes, by type variable or input. Any other is free.
 Kernel = tuple[tuple[str, frozenset[str]], ...]
+# A kernel, one for a mode, or an exception.
+Row = Kernel | tuple[str, str, Kernel] | str
 # By domain, operator and opset.
 Kernels = defaultdict[tuple[str, str, int], set[Kernel]]
 
@@ -45,6 +47,9 @@ class Release:
     kernels: Kernels = field(default_factory=lambda: defaultdict(set))
     # What keeps a node from loading though it has a kernel, as C text, by domain, operator and opset.
     exceptions: dict[tuple[str, str, int], set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    # Kernels that hold only for one value of a string attribute, each with the attribute and the value.
+    modal: dict[tuple[str, str, int], set[tuple[str, str, Kernel]]] = field(default_factory=lambda: defaultdict(set))
 
     def refusals(self, models: list[onnx.ModelProto]) -> list[str]:
         return cached_refusals(self.number, models)
@@ -196,6 +201,24 @@ def probe_expansions(release: Release) -> None:
         release.kernels["", "Constant", opset].add(())
 
 
+def probe_modes(release: Release) -> None:
+    """An expansion may depend on a mode, as Gelu's does: only the exact one needs Erf, which has few types."""
+    trials = [
+        (schema, opset, mode, types)
+        for schema, opset in expandable(release)
+        for mode in modes(schema.name)
+        if mode[0] in schema.attributes and getattr(schema, "has_context_dependent_function", False)
+        for types in combinations(probed_variables(schema))
+        if not covers(release.kernels[schema.domain, schema.name, opset], types)
+    ]
+    models = [in_mode(probe(schema, opset, types, release.ir_version), *mode) for schema, opset, mode, types in trials]
+    loading = defaultdict(list)
+    for (schema, opset, mode, types), why in zip(trials, release.refusals(models)):
+        loading[(schema.domain, schema.name, opset), mode] += [] if why else [types]
+    for (key, mode), found in loading.items():
+        release.modal[key] |= {(*mode, kernel) for kernel in as_kernels(found)}
+
+
 def variants(schema: Any, opset: int, types: dict[str, str], ir_version: int) -> Iterator[tuple[str, onnx.ModelProto]]:
     """A float node, then the same with each switch turned, and in float16, for which the runtime mostly casts."""
     yield "", probe(schema, opset, types, ir_version)
@@ -231,10 +254,10 @@ def probe_exceptions(release: Release) -> None:
             release.exceptions[key].add(variant)
 
 
-def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Kernel | str]]:
+def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Row]]:
     """A range that reaches the release's highest opset is left open, so that it can stand for later releases too."""
     opsets: dict[tuple[str, str, Any], set[int]] = defaultdict(set)
-    rows: list[tuple[tuple[str, str, int], set[Any]]] = [*release.kernels.items(), *release.exceptions.items()]
+    rows: list[tuple[tuple[str, str, int], set[Any]]] = [*release.kernels.items(), *release.modal.items(), *release.exceptions.items()]
     for (domain, name, opset), kernels in rows:
         for kernel in kernels:
             opsets[domain, name, kernel].add(opset)
@@ -244,8 +267,20 @@ def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Kernel 
             yield domain or "ai.onnx", name, first, 0 if last == release.highest_opset(domain) else last, kernel
 
 
-def sort_key(kernel: Kernel | str) -> str:
-    return kernel if isinstance(kernel, str) else str([(key, sorted(types)) for key, types in kernel])
+def sort_key(row: object) -> str:
+    if isinstance(row, frozenset):
+        return str(sorted(row))
+    return str([sort_key(part) for part in row] if isinstance(row, tuple) else row)
+
+
+def row_text(where: str, row: Any, sets: TypeSets) -> str:
+    if isinstance(row, str):
+        return f"EXCEPT({where}, {row})"
+    macro = "KERNEL"
+    if row and isinstance(row[0], str):
+        macro, where, row = "KERNEL_IN_MODE", f'{where}, "{row[0]}", "{row[1]}"', row[2]
+    types = "".join(f', {{"{key}", SET({sets.number(allowed)})}}' for key, allowed in row)
+    return f"{macro}({where}{types})"
 
 
 def write(releases: list[Release]) -> None:
@@ -260,11 +295,7 @@ def write(releases: list[Release]) -> None:
             domain, name, first, last, kernel = entry
             gone = next((later for later in range(index, len(releases)) if entry not in entries[later]), 0)
             where = f'{index}, {gone}, "{domain}", "{name}", {first}, {last}'
-            if isinstance(kernel, str):
-                lines.append(f"EXCEPT({where}, {kernel})")
-                continue
-            types = "".join(f', {{"{key}", SET({sets.number(allowed)})}}' for key, allowed in kernel)
-            lines.append(f"KERNEL({where}{types})")
+            lines.append(row_text(where, kernel, sets))
     credit = "// Measured from ONNX Runtime (MIT). Written by derive_runtimes.py."
     legend = "// KERNEL(first release, first without it, domain, operator, first opset, last opset, types); 0: no end"
     (HERE / "runtimes" / "kernels.def").write_text("\n".join([credit, legend, *lines]) + "\n")
@@ -276,7 +307,7 @@ def main() -> None:
     verify_tables()
     releases = [Release(number) for number in BUILDS]
     with ThreadPoolExecutor(2) as pool:
-        for step in (measure_limits, read_kernels, probe_expansions, probe_exceptions):
+        for step in (measure_limits, read_kernels, probe_expansions, probe_modes, probe_exceptions):
             list(pool.map(step, releases))
     write(releases)
 

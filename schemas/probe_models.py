@@ -19,10 +19,30 @@ PLACEHOLDERS = {"INT": 1, "FLOAT": 1.0, "STRING": "a", "INTS": [1], "FLOATS": [1
 
 
 @functools.cache
+def single_nodes() -> list[onnx.GraphProto]:
+    graphs = [onnx.load(case).graph for case in sorted(CASES.glob("*/model.onnx"))]
+    return [graph for graph in graphs if len(graph.node) == 1]
+
+
+@functools.cache
+def modes(operator: str) -> list[tuple[str, str]]:
+    """The string attributes that its conformance cases state, with their values."""
+    nodes = [graph.node[0] for graph in single_nodes() if graph.node[0].op_type == operator]
+    return sorted({(a.name, a.s.decode()) for node in nodes for a in node.attribute if a.type == a.STRING})
+
+
+def in_mode(model: onnx.ModelProto, name: str, value: str) -> onnx.ModelProto:
+    node = model.graph.node[0]
+    others = [attribute for attribute in node.attribute if attribute.name != name]
+    node.ClearField("attribute")
+    node.attribute.extend([*others, helper.make_attribute(name, value)])
+    return model
+
+
+@functools.cache
 def examples() -> dict[str, onnx.GraphProto]:
     """For each operator, its plainest conformance case, which lends its attributes and shapes."""
-    graphs = [onnx.load(case).graph for case in sorted(CASES.glob("*/model.onnx"))]
-    single = [graph for graph in graphs if len(graph.node) == 1]
+    single = list(single_nodes())
     single.sort(key=lambda graph: (len(graph.node[0].attribute), len(graph.input), len(graph.name)), reverse=True)
     return {graph.node[0].op_type: graph for graph in single}
 

@@ -8,12 +8,14 @@ static const TypeSet type_sets[] = {
 
 #define RELEASE(name, measured_on, ir_version, ...) {name, measured_on, ir_version, {__VA_ARGS__}},
 #define KERNEL(...)
+#define KERNEL_IN_MODE(...)
 #define EXCEPT(...)
 static const Release release_rows[] = {
 #include "schemas/runtimes/kernels.def"
 };
 #undef RELEASE
 #undef KERNEL
+#undef KERNEL_IN_MODE
 #undef EXCEPT
 
 #define SET(number) &type_sets[number]
@@ -23,6 +25,8 @@ static const Release release_rows[] = {
 #define KERNEL(...) KERNEL_ROW(__VA_ARGS__, {0})
 #define KERNEL_ROW(first, end, domain, name, first_opset, last_opset, ...)                                             \
     {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__}},
+#define KERNEL_IN_MODE(first, end, domain, name, first_opset, last_opset, attribute, mode, ...) \
+    {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__, {0}}, attribute, 0, mode},
 static const Kernel kernel_rows[] = {
 #include "schemas/runtimes/kernels.def"
 };

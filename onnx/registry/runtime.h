@@ -22,6 +22,7 @@ typedef struct {
     // value or, if there is no attribute, the first input having this element type.
     const char *attribute;
     int value;
+    const char *mode; // If set, a kernel holds only where the attribute has this text.
 } Kernel;
 
 typedef SPAN(Release) Releases;

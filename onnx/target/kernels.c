@@ -39,6 +39,8 @@ static bool admits(const Site *s, const TypeVariable *constraint, Formals formal
 }
 
 static bool matches(const Site *s, const Kernel *kernel, KernelQuery query) {
+    if (kernel->mode && !attr_is(s, kernel->attribute, kernel->mode))
+        return false;
     for (const TypeVariable *it = kernel->constraints; it->name && s->op; it++)
         if (!admits(s, it, s->op->signature->inputs, s->node->inputs, query) ||
             !admits(s, it, s->op->signature->outputs, s->node->outputs, query))
