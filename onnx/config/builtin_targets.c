@@ -14,18 +14,69 @@ static const File files[] = {
 #include "targets.inc"
 };
 
-static const char *read_parts(Registry *registry, const Release *release, bool with_cpu, Target *target) {
-    OperatorNames names = registry ? known_operator_names(target->arena, registry) : (OperatorNames){0};
+static Json open_part(JsonFile *file, const File *part) {
+    return json_member(json_open_file(file, bytes_of(part->contents), "target_version", "description conditions"),
+                       "conditions");
+}
+
+static const char *verify_parts(Registry *registry, const Release *release) {
+    OperatorNames names = known_operator_names(&registry->arena, registry);
+    Target *target = release_target(&registry->arena, release);
     const char *mistake = NULL;
     for (const File *it = files; it < files + COUNT(files) && !mistake; it++) {
-        if (!starts_with(it->name, PARTS) || (!with_cpu && starts_with(it->name, CPU_PART)))
+        if (!starts_with(it->name, PARTS))
             continue;
         JsonFile file = {target->arena, it->name};
-        Json top = json_open_file(&file, bytes_of(it->contents), "target_version", "description conditions");
-        read_conditions(json_member(top, "conditions"), &names, release, target);
+        read_conditions(open_part(&file, it), &names, release, target);
         mistake = json_close_file(&file);
     }
     return mistake;
+}
+
+// The parts' conditions for an operator, or with "" those that name none. The parts are parsed once for all releases.
+static JsonList entries_for(const char *name) {
+    static Arena arena;
+    static Table by_operator;
+    bool is_parsed = by_operator.count;
+    for (const File *it = files; it < files + COUNT(files) && !is_parsed; it++) {
+        if (!starts_with(it->name, PARTS))
+            continue;
+        JsonList entries = json_items(open_part(COPY_ARRAY(&arena, JsonFile, (&(JsonFile){&arena, it->name}), 1), it));
+        EACH (entry, entries) {
+            const cJSON *operators = cJSON_GetObjectItemCaseSensitive(entry->item, "operators");
+            const cJSON *next = operators ? operators->child : NULL;
+            do {
+                void **slot = table_slot(&arena, &by_operator, next ? next->valuestring : "");
+                JsonList *list = *slot = *slot ? *slot : NEW(&arena, JsonList);
+                PUSH(&arena, *list, *entry);
+            } while (next && (next = next->next));
+        }
+    }
+    const JsonList *found = table_get(&by_operator, name);
+    return found ? *found : (JsonList){0};
+}
+
+static void read_entries(const Deferred *deferred, const char *name, Target *into) {
+    JsonList entries = entries_for(name);
+    EACH (entry, entries) {
+        JsonFile file = {deferred->arena, entry->file->path};
+        if (deferred->with_cpu || !starts_with(file.path, CPU_PART))
+            read_condition((Json){&file, entry->item, ""}, &(OperatorNames){0}, deferred->release, into);
+    }
+}
+
+static Restrictions read_for_operator(const Deferred *deferred, const char *name) {
+    Target read = {.arena = deferred->arena};
+    read_entries(deferred, name, &read);
+    const Restrictions *found = table_get(&read.restrictions_by_operator, name);
+    return found ? *found : (Restrictions){0};
+}
+
+static Target *with_parts(Target *target, const Release *release, bool with_cpu) {
+    target->deferred = NEW(target->arena, Deferred);
+    *target->deferred = (Deferred){target->arena, release, with_cpu, read_for_operator};
+    read_entries(target->deferred, "", target);
+    return target;
 }
 
 Names builtin_target_names(Arena *arena) {
@@ -58,7 +109,7 @@ Target *builtin_target(Arena *arena, const char *name) {
     name = builtin_target_named(arena, name);
     EACH (release, releases)
         if (release->name == name)
-            read_parts(NULL, release, true, target = release_target(arena, release));
+            target = with_parts(release_target(arena, release), release, true);
     for (const File *it = files; it < files + COUNT(files); it++)
         if (it->name == name)
             read_builtin_file(arena, NULL, name, bytes_of(it->contents), &target);
@@ -70,9 +121,7 @@ Target *provider_over(Target *fallback) {
     *target = (Target){fallback->name, fallback->source, fallback->arena, fallback->ir_version, .fallback = fallback};
     EACH (range, fallback->opsets)
         PUSH(target->arena, target->opsets, *range);
-    if (fallback->release)
-        read_parts(NULL, fallback->release, false, target);
-    return target;
+    return fallback->release ? with_parts(target, fallback->release, false) : target;
 }
 
 const char *builtin_target_advice(Arena *arena, const char *name) {
@@ -99,7 +148,7 @@ const char *verify_builtin_targets(Registry *registry) {
     const char *mistake = NULL;
     Target *target;
     EACH (release, releases)
-        mistake = mistake ? mistake : read_parts(registry, release, true, release_target(arena, release));
+        mistake = mistake ? mistake : verify_parts(registry, release);
     for (const File *it = files; it < files + COUNT(files) && !mistake; it++)
         if (!starts_with(it->name, PARTS))
             mistake = read_builtin_file(arena, registry, it->name, bytes_of(it->contents), &target);

@@ -90,7 +90,7 @@ static bool holds_in(Json entry, const Release *release, Restriction *restrictio
     return strverscmp(release_number(release), json_text(bounds.items[0], "")) >= 0 && (!end || release < end);
 }
 
-static void read_condition(Json entry, const OperatorNames *names, const Release *release, Target *target) {
+void read_condition(Json entry, const OperatorNames *names, const Release *release, Target *target) {
     Arena *arena = target->arena;
     Restriction it = {0};
     if (release && !holds_in(entry, release, &it))

@@ -27,6 +27,7 @@ typedef struct {
 OperatorNames known_operator_names(Arena *arena, Registry *registry);
 const char *json_operator_name(Json at, const OperatorNames *names, bool custom);
 // Adds a file's "conditions" to a target. With a release, only those whose "releases" include it.
+void read_condition(Json entry, const OperatorNames *names, const Release *release, Target *target);
 void read_conditions(Json list, const OperatorNames *names, const Release *release, Target *target);
 // Adds what the keys "functions", "subgraphs" and "empty_tensors" forbid.
 void read_forbidden_forms(Json top, Target *target);

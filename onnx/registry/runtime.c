@@ -25,7 +25,7 @@ static const Release release_rows[] = {
 #define KERNEL(...) KERNEL_ROW(__VA_ARGS__, {0})
 #define KERNEL_ROW(first, end, domain, name, first_opset, last_opset, ...)                                             \
     {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__}},
-#define KERNEL_IN_MODE(first, end, domain, name, first_opset, last_opset, attribute, mode, ...) \
+#define KERNEL_IN_MODE(first, end, domain, name, first_opset, last_opset, attribute, mode, ...)                        \
     {first, end, domain, name, first_opset, last_opset, (const TypeVariable[]){__VA_ARGS__, {0}}, attribute, 0, mode},
 static const Kernel kernel_rows[] = {
 #include "schemas/runtimes/kernels.def"

@@ -82,15 +82,28 @@ static void apply(const Target *target, const Restriction *restriction, Subject 
     arena_free(&scratch);
 }
 
+static Restrictions deferred_for(Deferred *deferred, const char *name) {
+    TableEntry *entry = table_entry_copying(deferred->arena, &deferred->by_operator, name, strlen(name));
+    if (!entry->value) {
+        Restrictions read = deferred->read(deferred, name);
+        entry->value = COPY_ARRAY(deferred->arena, Restrictions, &read, 1);
+    }
+    return *(Restrictions *)entry->value;
+}
+
 void judge_by_conditions(const Target *target, const Site *s, int64_t opset, TargetFaults *faults) {
     const Node *node = s->node;
     Restrictions general = target->restrictions[node->callee ? OF_CALLS : OF_NODES];
-    if (!general.count && !target->restrictions_by_operator.count)
+    if (!general.count && !target->restrictions_by_operator.count && !target->deferred)
         return;
     Arena scratch = ARENA_ON_STACK(256);
     const char *name = qualified_name(&scratch, node->domain, node->op_type);
     const Restrictions *own = node->callee ? NULL : table_get(&target->restrictions_by_operator, name);
     Subject subject = {NULL, s->analysis, s, opset};
+    Restrictions deferred =
+        target->deferred && !node->callee ? deferred_for(target->deferred, name) : (Restrictions){0};
+    EACH (each, deferred)
+        apply(target, *each, subject, faults);
     for (size_t i = 0; own && i < own->count; i++)
         apply(target, own->items[i], subject, faults);
     // What a constant holds is judged as a value.

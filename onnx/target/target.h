@@ -32,13 +32,22 @@ typedef struct {
     const Expression *when;    // NULL for always.
     const Expression *require; // NULL for what nothing meets.
     Consequence otherwise;
-    bool at_run; // It does no harm in a node that never runs.
+    bool at_run;                // It does no harm in a node that never runs.
     const char *meaning, *help; // Or NULL.
     Table exempt;               // Operators.
     const Release *lifted_in;   // The first later release without it, or NULL.
 } Restriction;
 
 typedef LIST(const Restriction *) Restrictions;
+
+// The conditions of a runtime release. They are many, so they are read only for the operators that are met.
+typedef struct Deferred {
+    Arena *arena;
+    const Release *release;
+    bool with_cpu; // Those of its CPU provider hold too.
+    Restrictions (*read)(const struct Deferred *, const char *operator_);
+    Table by_operator; // What has been read.
+} Deferred;
 
 // A field that is zero or empty sets no limit.
 typedef struct Target {
@@ -58,6 +67,7 @@ typedef struct Target {
     Names added_names;
     Restrictions restrictions[SCOPE_COUNT]; // Those that name no operator.
     Table restrictions_by_operator;         // Of Restrictions.
+    Deferred *deferred;                     // Or NULL.
     int max_rank;
     bool static_shapes, forbids_broadcasting;
     Budgets budgets;
