@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     Builder *b;
-    Ints codes, features, tracks_true, children[2], is_leaf[2], targets;
-    Reals splits, weights, members;
+    Forest in;
+    Reals members;
     size_t *first_member;
     LIST(Pending) pending; // Of one tree, by node id.
     struct {
@@ -31,7 +31,7 @@ static int64_t enqueue(Unfolding *u, Pending pending) {
 }
 
 static int64_t enqueue_child(Unfolding *u, size_t index, size_t side) {
-    return enqueue(u, (Pending){(size_t)int_at(u->children[side], index), int_at(u->is_leaf[side], index) != 0});
+    return enqueue(u, (Pending){(size_t)int_at(u->in.children[side], index), int_at(u->in.is_leaf[side], index) != 0});
 }
 
 static double real_at(Reals list, size_t index) {
@@ -40,13 +40,13 @@ static double real_at(Reals list, size_t index) {
 
 static void write_branch(Unfolding *u, Pending node) {
     Arena *arena = u->b->arena;
-    int64_t code = int_at(u->codes, node.index);
+    int64_t code = int_at(u->in.modes, node.index);
     bool is_set = code < 0 || code >= MODE_MEMBER;
-    size_t member = node.index < u->codes.count ? u->first_member[node.index] + node.member : 0;
+    size_t member = node.index < u->in.modes.count ? u->first_member[node.index] + node.member : 0;
     int64_t if_true = node.member ? node.if_true : enqueue_child(u, node.index, 0);
     bool goes_on = is_set && !isnan(real_at(u->members, member)) && !isnan(real_at(u->members, member + 1));
     PUSH(arena, u->out.modes, bytes_of(modes[is_set ? MODE_EQUAL : code]));
-    PUSH(arena, u->out.splits, is_set ? real_at(u->members, member) : real_at(u->splits, node.index));
+    PUSH(arena, u->out.splits, is_set ? real_at(u->members, member) : real_at(u->in.splits, node.index));
     PUSH(arena, u->out.children[0], if_true);
     PUSH(arena, u->out.children[1],
          goes_on ? enqueue(u, (Pending){node.index, false, node.member + 1, if_true})
@@ -61,8 +61,8 @@ static void write_leaf(Unfolding *u, size_t index, int64_t tree, int64_t id) {
     PUSH(arena, u->out.children[1], 0);
     PUSH(arena, u->out.vote_trees, tree);
     PUSH(arena, u->out.vote_ids, id);
-    PUSH(arena, u->out.targets, int_at(u->targets, index));
-    PUSH(arena, u->out.weights, real_at(u->weights, index));
+    PUSH(arena, u->out.targets, int_at(u->in.targets, index));
+    PUSH(arena, u->out.weights, real_at(u->in.weights, index));
 }
 
 static void write_tree(Unfolding *u, int64_t tree, size_t root) {
@@ -71,12 +71,12 @@ static void write_tree(Unfolding *u, int64_t tree, size_t root) {
     enqueue(u, (Pending){root});
     for (size_t id = 0; id < u->pending.count && !u->b->refusal; id++) {
         Pending node = u->pending.items[id];
-        if (u->out.ids.count > MAX_TREE_GROWTH * (u->codes.count + u->members.count))
+        if (u->out.ids.count > MAX_TREE_GROWTH * (u->in.modes.count + u->members.count))
             refuse(u->b, "its trees would grow to more than %d times their size", MAX_TREE_GROWTH);
         PUSH(arena, u->out.trees, tree);
         PUSH(arena, u->out.ids, (int64_t)id);
-        PUSH(arena, u->out.features, node.is_leaf ? 0 : int_at(u->features, node.index));
-        PUSH(arena, u->out.tracks_true, node.is_leaf ? 0 : int_at(u->tracks_true, node.index));
+        PUSH(arena, u->out.features, node.is_leaf ? 0 : int_at(u->in.features, node.index));
+        PUSH(arena, u->out.tracks_true, node.is_leaf ? 0 : int_at(u->in.tracks_true, node.index));
         if (node.is_leaf)
             write_leaf(u, node.index, tree, (int64_t)id);
         else
@@ -84,22 +84,27 @@ static void write_tree(Unfolding *u, int64_t tree, size_t root) {
     }
 }
 
-static Unfolding new_unfolding(Builder *b, Site *s) {
-    Unfolding u = {b,
-                   .features = attr_ints(s, "nodes_featureids"),
-                   .tracks_true = attr_ints(s, "nodes_missing_value_tracks_true"),
-                   .children = {attr_ints(s, "nodes_truenodeids"), attr_ints(s, "nodes_falsenodeids")},
-                   .is_leaf = {attr_ints(s, "nodes_trueleafs"), attr_ints(s, "nodes_falseleafs")},
-                   .targets = attr_ints(s, "leaf_targetids"),
-                   .splits = attr_reals(b, s, "nodes_splits"),
-                   .weights = attr_reals(b, s, "leaf_weights"),
-                   .members = attr_reals(b, s, "membership_values")};
-    if (!tensor_ints(b->arena, s->analysis->model->document, attr_tensor(s, "nodes_modes"), SIZE_MAX, &u.codes))
+Forest forest_of_ensemble(Builder *b, Site *s) {
+    Forest f = {attr_int(s, "aggregate_function"),
+                attr_ints(s, "tree_roots"),
+                .features = attr_ints(s, "nodes_featureids"),
+                .tracks_true = attr_ints(s, "nodes_missing_value_tracks_true"),
+                .children = {attr_ints(s, "nodes_truenodeids"), attr_ints(s, "nodes_falsenodeids")},
+                .is_leaf = {attr_ints(s, "nodes_trueleafs"), attr_ints(s, "nodes_falseleafs")},
+                .targets = attr_ints(s, "leaf_targetids"),
+                .splits = attr_reals(b, s, "nodes_splits"),
+                .weights = attr_reals(b, s, "leaf_weights")};
+    if (!tensor_ints(b->arena, s->analysis->model->document, attr_tensor(s, "nodes_modes"), SIZE_MAX, &f.modes))
         refuse(b, "its attribute 'nodes_modes' cannot be read");
-    u.first_member = NEW_ARRAY(b->arena, size_t, u.codes.count);
-    for (size_t i = 0, member = 0; i < u.codes.count; i++) {
+    return f;
+}
+
+static Unfolding new_unfolding(Builder *b, Site *s) {
+    Unfolding u = {b, forest_of_ensemble(b, s), attr_reals(b, s, "membership_values")};
+    u.first_member = NEW_ARRAY(b->arena, size_t, u.in.modes.count);
+    for (size_t i = 0, member = 0; i < u.in.modes.count; i++) {
         u.first_member[i] = member;
-        while (u.codes.items[i] == MODE_MEMBER && !isnan(real_at(u.members, member++)))
+        while (u.in.modes.items[i] == MODE_MEMBER && !isnan(real_at(u.members, member++)))
             continue;
     }
     return u;
@@ -112,9 +117,8 @@ Value *lower_tree_ensemble(Builder *b, Site *s) {
     if (!has_attr(s, "n_targets") || aggregate >= COUNT(aggregates) || transform >= COUNT(transforms))
         return refuse(b, "it needs n_targets, and a known aggregate_function and post_transform");
     Unfolding u = new_unfolding(b, s);
-    Ints roots = attr_ints(s, "tree_roots");
-    for (size_t i = 0; i < roots.count; i++)
-        write_tree(&u, (int64_t)i, (size_t)roots.items[i]);
+    for (size_t i = 0; i < u.in.roots.count; i++)
+        write_tree(&u, (int64_t)i, (size_t)u.in.roots.items[i]);
     Attributes attributes = ATTRS(
         INT_ATTR("n_targets", attr_int(s, "n_targets")), STRING_ATTR("aggregate_function", aggregates[aggregate]),
         STRING_ATTR("post_transform", transforms[transform]), LIST_ATTR("nodes_treeids", u.out.trees),

@@ -53,6 +53,7 @@ typedef LIST(OldNode *) OldTree;
 
 typedef struct {
     Builder *b;
+    Scorer score;
     LIST(OldTree *) trees;
     int64_t aggregate;
     size_t room;
@@ -94,8 +95,8 @@ static void read_nodes(Ensemble *e, Site *s, Table *nodes) {
 }
 
 // The lists of votes start with `prefix`. An average becomes a sum, to which base values can be added.
-static Ensemble read_ensemble(Builder *b, Site *s, const char *prefix, int64_t aggregate) {
-    Ensemble e = {b, .aggregate = aggregate == AVERAGE ? SUM : aggregate};
+static Ensemble read_ensemble(Builder *b, Site *s, const char *prefix, int64_t aggregate, Scorer score) {
+    Ensemble e = {b, score, .aggregate = aggregate == AVERAGE ? SUM : aggregate};
     Table nodes = {0};
     read_nodes(&e, s, &nodes);
     Ints trees = attr_ints(s, text(b->arena, "%s_treeids", prefix));
@@ -181,8 +182,7 @@ static void add_base_values(Ensemble *e, Reals base, int64_t targets) {
             add_stump(e, (Vote){(int64_t)i, base.items[i]});
 }
 
-static Attribute reals_attribute(Builder *b, const char *name, Element element, RealList reals) {
-    Reals all = SPAN_OF(Reals, reals);
+static Attribute reals_attribute(Builder *b, const char *name, Element element, Reals all) {
     Bytes raw = {all.count * sizeof(double), (const char *)all.items};
     if (element == ELEMENT_FLOAT) {
         float *floats = NEW_ARRAY(b->arena, float, all.count);
@@ -194,7 +194,7 @@ static Attribute reals_attribute(Builder *b, const char *name, Element element, 
                        new_tensor(b->site->analysis->model->document, element, INT_LIST((int64_t)all.count), raw));
 }
 
-static Attribute modes_attribute(Builder *b, IntList codes) {
+static Attribute modes_attribute(Builder *b, Ints codes) {
     char *bytes = NEW_ARRAY(b->arena, char, codes.count);
     for (size_t i = 0; i < codes.count; i++)
         bytes[i] = (char)codes.items[i];
@@ -213,22 +213,32 @@ static Value *samples(Ensemble *e, Site *s) {
     return input_shape(s, 0).rank == 1 ? unsqueeze(e->b, x, INT_LIST(0)) : x;
 }
 
-static Value *emit_ensemble(Ensemble *e, Value *x, int64_t targets, int64_t transform) {
-    Builder *b = e->b;
+static Value *as_tree_ensemble(Builder *b, const Forest *f, Value *x, int64_t targets, int64_t transform) {
     Element element = value_element(b, x);
-    if (b->refusal)
-        return NULL;
-    Value *scores = emit_ml(
+    return emit_ml(
         b, "TreeEnsemble",
-        ATTRS(INT_ATTR("n_targets", targets), INT_ATTR("aggregate_function", e->aggregate),
-              INT_ATTR("post_transform", transform), LIST_ATTR("tree_roots", e->roots), modes_attribute(b, e->modes),
-              LIST_ATTR("nodes_featureids", e->features), reals_attribute(b, "nodes_splits", element, e->splits),
-              LIST_ATTR("nodes_missing_value_tracks_true", e->tracks_true),
-              LIST_ATTR("nodes_truenodeids", e->children[0]), LIST_ATTR("nodes_trueleafs", e->is_leaf[0]),
-              LIST_ATTR("nodes_falsenodeids", e->children[1]), LIST_ATTR("nodes_falseleafs", e->is_leaf[1]),
-              LIST_ATTR("leaf_targetids", e->targets), reals_attribute(b, "leaf_weights", element, e->weights)),
+        ATTRS(INT_ATTR("n_targets", targets), INT_ATTR("aggregate_function", f->aggregate),
+              INT_ATTR("post_transform", transform), INTS_ATTR("tree_roots", f->roots), modes_attribute(b, f->modes),
+              INTS_ATTR("nodes_featureids", f->features), reals_attribute(b, "nodes_splits", element, f->splits),
+              INTS_ATTR("nodes_missing_value_tracks_true", f->tracks_true),
+              INTS_ATTR("nodes_truenodeids", f->children[0]), INTS_ATTR("nodes_trueleafs", f->is_leaf[0]),
+              INTS_ATTR("nodes_falsenodeids", f->children[1]), INTS_ATTR("nodes_falseleafs", f->is_leaf[1]),
+              INTS_ATTR("leaf_targetids", f->targets), reals_attribute(b, "leaf_weights", element, f->weights)),
         x);
-    return cast_to(b, scores, ELEMENT_FLOAT);
+}
+
+static Value *emit_ensemble(Ensemble *e, Value *x, int64_t targets, int64_t transform) {
+    Forest forest = {e->aggregate,
+                     SPAN_OF(Ints, e->roots),
+                     SPAN_OF(Ints, e->modes),
+                     SPAN_OF(Ints, e->features),
+                     SPAN_OF(Ints, e->tracks_true),
+                     {SPAN_OF(Ints, e->children[0]), SPAN_OF(Ints, e->children[1])},
+                     {SPAN_OF(Ints, e->is_leaf[0]), SPAN_OF(Ints, e->is_leaf[1])},
+                     SPAN_OF(Ints, e->targets),
+                     SPAN_OF(Reals, e->splits),
+                     SPAN_OF(Reals, e->weights)};
+    return e->b->refusal ? NULL : cast_to(e->b, e->score(e->b, &forest, x, targets, transform), ELEMENT_FLOAT);
 }
 
 static int64_t transform_of(Site *s) {
@@ -273,11 +283,11 @@ static Value *transformed(Builder *b, Value *scores, int64_t transform) {
     return transform == LOGISTIC ? EMIT(b, "Sigmoid", scores) : scores;
 }
 
-static Value *regress_by_tree_ensemble(Builder *b, Site *s) {
+Value *regress_with(Builder *b, Site *s, Scorer score) {
     if (!has_attr(s, "n_targets"))
         return refuse(b, "it does not state n_targets");
     int64_t targets = attr_int(s, "n_targets");
-    Ensemble e = read_ensemble(b, s, "target", CODE_OF(aggregates, attr(s, "aggregate_function")->s));
+    Ensemble e = read_ensemble(b, s, "target", CODE_OF(aggregates, attr(s, "aggregate_function")->s), score);
     Reals base = list_or_tensor(b, s, "base_values");
     if (base.count && targets > 1 && !always_votes(b, s, "target", targets))
         return refuse(b, "runtimes disagree on the score of a target that has a base value and gets no vote");
@@ -324,10 +334,10 @@ static Value *classify_by_one_score(Ensemble *e, Site *s) {
     return label_at(b, s, cast_to(b, is_second, ELEMENT_INT64));
 }
 
-static Value *classify_by_tree_ensemble(Builder *b, Site *s) {
+Value *classify_with(Builder *b, Site *s, Scorer score) {
     int64_t classes =
         (int64_t)(attr_strings(s, "classlabels_strings").count + attr_ints(s, "classlabels_int64s").count);
-    Ensemble e = read_ensemble(b, s, "class", SUM);
+    Ensemble e = read_ensemble(b, s, "class", SUM, score);
     add_trees(&e);
     Ints voted = attr_ints(s, "class_ids");
     bool has_one_score = voted.count > 0;
@@ -346,6 +356,14 @@ static Value *classify_by_tree_ensemble(Builder *b, Site *s) {
     bool is_built_in = transform != NO_TRANSFORM && !has_own_operator(transform);
     give(b, 1, is_built_in ? emit_ensemble(&e, x, classes, transform) : transformed(b, scores, transform));
     return label_at(b, s, EMIT_WITH(b, "ArgMax", ATTRS(INT_ATTR("axis", 1), INT_ATTR("keepdims", 0)), scores));
+}
+
+static Value *regress_by_tree_ensemble(Builder *b, Site *s) {
+    return regress_with(b, s, as_tree_ensemble);
+}
+
+static Value *classify_by_tree_ensemble(Builder *b, Site *s) {
+    return classify_with(b, s, as_tree_ensemble);
 }
 
 static const OpDef rows[] = {

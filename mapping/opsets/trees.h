@@ -20,4 +20,19 @@ static inline int64_t int_at(Ints list, size_t index) {
     return index < list.count ? list.items[index] : 0;
 }
 
+// Trees as TreeEnsemble lists them.
+typedef struct {
+    int64_t aggregate;
+    Ints roots, modes, features, tracks_true, children[2], is_leaf[2], targets;
+    Reals splits, weights;
+} Forest;
+
+// Gives the scores of the samples `x`, in their type.
+typedef Value *(*Scorer)(Builder *b, const Forest *forest, Value *x, int64_t targets, int64_t transform);
+
+// The regressor and the classifier, around a way to score a forest.
+Value *regress_with(Builder *b, Site *s, Scorer score);
+Value *classify_with(Builder *b, Site *s, Scorer score);
+
+Forest forest_of_ensemble(Builder *b, Site *s);
 Value *lower_tree_ensemble(Builder *b, Site *s);
