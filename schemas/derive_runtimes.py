@@ -99,10 +99,18 @@ def verify_tables() -> None:
         for k in kernels
     )
     assert {
-        (s["domain"], s["name"], s["since"]): (s["counts"]["inputs"], set(s["attributes"]), [f["types"] for f in s["inputs"]])
+        (s["domain"], s["name"], s["since"]): (
+            s["counts"]["inputs"],
+            set(s["attributes"]),
+            [f["types"] for f in s["inputs"]],
+        )
         for s in read["schemas"]
     } == {
-        (s.domain, s.name, s.since_version): ([s.min_input, s.max_input], set(s.attributes), [sorted(f.types) for f in s.inputs])
+        (s.domain, s.name, s.since_version): (
+            [s.min_input, s.max_input],
+            set(s.attributes),
+            [sorted(f.types) for f in s.inputs],
+        )
         for s in _pybind_state.get_all_operator_schema()
     }
 
@@ -212,7 +220,7 @@ def probe_modes(release: Release) -> None:
         if not covers(release.kernels[schema.domain, schema.name, opset], types)
     ]
     models = [in_mode(probe(schema, opset, types, release.ir_version), *mode) for schema, opset, mode, types in trials]
-    loading = defaultdict(list)
+    loading: dict[tuple[tuple[str, str, int], tuple[str, str]], list[dict[str, str]]] = defaultdict(list)
     for (schema, opset, mode, types), why in zip(trials, release.refusals(models)):
         loading[(schema.domain, schema.name, opset), mode] += [] if why else [types]
     for (key, mode), found in loading.items():
@@ -257,7 +265,11 @@ def probe_exceptions(release: Release) -> None:
 def opset_ranges(release: Release) -> Iterator[tuple[str, str, int, int, Row]]:
     """A range that reaches the release's highest opset is left open, so that it can stand for later releases too."""
     opsets: dict[tuple[str, str, Any], set[int]] = defaultdict(set)
-    rows: list[tuple[tuple[str, str, int], set[Any]]] = [*release.kernels.items(), *release.modal.items(), *release.exceptions.items()]
+    rows: list[tuple[tuple[str, str, int], set[Any]]] = [
+        *release.kernels.items(),
+        *release.modal.items(),
+        *release.exceptions.items(),
+    ]
     for (domain, name, opset), kernels in rows:
         for kernel in kernels:
             opsets[domain, name, kernel].add(opset)
@@ -289,7 +301,9 @@ def write(releases: list[Release]) -> None:
     lines = []
     for index, release in enumerate(releases):
         limits = ", ".join(f'{{"{domain or "ai.onnx"}", {opset}}}' for domain, opset in release.opsets.items())
-        lines.append(f'RELEASE("onnxruntime-{release.number}", "{BUILDS[release.number]}", {release.ir_version}, {limits})')
+        lines.append(
+            f'RELEASE("onnxruntime-{release.number}", "{BUILDS[release.number]}", {release.ir_version}, {limits})'
+        )
         added = entries[index] - (entries[index - 1] if index else set())
         for entry in sorted(added, key=lambda e: (*e[:4], sort_key(e[4]))):
             domain, name, first, last, kernel = entry

@@ -119,7 +119,9 @@ def signature_line(schema: Any, domain: str, sets: TypeSets) -> str:
 def main() -> None:
     schemas = [(schema.domain or "ai.onnx", schema) for schema in onnx.defs.get_all_schemas_with_history()]
     usual = {(s.domain, s.name, s.since_version): s for s in _pybind_state.get_all_operator_schema()}
-    schemas += [("ai.onnx", schema) for (domain, name, _), schema in usual.items() if not domain and name in EXPERIMENTAL]
+    schemas += [
+        ("ai.onnx", schema) for (domain, name, _), schema in usual.items() if not domain and name in EXPERIMENTAL
+    ]
     own = [
         widened((domain, name, since), usual.get((domain, name, since)))
         for domain, name, since in sorted(schemas_of(list(BUILDS)[-1]))

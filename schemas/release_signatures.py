@@ -43,7 +43,7 @@ def widened(key: tuple[str, str, int], usual: Any) -> Any:
     versions = list(history(key).values())
     base = usual_schema(key) or versions[-1]
     variables: dict[str, set[str]] = defaultdict(set)
-    sides = {}
+    sides: dict[str, list[SimpleNamespace]] = {}
     for side in SIDES:
         sides[side] = []
         for index, formal in enumerate(base[side]):
@@ -60,7 +60,11 @@ def widened(key: tuple[str, str, int], usual: Any) -> Any:
                     is_homogeneous=not usual or getattr(usual, side)[index].isHomogeneous,
                 )
             )
-    stated = {c.type_param_str: variables[c.type_param_str] or c.allowed_type_strs for c in usual.type_constraints} if usual else {}
+    stated = (
+        {c.type_param_str: variables[c.type_param_str] or c.allowed_type_strs for c in usual.type_constraints}
+        if usual
+        else {}
+    )
     stated = stated or {name: types for name, types in variables.items() if "(" not in name}
     attributes = {
         name: SimpleNamespace(

@@ -1,7 +1,7 @@
 """Prints the schemas and CPU kernels of one libonnxruntime as JSON, for releases.py. It needs only Python's library.
 
 The C API lists neither, so the library is loaded, and its objects are read from this process's heap, as GCC lays them
-out on x86-64. The builds are pinned, and derive_runtimes.py holds the result to what ONNX Runtime's Python package lists.
+out on x86-64. The builds are pinned, and derive_runtimes.py compares one of them with what the Python package lists.
 """
 
 from __future__ import annotations
@@ -126,7 +126,10 @@ def read_schema(heap: Heap, file: int, hashed: bool) -> Json:
         "outputs": read_formals(heap, inputs + VECTOR),
         "counts": {"inputs": [least_in, most_in], "outputs": [least_out, most_out]},
         "attributes": {
-            heap.string(entry): {"type": heap.ints(entry + 3 * text, 1)[0], "required": heap.read(entry + 3 * text + 4, 1) == b"\1"}
+            heap.string(entry): {
+                "type": heap.ints(entry + 3 * text, 1)[0],
+                "required": heap.read(entry + 3 * text + 4, 1) == b"\1",
+            }
             for entry in (heap.hash_table if hashed else heap.tree)(attributes)
         },
         "takes_any_attribute": heap.read(inputs - WORD, 1) == b"\1",
@@ -153,7 +156,9 @@ def read_kernel(heap: Heap, provider: int) -> Json:
     if not 0 < first <= last or first > 99 or not name.isidentifier():
         raise ValueError
     types = {
-        heap.string(entry): [read_type(heap, heap.word(heap.word(item) + 3 * WORD)) for item in heap.vector(entry + text, WORD)]
+        heap.string(entry): [
+            read_type(heap, heap.word(heap.word(item) + 3 * WORD)) for item in heap.vector(entry + text, WORD)
+        ]
         for entry in heap.hash_table(provider + text)
     }
     return {"domain": heap.string(provider - text), "name": name, "first": first, "last": last, "types": types}

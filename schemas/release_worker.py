@@ -135,8 +135,9 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     runtime = Runtime(sys.argv[1])
-    while sys.stdin.buffer.peek():
-        model, feeds, optimize = pickle.load(sys.stdin.buffer)
+    jobs = os.fdopen(0, "rb")
+    while jobs.peek():
+        model, feeds, optimize = pickle.load(jobs)
         signal.alarm(MOST_SECONDS)
         stage, reason, outputs = "load", "", []
         with ExitStack() as cleanup:

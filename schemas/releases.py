@@ -23,7 +23,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, Literal, cast
+from typing import IO, Any, Literal, TypeAlias, cast
 
 import numpy as np
 import onnx
@@ -42,7 +42,7 @@ BUILDS = {
 }  # fmt: skip
 
 # Only one that is given by its path can have external data.
-Model = onnx.ModelProto | Path
+Model: TypeAlias = onnx.ModelProto | Path
 Feeds = Mapping[str, np.ndarray]
 
 
