@@ -175,9 +175,9 @@ def expandable(release: Release) -> Iterator[tuple[Any, int]]:
     for domain, name in all_schemas():
         for opset in range(1, release.highest_opset(domain) + 1):
             schema = schema_at(domain, name, opset)
-            if schema and (
-                is_expandable(schema) or (domain.startswith("com.") and not release.kernels[domain, name, opset])
-            ):
+            # The runtime does not tell which of its own have an expansion. Of those with kernels, only activations do.
+            own = domain.startswith("com.") and (not release.kernels[domain, name, opset] or name.endswith("Gelu"))
+            if schema and (own or is_expandable(schema)):
                 yield schema, opset
 
 

@@ -87,7 +87,7 @@ profile '"operators": ["Add", {"name": "Add", "dtypes": ["int8"]}]' "Add comes t
 profile '"dtypes": ["fp16"]' "float16, "
 profile '"opsets": {"ai.onnx": 13}' "its keys are min and max"
 profile '"extends": "onnxruntime-1.15", "opsets": {"ai.onnx": {"max": 21}}' "extends, goes only up to 19"
-profile '"extends": "onnxruntime-1.25"' "onnxruntime-1.24 or onnxruntime-1.26"
+profile '"extends": "onnxruntime-1.28"' "onnxruntime-1.30 or onnxruntime-1.31"
 profile '"budgets": {"macs": 0}' "of 1 or more"
 profile '"name": ""' "name: this is empty"
 profile '"static_shapes": True' "not valid JSON: True"
