@@ -137,7 +137,11 @@ def attribute_demands(own: Json, known: Any, ever: list[str]) -> Iterator[Demand
         require = f"not has({name})" if name in known.attributes else f"'{name}' not in attributes"
         yield Demand(require, f"it has no attribute {name}")
     if ever:
-        yield Demand(f"attributes in {listed(ever)}", "it has no attribute that every release lacks", "remove or respell that one")
+        yield Demand(
+            f"attributes in {listed(ever)}",
+            "it has no attribute that every release lacks",
+            "remove or respell that one",
+        )
     else:
         yield Demand("len(attributes) == 0", "it has no attributes", "remove them")
 

@@ -1,6 +1,7 @@
 // Convolutions, and Col2Im, which folds their windows back into an image.
 #include "mapping/ops/convolution.h"
 
+#include "mapping/ops/demands.h"
 #include "mapping/ops/window.h"
 
 static void expect_bias(Site *s, size_t index, Dim channels) {
@@ -79,6 +80,9 @@ static void infer_deform_conv(Site *s) {
 void infer_causal_conv(Site *s) {
     int rank = 2 + (int)attr_in_range(s, "ndim", 1, 3);
     attr_choice(s, "activation", "none silu swish");
+    // Later releases of ONNX Runtime may put the channels last, dilate the kernel, or keep several states.
+    if (is_of_later_release(s))
+        return;
     Shape x = input_of_rank(s, 0, rank), weights = input_of_rank(s, 1, rank);
     Dim channels = expect_dim(s, 1, 0, x.dims[1], "the channels of the input");
     expect_dim(s, 1, 1, dim_of(1), "a depthwise kernel");

@@ -312,7 +312,10 @@ static void infer_loose_linear_attention(Site *s) {
     expect_gates(s, (Heads){query.batch, value.count, query.length, query.size});
     Shape state = SHAPE(s->arena, query.batch, value.count, query.size, value.size);
     set_output_shape(s, 0, packed_shape(s, (Heads){query.batch, most, query.length, value.size}));
-    set_output_shape(s, 1, expect_shape(s, PAST_STATE, state, "the batch, and the heads of the queries and values"));
+    // Later releases may keep several states.
+    if (!is_of_later_release(s))
+        set_output_shape(s, 1,
+                         expect_shape(s, PAST_STATE, state, "the batch, and the heads of the queries and values"));
     set_output_element(s, 1, input_element(s, has_input(s, PAST_STATE) ? PAST_STATE : QUERY));
 }
 

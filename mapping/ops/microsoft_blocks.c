@@ -66,7 +66,9 @@ static void infer_matmul_q4(Site *s) {
 static void infer_gather_blocks(Site *s) {
     enum { DATA, INDICES, SCALES, ZERO_POINTS };
     Shape data = input_of_ranks(s, DATA, 1, MAX_RANK), indices = input_shape(s, INDICES);
-    Dim block = dim_of(power_of_two_attr(s, "block_size", SMALLEST_BLOCK));
+    // Narrow floats need no blocks, and their scales may broadcast.
+    bool floats = element_is_float(input_element(s, DATA));
+    Dim block = dim_of(floats && !attr_int(s, "block_size") ? 1 : power_of_two_attr(s, "block_size", SMALLEST_BLOCK));
     attr_in_range(s, "bits", 2, 8);
     int64_t bits = power_of_two_attr(s, "bits", 2);
     if (!data.ranked || !input_element(s, DATA))
@@ -84,7 +86,8 @@ static void infer_gather_blocks(Site *s) {
     if (bytes)
         data = shape_with(s->arena, data, -1, dim_times(shape_dim(data, -1), 8 / bits));
     Dim blocks = dim_ceil_div(data.dims[blocked], block);
-    Shape scales = expect_shape(s, SCALES, shape_with(s->arena, data, blocked, blocks), "the data in blocks");
+    Shape wanted = floats ? shape_of_rank(s->arena, data.rank) : shape_with(s->arena, data, blocked, blocks);
+    Shape scales = expect_shape(s, SCALES, wanted, "the data in blocks");
     expect_shape(s, ZERO_POINTS, bytes ? shape_with(s->arena, scales, blocked, bytes_for(blocks, bits)) : scales,
                  "the scales, packed as the data is");
     expect_room_for(s, INDICES, data.dims[axis], "rows");

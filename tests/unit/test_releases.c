@@ -31,6 +31,15 @@ static const Border borders[] = {
      "int16"},
     {"an operator that came later", AT(17, "(float[2] x) => (y) { y = com.microsoft.ScaledSiLU(x) }"), "1.31", "1.30",
      "has no kernel for com.microsoft.ScaledSiLU"},
+    {"a layout that came later",
+     AT(17, "(float[1,5,4] x, float[4,1,3] w) => (y) { y, s = com.microsoft.CausalConvWithState<channels_last = 1>(x, "
+            "w) }"),
+     "1.30", "1.29", "it has no attribute channels_last"},
+    {"narrow floats without blocks",
+     "<ir_version: 10, opset_import: [\"\": 21, \"com.microsoft\": 1]> g (float8e4m3fn[8,32] d, int64[2] i, float[1,1] "
+     "s) "
+     "=> (y) { y = com.microsoft.GatherBlockQuantized<block_size = 0>(d, i, s) }",
+     "1.31", "1.30", "float8e4m3fn"},
     {"an alias", AT(17, "(float[2] x) => (y) { y = SimplifiedLayerNormalization(x, x, \"\") }"), NULL, "1.26",
      "at most 2 inputs"},
     {"a mode that expands", AT(20, "(double[2] x) => (y) { y = Gelu<approximate = \"tanh\">(x) }"), "1.22"},
