@@ -1,5 +1,5 @@
 // Attention, its linear form and the rotation of positions, between opsets.
-#include "mapping/opsets/emit.h"
+#include "mapping/opsets/attention.h"
 
 #include <float.h>
 #include <math.h>
@@ -42,8 +42,7 @@ static Dim total_keys(Site *s) {
     return has_input(s, PAST_KEY) ? dim_add(shape_dim(input_shape(s, PAST_KEY), 2), fresh) : fresh;
 }
 
-// As int64[1].
-static Value *count_keys(Builder *b, Site *s) {
+Value *count_keys(Builder *b, Site *s) {
     Value *fresh = sizes_of(b, input_value(s, KEY), -2, -1);
     return has_input(s, PAST_KEY) ? EMIT(b, "Add", sizes_of(b, input_value(s, PAST_KEY), 2, 3), fresh) : fresh;
 }
@@ -52,8 +51,7 @@ static bool mask_may_be_short(Site *s) {
     return has_input(s, MASK) && !dim_same(shape_dim(input_shape(s, MASK), -1), total_keys(s));
 }
 
-// From opset 24 on, keys beyond the end of the mask take no part.
-static Value *padded_mask(Builder *b, Site *s) {
+Value *padded_mask(Builder *b, Site *s) {
     Value *mask = input_value(s, MASK);
     if (s->version < 24 || !mask_may_be_short(s) || !rank_of(b, mask))
         return mask;
@@ -101,29 +99,29 @@ static Value *attended(Builder *b, Site *s, size_t index, Value *query) {
     return EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", 1)), x, EMIT(b, "Div", count_up_to(b, wanted), group));
 }
 
-static Value *both(Builder *b, Value *first, Value *second) {
-    return first ? EMIT(b, "And", first, second) : second;
+// Narrows `allowed`, which is NULL for all, to the columns before `ends`. Both are 1 or 0 in the type of the scores.
+static Value *before_ends(Builder *b, Value *allowed, Value *columns, Value *ends, Element element) {
+    Value *room = cast_to(b, EMIT(b, "Sub", ends, columns), ELEMENT_FLOAT);
+    Value *early = cast_to(b, EMIT(b, "Clip", room, scalar_like(b, room, 0), scalar_like(b, room, 1)), element);
+    return allowed ? EMIT(b, "Mul", allowed, early) : early;
 }
 
-// Narrows `allowed`, which is NULL for all, to the keys that come early enough and are not padding.
+// Narrows `allowed` to the keys that come early enough and are not padding.
 static Value *allowed_keys(Builder *b, Site *s, Value *allowed, Value *query, Value *key) {
     if (!attr_int(s, "is_causal") && !has_input(s, KEY_LENGTHS))
         return allowed;
+    Element element = value_element(b, query);
     Value *columns = count_up_to(b, size_of(b, key, 2));
     if (attr_int(s, "is_causal")) {
         Value *seen = const_int(b, 1);
         if (has_input(s, PAST_KEY))
             seen = EMIT(b, "Add", seen, size_of(b, input_value(s, PAST_KEY), 2));
         Value *ends = EMIT(b, "Add", count_up_to(b, size_of(b, query, 2)), seen);
-        // Less takes no integers before opset 9.
-        Element element = target_opset(b) < 9 ? ELEMENT_DOUBLE : ELEMENT_INT64;
-        allowed =
-            both(b, allowed,
-                 EMIT(b, "Less", cast_to(b, columns, element), unsqueeze(b, cast_to(b, ends, element), INT_LIST(1))));
+        allowed = before_ends(b, allowed, columns, unsqueeze(b, ends, INT_LIST(1)), element);
     }
     if (has_input(s, KEY_LENGTHS))
         allowed =
-            both(b, allowed, EMIT(b, "Less", columns, unsqueeze(b, input_value(s, KEY_LENGTHS), INT_LIST(1, 2, 3))));
+            before_ends(b, allowed, columns, unsqueeze(b, input_value(s, KEY_LENGTHS), INT_LIST(1, 2, 3)), element);
     return allowed;
 }
 
@@ -145,15 +143,16 @@ static Value *masked_scores(Builder *b, Site *s, Value *scores, Value *query, Va
         return refuse(b, "the type of %s is not known", input_label(s, MASK));
     if (mask && !boolean)
         scores = EMIT(b, "Add", scores, cast_to(b, mask, element));
-    Value *allowed = allowed_keys(b, s, boolean ? mask : NULL, query, key);
+    Value *allowed = allowed_keys(b, s, boolean ? cast_to(b, mask, element) : NULL, query, key);
     if (!allowed)
         return show(b, s, AFTER_MASK, scores);
     if (shows(s, AFTER_MASK))
-        show(b, s, AFTER_MASK, EMIT(b, "Add", scores, EMIT(b, "Log", cast_to(b, allowed, element))));
+        show(b, s, AFTER_MASK, EMIT(b, "Add", scores, EMIT(b, "Log", allowed)));
     // Minus infinity would give NaN for a query whose keys are all masked. With the lowest finite number it gets the
     // mean of the values, as in ONNX Runtime.
     Value *lowest = const_scalar(b, element, element == ELEMENT_DOUBLE ? -DBL_MAX : -FLT_MAX);
-    return EMIT(b, "Add", scores, EMIT(b, "Mul", cast_to(b, EMIT(b, "Not", allowed), element), lowest));
+    Value *barred = EMIT(b, "Sub", const_scalar(b, element, 1), allowed);
+    return EMIT(b, "Add", scores, EMIT(b, "Mul", barred, lowest));
 }
 
 static Value *lower_attention(Builder *b, Site *s) {

@@ -170,8 +170,10 @@ static Value *weigh_neighbours(Builder *b, const Resampling *r, const Stretch *t
         distances = EMIT(b, "Mul", distances, narrowing);
     Value *weights = cubic ? cubic_weight(b, distances, r->cubic_coefficient)
                            : EMIT(b, "Relu", EMIT(b, "Sub", scalar_like(b, taps, 1), distances));
-    if (r->excludes_outside)
-        weights = EMIT(b, "Mul", weights, alike(b, EMIT(b, "Not", is_outside(b, t, taps)), weights));
+    if (r->excludes_outside) {
+        Value *beyond = EMIT(b, "Abs", EMIT(b, "Sub", taps, clamped(b, taps, 0, plus(b, t->from, -1))));
+        weights = EMIT(b, "Mul", weights, EMIT(b, "Relu", EMIT(b, "Sub", scalar_like(b, taps, 1), beyond)));
+    }
     if (r->excludes_outside || narrowing)
         weights = EMIT(b, "Div", weights, reduce(b, "ReduceSum", weights, INT_LIST(1), true));
     weights = unsqueeze(b, weights, axis_range(b, 2, t->rank + 1 - t->axis));

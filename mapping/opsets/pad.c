@@ -1,5 +1,5 @@
 // Padding and cropping between opsets.
-#include "mapping/opsets/indexing.h"
+#include "mapping/opsets/pad.h"
 
 #include <math.h>
 
@@ -47,7 +47,7 @@ static Value *pad_without_wrap(Builder *b, Site *s) {
 }
 
 // PyTorch writes mode="wrap" at opset 18 too.
-static Value *pad_without_axes(Builder *b, Site *s) {
+Value *pad_without_axes(Builder *b, Site *s) {
     pad_without_wrap(b, s);
     if (input_count(s) > PAD_AXES) {
         set_input(b, PAD_PADS, pads_of_all_axes(b, s));

@@ -1,16 +1,9 @@
 // Pooling between opsets.
-#include "mapping/opsets/spatial.h"
+#include "mapping/opsets/pool.h"
 
 #include <math.h>
 
-// A window's padding without ceil_mode. Each list holds the starts, then the ends.
-typedef struct {
-    Ints stated;
-    Ints overhang; // How far the last window may reach beyond that.
-    Ints total;
-} Padding;
-
-static bool read_padding(Builder *b, const Window *w, Padding *padding) {
+bool read_padding(Builder *b, const Window *w, Padding *padding) {
     Ints pads;
     if (!constant_pads(b, w, &pads)) {
         refuse(b, "its padding depends on sizes that are not known");
@@ -39,7 +32,7 @@ static bool read_padding(Builder *b, const Window *w, Padding *padding) {
     return true;
 }
 
-static bool has_any_but(Ints list, int64_t usual) {
+bool has_any_but(Ints list, int64_t usual) {
     EACH (item, list)
         if (*item != usual)
             return true;
@@ -55,11 +48,11 @@ static bool fits_kernel(const Window *w, Ints pads) {
 }
 
 // Under count_include_pad, ONNX Runtime counts the overhang too before opset 19, and not from then on.
-static bool counts_overhang(const Site *s) {
+bool counts_overhang(const Site *s) {
     return attr_int(s, "count_include_pad") && s->version < 19;
 }
 
-static Value *without_ceil_mode(Builder *b, Site *s) {
+Value *without_ceil_mode(Builder *b, Site *s) {
     Window w = read_window(s);
     Padding padding;
     drop_attr(b, "ceil_mode");

@@ -1,5 +1,5 @@
 // The quantizers between opsets. A step keeps the operator, which runtimes look for; a lowering spells out its formula.
-#include "mapping/opsets/emit.h"
+#include "mapping/opsets/quantize.h"
 
 #include <math.h>
 
@@ -169,7 +169,7 @@ static Value *quantize_without_output_type(Builder *b, Site *s) {
     return NULL;
 }
 
-static Value *saturated(Builder *b, Value *y, Element element) {
+Value *saturated(Builder *b, Value *y, Element element) {
     double span = ldexp(1, element_info(element)->bits);
     double lowest = element_info(element)->class == CLASS_SIGNED ? -span / 2 : 0;
     return cast_to(b, EMIT(b, "Clip", y, scalar_like(b, y, lowest), scalar_like(b, y, lowest + span - 1)), element);
@@ -190,18 +190,27 @@ static Value *lower_quantize(Builder *b, Site *s) {
     return EMIT_WITH(b, "Cast", ATTRS(INT_ATTR("to", to), INT_ATTR("saturate", attr_int_or(s, "saturate", 1))), y);
 }
 
-static Value *lower_dynamic_quantize(Builder *b, Site *s) {
+Value *quantize_dynamically(Builder *b, Site *s, Quantizer quantizer) {
     Value *x = input_value(s, X), *zero = const_scalar(b, ELEMENT_FLOAT, 0);
     Value *lowest = EMIT(b, "Min", EMIT_WITH(b, "ReduceMin", ATTRS(INT_ATTR("keepdims", 0)), x), zero);
     Value *highest = EMIT(b, "Max", EMIT_WITH(b, "ReduceMax", ATTRS(INT_ATTR("keepdims", 0)), x), zero);
     Value *range = EMIT(b, "Sub", highest, lowest);
     // Nothing but zeros gets a scale of 1, as in ONNX Runtime.
-    Value *is_flat = cast_to(b, EMIT(b, "Not", EMIT(b, "Greater", range, zero)), ELEMENT_FLOAT);
+    Value *is_flat =
+        EMIT(b, "Sub", scalar_like(b, range, 1), cast_to(b, EMIT(b, "Greater", range, zero), ELEMENT_FLOAT));
     Value *scale = EMIT(b, "Add", EMIT(b, "Div", range, const_scalar(b, ELEMENT_FLOAT, UINT8_MAX)), is_flat);
-    Value *zero_point = EMIT(b, "QuantizeLinear", EMIT(b, "Neg", lowest), scale, const_scalar(b, ELEMENT_UINT8, 0));
+    Value *zero_point = quantizer(b, EMIT(b, "Neg", lowest), scale, NULL);
     give(b, 1, scale);
     give(b, 2, zero_point);
-    return EMIT(b, "QuantizeLinear", x, scale, zero_point);
+    return quantizer(b, x, scale, zero_point);
+}
+
+static Value *by_operator(Builder *b, Value *x, Value *scale, Value *zero_point) {
+    return EMIT(b, "QuantizeLinear", x, scale, zero_point ? zero_point : const_scalar(b, ELEMENT_UINT8, 0));
+}
+
+static Value *lower_dynamic_quantize(Builder *b, Site *s) {
+    return quantize_dynamically(b, s, by_operator);
 }
 
 static const OpDef rows[] = {

@@ -1,5 +1,5 @@
 // Recurrent layers between opsets.
-#include "mapping/opsets/emit.h"
+#include "mapping/opsets/recurrent.h"
 
 // `output_sequence` only allowed a runtime to leave Y out, so it changes no result.
 static Value *without_output_sequence(Builder *b, Site *s) {
@@ -16,7 +16,7 @@ static Value *with_direction(Builder *b, Site *s) {
 }
 
 // Before opset 14 the batch is never the first axis.
-static Value *with_steps_first(Builder *b, Site *s) {
+Value *with_steps_first(Builder *b, Site *s) {
     if (!attr_int(s, "layout"))
         return NULL;
     drop_attr(b, "layout");

@@ -1,5 +1,5 @@
 // Resize and Upsample between opsets.
-#include "mapping/opsets/interpolate.h"
+#include "mapping/opsets/resize.h"
 
 #include <math.h>
 
@@ -148,7 +148,7 @@ static void spread_reals(Builder *b, Site *s, size_t index, Ints axes, size_t ru
     set_input(b, index, known ? all : spread_list(b, input_value(s, index), all, places));
 }
 
-static Value *over_all_axes(Builder *b, Site *s) {
+Value *over_all_axes(Builder *b, Site *s) {
     Resampling r = known_resampling(b, s);
     if (r.fit != STRETCH)
         return refuse(b, "keep_aspect_ratio_policy came with opset 18");
@@ -173,7 +173,7 @@ static Value *over_all_axes(Builder *b, Site *s) {
     return NULL;
 }
 
-static Value *without_symmetric_pixels(Builder *b, Site *s) {
+Value *without_symmetric_pixels(Builder *b, Site *s) {
     if (read_resampling(s).coordinates != HALF_PIXEL_SYMMETRIC)
         return NULL;
     Resampling r = known_resampling(b, s);

@@ -115,6 +115,10 @@ enum {
 enum {
     // Positions along one axis of a pool's kernel. Each takes a node.
     MAX_LOWERED_KERNEL = 256,
+    // Steps of a recurrent layer that is written out. Each takes up to 30 nodes in each direction.
+    MAX_UNROLLED_STEPS = 256,
+    // The frame length of an STFT that becomes a convolution. Its weights grow as the square.
+    MAX_CONVOLVED_FRAME = 2048,
     // Spatial axes of a GridSample or DeformConv. The nodes multiply by up to 4 with each axis.
     MAX_SAMPLED_AXES = 3,
     // Points that a RoiAlign samples in one region. Each is stored, and becomes a region of its own.

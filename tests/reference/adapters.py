@@ -26,7 +26,7 @@ SOURCES = "test_opsets_*.c test_patterns_*.c test_workarounds_*.c"
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
 # Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
-LEAST_VERIFIED = 718
+LEAST_VERIFIED = 777
 # Rows whose source ONNX Runtime computes against the specification, so that onnx.reference gives the truth.
 RUNTIME_FAULTS = {
     "capped scores": "it gives the scores from before softcap",
@@ -43,6 +43,7 @@ EMPTY_FAULTS = {
     **dict.fromkeys(("no axes", "no axes still square"), "the runtime reduces an empty tensor despite noop"),
     **dict.fromkeys(("saved statistics are computed", "training_mode is computed"), "an empty batch has no mean"),
     "sums of an open length": "the runtime leaves a sum of no products unset",
+    "two forward layers": "the runtime leaves the states unset after no steps",
     "a batch of scans": "from opset 9 on, the runtime scans no empty axis",
     "zeros that could copy another size": "docs/converting.md lets it fail where two sizes are 0",
 }

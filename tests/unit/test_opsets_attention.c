@@ -8,7 +8,7 @@ static const Rewrite rewrites[] = {
     {"causal, with dynamic lengths",
      OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v) => (y) "
                "{ y = Attention<is_causal=1, scale=0.5>(q, k, v) }",
-     11, "*Range(*Less(*Softmax*"},
+     11, "*Range(*Clip(*Softmax*"},
     {"causal, at the oldest opset",
      OPSET(23) "(float[b,2,3,4] q) => (y) "
                "{ y = Attention<is_causal=1>(q, q, q) }",
@@ -20,7 +20,7 @@ static const Rewrite rewrites[] = {
     {"a boolean mask",
      OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v, bool[s,t] m) => (y) "
                "{ y = Attention(q, k, v, m) }",
-     14, "*Not(m)*Softmax*"},
+     14, "*Cast<to=1>(m)*Softmax*"},
     {"capped scores",
      OPSET(23) "(float[b,4,s,8] q, float[b,2,t,8] k, float[b,2,t,6] v) => (y, z) "
                "{ y, , , z = Attention<softcap=2.0, qk_matmul_output_mode=1>(q, k, v) }",

@@ -1,0 +1,18 @@
+// Other forms of the quantizers, for targets.
+#include "mapping/opsets/quantize.h"
+
+static Value *by_formula(Builder *b, Value *x, Value *scale, Value *zero_point) {
+    Value *y = EMIT(b, "Round", EMIT(b, "Div", x, scale));
+    return saturated(b, zero_point ? EMIT(b, "Add", y, cast_to(b, zero_point, ELEMENT_FLOAT)) : y, ELEMENT_UINT8);
+}
+
+// A runtime that lacks this operator often keeps the results of QuantizeLinear in a form of its own.
+static Value *in_arithmetic(Builder *b, Site *s) {
+    return quantize_dynamically(b, s, by_formula);
+}
+
+static const OpDef rows[] = {
+    {"DynamicQuantizeLinear", .workarounds = WORKAROUNDS(in_arithmetic)},
+};
+
+const Family quantize_workarounds = FAMILY(ONNX_DOMAIN, rows);
