@@ -3,8 +3,8 @@
     py signatures.py [--tool PATH] [--target NAME... | --all]
 
 Each operator gets one-node models: a plain one, and others with each attribute that any release knows, with one that
-none knows, with each number of empty operands at the end, and in each type. Where the release refuses the node's form or
-types, the tool must give an error. Where it loads the model, no condition of signatures.json may give one.
+none knows, with each number of empty operands at the end, and in each type. Where the release refuses the node's form
+or types, the tool must give an error. Where it loads the model, no condition of signatures.json may give one.
 """
 
 from __future__ import annotations
