@@ -22,6 +22,9 @@ static const Workaround rows[] = {
      "Div(_, _) Unsqueeze(s, [0,2,3]) Mul(_, _) Unsqueeze(c, [0,2,3]) Add(_, _)"},
     {"unread statistics go", OPSET(17) "(float[n,4] x, float[4] s) => (y) { y, m, d = LayerNormalization(x, s) }",
      NEEDS("LayerNormalization", "len(outputs) == 1"), "LayerNormalization(x, s)"},
+    {"statistics that are returned are computed",
+     OPSET(17) "(float[n,4] x, float[4] s) => (y, m) { y, m = LayerNormalization(x, s) }",
+     NEEDS("LayerNormalization", "uses(outputs[1:]) == 0"), "ReduceMean*Div(_, _) Mul(_, s)"},
 };
 
 int main(void) {
