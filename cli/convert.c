@@ -83,10 +83,11 @@ void run_convert(Run *run) {
     check_job(run, &job,
               (CheckOptions){.ignore_declared_shapes = goal.refresh_shapes,
                              .will_move_weights = run->options.external_data || is_cut(goal.cut)});
+    job.document.planned = (SaveOptions){run->options.external_data, run->options.embed_data};
     if (!has_errors(&job.findings) || (job.analysis && !job.unusable && mends_faults(&goal))) {
         job.conversion = convert_model(&job.analysis, &goal, &job.findings);
         job.model = job.analysis->model;
     }
-    save_job(run, &job, (SaveOptions){run->options.external_data, run->options.embed_data});
+    save_job(run, &job, job.document.planned);
     finish_job(run, &job);
 }

@@ -41,8 +41,9 @@ LACKS = re.compile(
     "Could not find an implementation|Failed to find kernel|No Op registered|not a registered|Unsupported model IR"
     "|under development|Unrecognized attribute|has input size|of input parameter|is marked single"
 )
-# What a condition says, by the verdict on its bad examples.
-CONSEQUENCES: dict[str, Json] = {"wrong": {"otherwise": "wrong"}, "fails": {"at_run": True}, "refused": {}}
+# What a condition says, by the verdict on its bad examples. Most models were validated in ONNX Runtime, so its
+# departures from the specification are what their makers saw, and no reason to fail them.
+CONSEQUENCES: dict[str, Json] = {"wrong": {"otherwise": "wrong", "severity": "warning"}, "fails": {"at_run": True}, "refused": {}}
 BREACHES = set(CONSEQUENCES)
 WEIGHT_BYTES = 64
 
@@ -81,7 +82,8 @@ class Condition:
 
 
 def stated_part(entry: Json) -> Json:
-    return {key: value for key, value in entry.items() if key not in ("bad", "good", "otherwise", "at_run", "releases")}
+    measured = ("otherwise", "severity", "at_run", "releases")
+    return {key: value for key, value in entry.items() if key not in ("bad", "good", *measured)}
 
 
 def read_conditions(source: Json, folder: Path) -> Iterator[Condition]:
@@ -142,10 +144,14 @@ def holding_releases(condition: Condition, target: Json) -> Iterator[str]:
             yield from RELEASES[RELEASES.index(first) : RELEASES.index(last or RELEASES[-1]) + 1]
 
 
+def is_breach(finding: Json) -> bool:
+    return bool(finding["severity"] == "error" or finding["rule"] == "target/wrong-result")
+
+
 def errors_in(tool: str, release: str, paths: list[Path]) -> dict[Path, list[str]]:
     _, report = run_tool(tool, "check", "--target", f"onnxruntime-{release}", *paths)
     return {
-        path: [finding["message"] for finding in model["findings"] if finding["severity"] == "error"]
+        path: [finding["message"] for finding in model["findings"] if is_breach(finding)]
         for path, model in zip(paths, report.get("models", []), strict=True)
     }
 

@@ -2,7 +2,7 @@
 #include "onnx/config/files.h"
 #include "onnx/predicate/words.h"
 
-#define CONDITION_KEYS "of operators except when require otherwise at_run meaning help"
+#define CONDITION_KEYS "of operators except when require otherwise severity at_run meaning help"
 
 static int read_choice(Json at, const char *what, const char *choices) {
     int position = at.item ? json_choose(at, what, json_text(at, ""), words_of(at.file->arena, choices)) : 0;
@@ -101,6 +101,7 @@ void read_condition(Json entry, const OperatorNames *names, const Release *relea
                                   "nodes calls constants inputs outputs declarations faults");
     Json otherwise = json_member(entry, "otherwise"), require = json_member(entry, "require");
     it.otherwise = (Consequence)read_choice(otherwise, "outcome", "fails wrong fallback");
+    it.is_mild = read_choice(json_member(entry, "severity"), "severity", "error warning") && it.otherwise != FALLS_BACK;
     it.at_run = json_bool(json_member(entry, "at_run"), it.otherwise == IS_WRONG);
     if (it.otherwise == FALLS_BACK && (!target->fallback || it.scope != OF_NODES))
         json_mistake(otherwise, "only a node can fall back, and only in a target with \"falls_back_to\"");

@@ -23,6 +23,7 @@ static const Pass passes[] = {
     {wants_opsets, change_opsets},
     {wants_simplifying_again, simplify},
     {wants_refitting, change_opsets},
+    {wants_targets, read_idle_inputs},
     {wants_less_metadata, drop_metadata},
     {wants_fewer_imports, drop_unused_imports},
     {wants_ir_version, choose_ir_version},

@@ -20,27 +20,72 @@ static bool has_refused_declaration(const Pipeline *p) {
     return false;
 }
 
-static bool drop_refused_keys_of(const Pipeline *p, const Value *value) {
+static void add_if_refused(const Pipeline *p, Value *value, ValueList *refused) {
     const Tensor *tensor = value ? stored_tensor_of(p->r->analysis, value) : NULL;
-    return tensor && tensor->is_external && is_refused(p, OF_CONSTANTS, value) && drop_extra_data_keys(tensor);
+    if (tensor && tensor->is_external && is_refused(p, OF_CONSTANTS, value))
+        PUSH(p->arena, *refused, value);
 }
 
-static bool drop_refused_keys(const Pipeline *p) {
-    bool dropped = false;
+static ValueList refused_external_constants(const Pipeline *p) {
+    ValueList refused = {0};
     EACH (graph, p->model->graphs) {
         EACH (initializer, (*graph)->initializers)
-            dropped |= drop_refused_keys_of(p, *initializer);
+            add_if_refused(p, *initializer, &refused);
         EACH (node, (*graph)->nodes)
-            dropped |= drop_refused_keys_of(p, first_result(*node));
+            add_if_refused(p, first_result(*node), &refused);
     }
-    return dropped;
+    return refused;
+}
+
+static void mend_external_data(Pipeline *p) {
+    ValueList refused = refused_external_constants(p);
+    bool dropped = false;
+    EACH (value, refused)
+        dropped |= drop_extra_data_keys(stored_tensor_of(p->r->analysis, *value));
+    if (dropped)
+        record_change(p, NULL, "dropped the keys of external data that ONNX does not define");
+    SaveOptions *planned = &p->model->document->planned;
+    if (!refused.count || planned->embed_data || planned->external_data)
+        return;
+    size_t while_outside = refused_external_constants(p).count;
+    planned->embed_data = true;
+    planned->embed_data = refused_external_constants(p).count < while_outside;
+    if (planned->embed_data)
+        record_change(p, NULL, "moved the external weights into the model, as the target would not read them");
 }
 
 void mend_forms(Pipeline *p) {
-    if (drop_refused_keys(p))
-        record_change(p, NULL, "dropped the keys of external data that ONNX does not define");
+    mend_external_data(p);
     if (has_refused_declaration(p)) {
         refresh_declared_types(p->r);
         record_change(p, NULL, "replaced the declared shapes by inferred ones, as the target would not take them");
     }
+}
+
+// Tells whether that ends the refusal. If not, the reader is gone again.
+static bool give_reader(Pipeline *p, Value *input) {
+    Rewriter *r = p->r;
+    const char *copy = r->analysis->registry->primitives->copy;
+    Trial trial = begin_trial(&r->journal);
+    Value *result = new_value(r, fresh_name_of_kind(&r->names, input->name, copy), *fact_of(r->analysis, input));
+    Node *reader = new_node(r, (Node){copy,
+                                      "",
+                                      ONNX_DOMAIN,
+                                      {COPY_ARRAY(p->arena, Value *, &input, 1), 1},
+                                      {COPY_ARRAY(p->arena, Value *, &result, 1), 1}});
+    insert_node(r, reader, (Position){p->model->graph, p->model->graph->first});
+    bool helps = !is_refused(p, OF_INPUTS, input);
+    if (helps)
+        keep_trial(&r->journal);
+    else
+        undo_trial(&r->journal, trial);
+    return helps;
+}
+
+void read_idle_inputs(Pipeline *p) {
+    EACH (input, p->model->graph->inputs)
+        if (!(*input)->uses && !(*input)->tensor && is_refused(p, OF_INPUTS, *input) && give_reader(p, *input))
+            record_change(
+                p, NULL,
+                text(p->arena, "gave the unread input '%s' a reader, as the target needs one", (*input)->name));
 }

@@ -72,7 +72,11 @@ bool change_node(OpsetChange *change, Node *node) {
     size_t first = replacer->made.count;
     Site site = site_of(replacer->r->analysis, node);
     Loosening loosening = loosen_inputs(&site);
+    replacer->met_warning = false;
     const Refusal *refusal = convert(change, node, loosening.fault);
+    replacer->is_lenient = refusal && replacer->met_warning;
+    refusal = replacer->is_lenient ? convert(change, node, loosening.fault) : refusal;
+    replacer->is_lenient = false;
     restore_inputs(&site, loosening);
     if (refusal)
         PUSH(site.arena, change->refused, (Refused){node, refusal});

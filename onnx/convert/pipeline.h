@@ -27,6 +27,8 @@ bool wants_input_shapes(const Pipeline *p);
 void set_input_shapes(Pipeline *p);
 // forms.c
 void mend_forms(Pipeline *p);
+// It comes after all that erases dead nodes.
+void read_idle_inputs(Pipeline *p);
 // for_targets.c
 bool wants_targets(const Pipeline *p);
 void aim_at_targets(Pipeline *p);

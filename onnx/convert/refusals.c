@@ -91,10 +91,11 @@ void report_refusals(Pipeline *p, const OpsetChange *failed) {
                     *wanted = find_opset(p->goal.opsets, node->domain);
         int64_t goal = wanted ? wanted->version : own->version;
         const char *aim = own->version == goal ? "be rewritten" : text(arena, "go to opset %" PRId64, goal);
+        const char *help = way_out(arena, nearest, goal, freed[refused - failed->refused.items]);
         findings_add(p->findings,
                      (Finding){.rule = RULE_CONVERT_REFUSED,
                                .message = text(arena, "%s cannot %s: %s", node->op_type, aim, refused->refusal->words),
-                               .help = way_out(arena, nearest, goal, freed[refused - failed->refused.items]),
+                               .help = help ? help : refused->refusal->advice,
                                .location = location});
     }
 }

@@ -161,8 +161,8 @@ static Term uses_term(const Subject *subject, const Value *value) {
 }
 
 static Term external_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    return truth_term(!value->producer && !value->is_sparse && value->tensor && value->tensor->is_external);
+    const Tensor *tensor = stored_tensor_of(subject->analysis, value);
+    return truth_term(tensor && will_be_external(subject->analysis->model->document, tensor));
 }
 
 static Term evident_term(const Subject *subject, const Value *value) {

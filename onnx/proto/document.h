@@ -7,6 +7,11 @@
 
 typedef struct Onnx__ModelProto ModelMessage;
 
+typedef struct {
+    bool external_data; // Move all large weights to a file of the model's own.
+    bool embed_data;    // Or move all external ones into the model.
+} SaveOptions;
+
 // Ready for loading when zeroed.
 typedef struct Document {
     Arena arena;
@@ -15,8 +20,9 @@ typedef struct Document {
     Bytes file;
     bool mapped; // Then `descriptor` is open.
     int descriptor;
-    Table data_files;   // External data, by location.
-    Table lazy_tensors; // By the address of the message that stands for each, and has no elements.
+    Table data_files;    // External data, by location.
+    Table lazy_tensors;  // By the address of the message that stands for each, and has no elements.
+    SaveOptions planned; // How a conversion is to be saved, which a target may mind.
 } Document;
 
 // Returns an errno if the file cannot be read. If it is no model, `message` stays NULL and a finding says why.
@@ -24,11 +30,6 @@ int document_load(Document *document, const char *path, Findings *findings);
 // The same for bytes in memory, which must outlast the document. `path` decides where external data is sought.
 void document_parse(Document *document, const char *path, Bytes bytes, Findings *findings);
 void document_free(Document *document);
-
-typedef struct {
-    bool external_data; // Move all large weights to a file of the model's own.
-    bool embed_data;    // Or move all external ones into the model.
-} SaveOptions;
 
 // The data file that document_save would write, or NULL.
 const char *data_file_to_write(Document *document, const char *path, SaveOptions options);

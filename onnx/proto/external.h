@@ -36,3 +36,5 @@ bool is_data_file(const Document *document, const char *path);
 Names data_locations(Arena *arena, Document *document);
 // Where a location is sought: beside the model, and beside the file that a link to the model leads to.
 Names data_file_places(Arena *arena, const char *model, const char *location);
+// Whether it will lie in such a file once the document is saved as planned.
+bool will_be_external(const Document *document, const Tensor *tensor);

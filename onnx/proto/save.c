@@ -36,14 +36,22 @@ typedef struct {
     Output *data;
 } Saver;
 
+static bool goes_outside(SaveOptions options, const Tensor *tensor) {
+    bool movable = tensor->element != ELEMENT_STRING && tensor_bytes(tensor) >= SMALLEST_MOVED;
+    return tensor->is_external ? !options.embed_data : options.external_data && movable;
+}
+
+bool will_be_external(const Document *document, const Tensor *tensor) {
+    return goes_outside(document->planned, tensor);
+}
+
 static void collect_weight(TensorProto *message, void *context) {
     Saver *saver = context;
     Tensor tensor = tensor_of(saver->document, message);
-    bool movable = tensor.element != ELEMENT_STRING && tensor_bytes(&tensor) >= SMALLEST_MOVED;
-    if (tensor.is_external && saver->options.embed_data)
-        embed_tensor(saver->document, message);
-    else if (tensor.is_external || (saver->options.external_data && movable))
+    if (goes_outside(saver->options, &tensor))
         PUSH(saver->arena, saver->weights, (Weight){tensor, message});
+    else if (tensor.is_external)
+        embed_tensor(saver->document, message);
 }
 
 static bool rewrites_in_place(Saver *saver) {
@@ -146,7 +154,7 @@ static bool fits_protobuf(Saver *saver, uint64_t size) {
                                .message = text(saver->arena, "the output would have %s, and protobuf stops at 2 GiB",
                                                size_text(saver->arena, size)),
                                .help = saver->options.embed_data
-                                           ? "leave out --embed-data, or make the weights smaller first, as "
+                                           ? "keep the weights outside, or make them smaller first, as "
                                              "--precision float16 or a cut does"
                                            : "move the weights out with 'onnxvet convert --external-data'"});
     return size <= MAX_PROTOBUF_BYTES;

@@ -15,6 +15,7 @@ typedef struct {
     const Operator *lacked; // What the target refused.
     bool names_need;        // The words say what else the node would need, so no outer step need say so.
     bool is_circular;       // A workaround has met the very refusal that it was to avoid.
+    const char *advice;     // The target's own way out, or NULL.
 } Refusal;
 
 static inline const Refusal *new_refusal(Arena *arena, Refusal refusal) {

@@ -35,6 +35,8 @@ struct Replacer {
     Rewriter *r;
     Targets targets;        // They must run each node that is accepted.
     bool trusts_calls;      // The types that vary between a function's calls are taken to suit any version.
+    bool is_lenient;        // A node passes if the targets only warn of it.
+    bool met_warning;       // A node has been refused for a mere warning.
     size_t missing_kernels; // How often a target lacked one.
     NodeList made;          // Every node that it has inserted, in order.
     Target *usual_runtime;

@@ -49,12 +49,13 @@ static bool has_varying_types(const Node *node, const Site *s) {
 
 static const Refusal *refusal_of_targets(Replacer *replacer, const Site *s) {
     EACH (target, replacer->targets) {
-        TargetFault fault = node_refusal(*target, s, opset_of(s));
+        TargetFault fault = node_refusal(*target, s, opset_of(s), !replacer->is_lenient);
         if (!fault.message)
             continue;
         replacer->missing_kernels++;
+        replacer->met_warning |= fault.is_mild;
         RefusalKind kind = fault.rule == RULE_TARGET_TYPE ? TARGET_LACKS_TYPE : TARGET_LACKS_OPERATOR;
-        return new_refusal(s->arena, (Refusal){fault.message, kind, s->op->operator_});
+        return new_refusal(s->arena, (Refusal){fault.message, kind, s->op->operator_, .advice = fault.advice});
     }
     return NULL;
 }

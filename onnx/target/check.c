@@ -32,7 +32,7 @@ static void tell(Audit *audit, const char *cause, TargetFault fault, const Node 
     Location location =
         node ? node_location(audit->arena, node) : (Location){value ? graph_path(audit->arena, value->graph) : NULL};
     location.value = value ? value->name : NULL;
-    PUSH(audit->arena, audit->found, (Finding){fault.rule, false, fault.message, fault.help, location, 1});
+    PUSH(audit->arena, audit->found, (Finding){fault.rule, fault.is_mild, fault.message, fault.help, location, 1});
     *position = COPY_ARRAY(audit->arena, size_t, &audit->found.count, 1);
 }
 

@@ -6,7 +6,7 @@
 
 static TargetFault first_of(TargetFaults faults, Severity severity) {
     EACH (fault, faults)
-        if (rules[fault->rule].severity == severity)
+        if (rules[fault->rule].severity == severity && !fault->is_mild)
             return *fault;
     return (TargetFault){0};
 }
@@ -69,7 +69,7 @@ TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope,
     return first_of(faults, SEVERITY_ERROR);
 }
 
-TargetFault node_refusal(Target *target, const Site *s, int64_t opset) {
+TargetFault node_refusal(Target *target, const Site *s, int64_t opset, bool minds_mild) {
     TargetFaults faults = {0};
     for (size_t i = 0; i < input_count(s) && target->restrictions[OF_CONSTANTS].count; i++) {
         const Value *input = s->node->inputs.items[i];
@@ -77,5 +77,8 @@ TargetFault node_refusal(Target *target, const Site *s, int64_t opset) {
             judge_value(target, s->analysis, OF_CONSTANTS, input, &faults);
     }
     judge_node(target, s, opset, &faults);
-    return first_of(faults, SEVERITY_ERROR);
+    TargetFault refusal = first_of(faults, SEVERITY_ERROR);
+    EACH (fault, faults)
+        refusal = !refusal.message && fault->is_mild && minds_mild ? *fault : refusal;
+    return refusal;
 }

@@ -6,9 +6,9 @@
 // Adds errors, or a warning if the node is left to the target's fallback, and requirements.
 void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faults);
 // The first error against the node, or against a constant that it reads.
-TargetFault node_refusal(Target *target, const Site *s, int64_t opset);
+TargetFault node_refusal(Target *target, const Site *s, int64_t opset, bool minds_mild);
 TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value);
 
 static inline bool target_runs(Target *target, const Site *s, int64_t opset) {
-    return !node_refusal(target, s, opset).message;
+    return !node_refusal(target, s, opset, false).message;
 }

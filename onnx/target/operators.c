@@ -83,7 +83,7 @@ static const char *operator_help(const Target *target, const Profile *profile, c
                                                                                 : custom_help(target, s);
 }
 
-static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
+static const char *kernel_help(Target *target, const Site *s, int64_t opset, bool may_convert) {
     Names ways = {0};
     const char *retyped = other_type_help(target, s, opset);
     if (retyped)
@@ -97,7 +97,7 @@ static const char *kernel_help(Target *target, const Site *s, int64_t opset) {
     bool at_other_opset = false;
     for (int64_t other = 1; domain && other <= domain->newest_opset; other++)
         at_other_opset |= has_kernel(target, s, (KernelQuery){target->release, other});
-    if (s->op && (at_other_opset || s->op->row.lower || retyped || s->attributes.count))
+    if (may_convert && s->op && (at_other_opset || s->op->row.lower || retyped || s->attributes.count))
         PUSH(s->arena, ways, conversion_help(s->arena, target));
     if (!domain)
         PUSH(s->arena, ways, custom_help(target, s));
@@ -116,10 +116,11 @@ static TargetFault profile_fault(const Target *target, const Profile *profile, c
     if (!has_operator)
         return (TargetFault){RULE_TARGET_OPERATOR, text(arena, "%s does not %s %s", target->name, verb, name),
                              operator_help(target, profile, s)};
+    const char *help = text(arena, "use %s", elements_text(arena, allowed, " or "));
     return (TargetFault){
         RULE_TARGET_TYPE,
-        text(arena, "%s does not %s %s for %s", target->name, verb, elements_text(arena, lacked, " or "), name),
-        text(arena, "use %s", elements_text(arena, allowed, " or "))};
+        text(arena, "%s does not %s %s for %s", target->name, verb, elements_text(arena, lacked, " or "), name), help,
+        .advice = help};
 }
 
 static TargetFault kernel_fault(Target *target, const Site *s, int64_t opset) {
@@ -134,7 +135,7 @@ static TargetFault kernel_fault(Target *target, const Site *s, int64_t opset) {
     return (TargetFault){
         RULE_TARGET_KERNEL,
         text(arena, "%s has no kernel for %s at opset %" PRId64 "%s", target->name, name, opset, detail),
-        kernel_help(target, s, opset)};
+        kernel_help(target, s, opset, true), .advice = kernel_help(target, s, opset, false)};
 }
 
 TargetFault operator_fault(Target *target, const Site *s, int64_t opset, bool falls_back) {

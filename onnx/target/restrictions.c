@@ -28,14 +28,18 @@ static const char *sentence(Arena *arena, const Target *target, const Restrictio
     return text(arena, "%s %ss %s only if %s", target->name, verb, what, condition);
 }
 
+static const char *or_update(Arena *arena, const char *help, const Release *later) {
+    return later ? text(arena, "%s%supdate to %s, the first built-in target without this limit", help ? help : "",
+                        help ? ", or " : "", later->name)
+                 : help;
+}
+
 static const char *way_out(Arena *arena, const Target *target, const Restriction *restriction) {
     // Converting leaves alone what only falls back.
     if (restriction->otherwise == FALLS_BACK)
         return restriction->help;
-    const char *help = restriction->help ? restriction->help : conversion_help(arena, target);
-    const Release *later = restriction->lifted_in;
-    return later ? text(arena, "%s, or update to %s, the first built-in target without this limit", help, later->name)
-                 : help;
+    return or_update(arena, restriction->help ? restriction->help : conversion_help(arena, target),
+                     restriction->lifted_in);
 }
 
 static TargetFault breach(const Target *target, const Restriction *restriction, const Subject *subject) {
@@ -49,7 +53,12 @@ static TargetFault breach(const Target *target, const Restriction *restriction, 
     list_readings(subject, require ? require : restriction->when, &readings);
     const char *message =
         readings.count ? text(arena, "%s; here %s", cause, joined(subject->arena, readings, " and ")) : cause;
-    return (TargetFault){by_consequence[restriction->otherwise], message, way_out(arena, target, restriction), cause};
+    return (TargetFault){by_consequence[restriction->otherwise],
+                         message,
+                         way_out(arena, target, restriction),
+                         cause,
+                         .advice = or_update(arena, restriction->help, restriction->lifted_in),
+                         .is_mild = restriction->is_mild};
 }
 
 static void add_requirements(const Target *target, const Restriction *restriction, const Subject *subject, Claim claim,

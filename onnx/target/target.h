@@ -32,6 +32,7 @@ typedef struct {
     const Expression *when;    // NULL for always.
     const Expression *require; // NULL for what nothing meets.
     Consequence otherwise;
+    bool is_mild;               // It gives a warning, and holds a conversion back only where that can do better.
     bool at_run;                // It does no harm in a node that never runs.
     const char *meaning, *help; // Or NULL.
     Table exempt;               // Operators.
@@ -95,6 +96,8 @@ typedef struct {
     const char *message, *help;
     const char *cause;            // What faults that are told as one have in common; NULL for the message.
     const Condition *requirement; // For RULE_TARGET_REQUIREMENT.
+    const char *advice;           // The part of the help that remains once converting has failed, or NULL.
+    bool is_mild;                 // An error's rule, told as a warning.
 } TargetFault;
 
 typedef LIST(TargetFault) TargetFaults;
