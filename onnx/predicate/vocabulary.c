@@ -3,7 +3,7 @@
 #include "onnx/check/constants.h"
 #include "onnx/check/evident.h"
 #include "onnx/proto/external.h"
-#include "onnx/proto/message.h"
+#include "onnx/proto/tensors.h"
 
 // How many nodes on a reader is sought, so that no model makes the search quadratic.
 enum { MAX_READER_DISTANCE = 256 };
@@ -144,7 +144,7 @@ static Term storage_term(const Subject *subject, const Value *value) {
             tensor = attribute->tensor;
     if (!tensor)
         return text_term(value->producer && is_stored_constant(value) ? "attribute" : "");
-    return text_term(!tensor->message || tensor->is_external || tensor->message->raw_data.len ? "raw" : "typed");
+    return text_term(is_stored_raw(tensor) ? "raw" : "typed");
 }
 
 static Term shaped_term(const Subject *subject, const Value *value) {

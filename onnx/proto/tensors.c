@@ -125,3 +125,7 @@ void embed_tensor(Document *document, TensorMessage *message) {
     clear_elements(document, message);
     set_lazy(document, message, embedded);
 }
+
+bool is_stored_raw(const Tensor *tensor) {
+    return !tensor->message || tensor->is_external || tensor->message->raw_data.len;
+}

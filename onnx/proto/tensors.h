@@ -17,6 +17,8 @@ const Tensor *reinterpreted_tensor(Document *document, const Tensor *stored, Ele
 const Tensor *external_tensor(Document *document, const Tensor *tensor);
 // The name that it was stored under, or "".
 const char *tensor_name(const Tensor *tensor);
+// Whether its elements are bytes, and not one of the lists that a message has for each type.
+bool is_stored_raw(const Tensor *tensor);
 
 // What a message itself says.
 Tensor stored_tensor(TensorMessage *message);

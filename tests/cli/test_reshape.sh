@@ -48,5 +48,5 @@ truncate -s 2200000000 huge.bin
 model huge.onnxtxt 18 'g (float x) => (y) <float[550000000] w = ["location": "huge.bin"]> { y = Add(x, w) }'
 run 1 convert huge.onnxtxt --embed-data -o none.onnx
 says "protobuf stops at 2 GiB"
-says "leave out --embed-data"
+says "keep the weights outside"
 absent none.onnx

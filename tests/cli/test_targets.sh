@@ -1,12 +1,20 @@
 run_json 0 targets
-holds '[.targets[].name] | length == 10 and first == "onnxruntime-1.15" and last == "onnxruntime-1.26"'
+holds '[.targets[].name] | first == "onnxruntime-1.15" and contains(["onnxruntime-1.31", "opencv-4.13", "openvino-2026.4"])'
+holds '.targets | all(has("measured_on") != has("documented_in"))'
+run 0 targets
+says "documented, not measured"
+run 0 targets "$EXAMPLES/classifier.onnx"
+says "onnxruntime-1.18 to 1.31"
+[ "$(wc -l <out)" -le 24 ] || fail "the verdicts take more than a screen"
 run_json 0 targets "$EXAMPLES/classifier.onnx"
 holds '[.models[0].targets[] | select(.loads) | .name][0] == "onnxruntime-1.18"'
 run 0 targets "$EXAMPLES/classifier.onnx" --target "$EXAMPLES/custom/npu.json"
 says "takes IR versions up to 9"
 says "does not allow Gelu"
-run 2 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.23
-says "onnxruntime-1.22, onnxruntime-1.24 or"
+run 2 check "$EXAMPLES/classifier.onnx" --target onnxruntime-1.28
+says "onnxruntime-1.27, onnxruntime-1.29"
+run 2 check "$EXAMPLES/classifier.onnx" --target opnecv
+says "did you mean opencv?"
 run 2 check "$EXAMPLES/classifier.onnx" --target ort-1.20.1
 says "did you mean onnxruntime-1.20?"
 run 1 check "$EXAMPLES/encoder.onnx" --target onnxruntime-1.20 --target onnxruntime-1.20
@@ -74,3 +82,43 @@ says '"custom_operators" in mine.json, which has my.Swril'
 echo '{"target_version": 1, "opsets": {"ai.onnx": {"min": 30}}}' >future.json
 run 1 convert "$EXAMPLES/classifier.onnx" --target future.json -o future.onnx
 says "[target/opset]"
+
+# A name without a version is the newest.
+model text.onnxtxt 20 'g (string[2] x) => (string[2] y) { y = StringConcat(x, x) }'
+run 1 check text.onnxtxt --target opencv
+says "opencv-5.0 does not have StringConcat"
+
+# A condition on a symbol is a requirement, and an error at a size that breaks it.
+model mirror.onnxtxt 18 'g (float[width] x) => (float[?] y) <int64[2] pads = {4, 4}> { y = Pad<mode = "reflect">(x, pads) }'
+run_json 0 inspect mirror.onnxtxt --target onnxruntime-1.26
+holds '[.models[0].requires[].condition] | contains(["width >= 5"])'
+run 1 check mirror.onnxtxt --target onnxruntime-1.26 --dim width=3
+says "[target/condition]"
+
+# What ONNX Runtime computes wrongly is a warning. Converting mends it where it can, and else leaves it.
+model same.onnxtxt 18 'g (float[1,1,8] x) => (float[1,1,8] y) {
+    y = MaxPool<kernel_shape = [3], dilations = [2], auto_pad = "SAME_UPPER">(x)
+}'
+run 0 check same.onnxtxt --target onnxruntime-1.26
+says "warning: onnxruntime-1.26 gives wrong results for MaxPool"
+run 0 convert same.onnxtxt --target onnxruntime-1.26 -o same.onnx
+run 0 check same.onnx --target onnxruntime-1.26 --strict
+echo '{"target_version": 1, "conditions": [{"operators": ["StringConcat"], "when": "size(X) > 1", "severity": "warning"}]}' >wary.json
+conforms target wary.json
+run 0 convert text.onnxtxt --target wary.json -o text.onnx
+says "warning: wary.json does not run StringConcat"
+
+# A refusal keeps the target's own way out.
+echo '{"target_version": 1, "conditions": [{"operators": ["StringConcat"], "when": "size(X) > 1", "help": "join them outside"}]}' >firm.json
+run 1 convert text.onnxtxt --target firm.json -o firm.onnx
+says "help join them outside"
+
+# OpenCV 4 reads no external data, and takes no input that nothing reads.
+model idle.onnxtxt 13 "g (float[1,300] x, float[1,2] idle) => (float[1,300] y) <float[1,300] w = {$(seq -s, 300)}> { y = Add(x, w) }"
+run 0 convert idle.onnxtxt --external-data -o outside.onnx
+run 0 convert outside.onnx --target opencv-4.13 -o inside.onnx
+says "moved the external weights into the model"
+says "gave the unread input 'idle' a reader"
+run 0 check inside.onnx --target opencv-4.13
+run 1 convert idle.onnxtxt --target opencv-4.13 --external-data -o never.onnx
+absent never.onnx
