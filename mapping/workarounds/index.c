@@ -39,6 +39,15 @@ static Value *gather_on_matrices(Builder *b, Site *s) {
     return reshape_to(b, emit_step(b).items[0], result);
 }
 
+// The same for indices of any sizes.
+static Value *gather_from_a_column(Builder *b, Site *s) {
+    if (input_shape(s, 0).rank != 1 || input_shape(s, 1).rank < 2 || shape_is_static(output_shape(s, 0)))
+        return NULL;
+    set_input(b, 0, stored_if_known(b, unsqueeze(b, input_value(s, 0), INT_LIST(1))));
+    set_attr(b, INT_ATTR("axis", 0));
+    return squeeze(b, emit_step(b).items[0], INT_LIST(input_shape(s, 1).rank));
+}
+
 static Value *with_forward_constants(Builder *b, Site *s) {
     Ints indices;
     Dim size = shape_dim(input_shape(s, 0), attr_int(s, "axis"));
@@ -80,8 +89,8 @@ static Value *scatter_rows(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Gather",
-     .workarounds = WORKAROUNDS(with_forward_constants, gather_on_matrices, with_axis_from_front, with_int32_indices)},
+    {"Gather", .workarounds = WORKAROUNDS(with_forward_constants, gather_on_matrices, gather_from_a_column,
+                                          with_axis_from_front, with_int32_indices)},
     {"GatherElements", .workarounds = WORKAROUNDS(with_axis_from_front, from_trimmed_data, with_int32_indices)},
     {"ScatterElements", .workarounds = WORKAROUNDS(with_axis_from_front, with_int32_indices)},
     {"ScatterND", .workarounds = WORKAROUNDS(scatter_rows)},

@@ -104,6 +104,19 @@ static Value *always_sorted(Builder *b, Site *s) {
     return NULL;
 }
 
+// Of equal elements the earlier one wins, so an infinity at the end is never picked.
+static Value *top_k_with_one_to_spare(Builder *b, Site *s) {
+    int64_t axis;
+    if (!element_is_float(input_element(s, 0)) || !axis_from_front(s, attr_int(s, "axis"), &axis) ||
+        !dim_same(shape_dim(input_shape(s, 0), axis), shape_dim(output_shape(s, 0), axis)))
+        return NULL;
+    Value *x = input_value(s, 0), *last = scalar_like(b, x, attr_int_or(s, "largest", 1) ? -INFINITY : INFINITY);
+    int64_t rank = input_shape(s, 0).rank, pads[2 * MAX_RANK] = {0};
+    pads[rank + axis] = 1;
+    set_input(b, 0, EMIT(b, "Pad", x, const_ints(b, (Ints){pads, 2 * (size_t)rank}), last));
+    return NULL;
+}
+
 static Value *totals_along_a_row(Builder *b, Site *s) {
     if (input_shape(s, 0).rank != 1)
         return NULL;
@@ -129,7 +142,7 @@ static const OpDef rows[] = {
     REDUCTION("ReduceProd"),
     REDUCTION("ReduceSum"),
     REDUCTION("ReduceSumSquare"),
-    {"TopK", .workarounds = WORKAROUNDS(with_axis_from_front, always_sorted, along_a_row)},
+    {"TopK", .workarounds = WORKAROUNDS(with_axis_from_front, always_sorted, along_a_row, top_k_with_one_to_spare)},
 };
 
 const Family reduce_workarounds = FAMILY(ONNX_DOMAIN, rows);

@@ -58,6 +58,11 @@ static Value *expand_at_full_rank(Builder *b, Site *s) {
     return NULL;
 }
 
+static Value *transpose_of_a_vector(Builder *b, Site *s) {
+    (void)b;
+    return input_shape(s, 0).ranked && input_shape(s, 0).rank < 2 ? input_value(s, 0) : NULL;
+}
+
 static Value *tile_by_concatenating(Builder *b, Site *s) {
     Ints repeats;
     if (!input_ints(s, 1, &repeats))
@@ -97,6 +102,7 @@ static const OpDef rows[] = {
     {"Reshape", .workarounds = WORKAROUNDS(as_plain_reshape, scalar_by_reducing)},
     {"Squeeze", .workarounds = WORKAROUNDS(as_plain_reshape, squeeze_axis_by_axis)},
     {"Tile", .workarounds = WORKAROUNDS(tile_by_concatenating, tile_by_expanding)},
+    {"Transpose", .workarounds = WORKAROUNDS(transpose_of_a_vector)},
     {"Unsqueeze", .workarounds = WORKAROUNDS(as_plain_reshape, unsqueeze_axis_by_axis)},
 };
 

@@ -103,9 +103,19 @@ static Value *concat_as_rows(Builder *b, Site *s) {
     return lowered(b, emit_step(b).items[0], 0);
 }
 
+// Unlike an Identity, this gives each input of the model a place of its own in memory.
+static Value *concat_of_computed_parts(Builder *b, Site *s) {
+    for (size_t i = 0; i < input_count(s); i++) {
+        Value *part = input_value(s, i);
+        if (!part->producer && !computed_constant(b, part))
+            set_input(b, i, EMIT(b, "Mul", part, scalar_like(b, part, 1)));
+    }
+    return NULL;
+}
+
 static const OpDef rows[] = {
     {"Concat", .workarounds = WORKAROUNDS(concat_without_empty_parts, with_axis_from_front, concat_with_own_constants,
-                                          concat_as_rows)},
+                                          concat_as_rows, concat_of_computed_parts)},
     {"Slice", .workarounds = WORKAROUNDS(slice_with_int32_indices, slice_axis_by_axis)},
     {"Split", .workarounds = WORKAROUNDS(split_with_stated_sizes, with_axis_from_front)},
 };

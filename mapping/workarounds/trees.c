@@ -2,6 +2,7 @@
 // by looking the current nodes up in tables. Those list the branches, and then the leaves, which lead to themselves.
 #include "mapping/opsets/trees.h"
 #include "mapping/opsets/numbers.h"
+#include "mapping/workarounds/forms.h"
 
 // Each level takes some ten nodes.
 enum { MAX_WALKED_DEPTH = 256 };
@@ -74,12 +75,16 @@ static Tables tables_of(Builder *b, const Forest *f, Element element) {
     return t;
 }
 
+static Value *look_up(Builder *b, Value *table, Value *nodes) {
+    return stored_if_known(b, EMIT(b, "Gather", table, nodes));
+}
+
 static Value *next_nodes(Builder *b, const Tables *t, Value *x, Value *nodes) {
     static const char *const comparisons[] = {"LessOrEqual", "Less", "GreaterOrEqual", "Greater", "Equal", "Equal"};
-    Value *feature =
-        EMIT_WITH(b, "GatherElements", ATTRS(INT_ATTR("axis", 1)), x, EMIT(b, "Gather", t->features, nodes));
-    Value *split = EMIT(b, "Gather", t->splits, nodes), *holds = NULL;
-    Value *mode = t->modes ? EMIT(b, "Gather", t->modes, nodes) : NULL;
+    // At first the nodes are one list for all samples.
+    const char *reader = value_shape(b, nodes).rank == 1 ? "Gather" : "GatherElements";
+    Value *feature = EMIT_WITH(b, reader, ATTRS(INT_ATTR("axis", 1)), x, look_up(b, t->features, nodes));
+    Value *split = look_up(b, t->splits, nodes), *mode = t->modes ? look_up(b, t->modes, nodes) : NULL, *holds = NULL;
     for (int code = 0; code < MODE_MEMBER; code++) {
         if (!(t->used_modes >> code & 1))
             continue;
@@ -89,10 +94,10 @@ static Value *next_nodes(Builder *b, const Tables *t, Value *x, Value *nodes) {
         holds = holds ? EMIT(b, "Or", holds, test) : test;
     }
     if (t->tracks_true) {
-        Value *tracks = EMIT(b, "Not", with_number(b, "Equal", EMIT(b, "Gather", t->tracks_true, nodes), 0));
+        Value *tracks = EMIT(b, "Not", with_number(b, "Equal", look_up(b, t->tracks_true, nodes), 0));
         holds = EMIT(b, "Or", holds, EMIT(b, "And", tracks, EMIT(b, "IsNaN", feature)));
     }
-    return EMIT(b, "Where", holds, EMIT(b, "Gather", t->children[0], nodes), EMIT(b, "Gather", t->children[1], nodes));
+    return EMIT(b, "Where", holds, look_up(b, t->children[0], nodes), look_up(b, t->children[1], nodes));
 }
 
 // A row for each node, with its vote in the column of its target.
@@ -114,9 +119,7 @@ static Value *walk_forest(Builder *b, const Forest *f, Value *x, int64_t targets
         return refuse(b, "its trees have no form in standard operators");
     Element element = value_element(b, x);
     Tables tables = tables_of(b, f, element);
-    Value *roots = const_integers(b, ELEMENT_INT64, INT_LIST(1, (int64_t)f->roots.count), f->roots.items);
-    Value *nodes =
-        EMIT(b, "Expand", roots, concat(b, 0, VALUES(sizes_of(b, x, 0, 1), INTS(b, (int64_t)f->roots.count))));
+    Value *nodes = const_ints(b, f->roots);
     while (depth-- && !b->refusal)
         nodes = next_nodes(b, &tables, x, nodes);
     return reduce(b, reductions[f->aggregate], EMIT(b, "Gather", votes_of(b, f, element, targets), nodes), INT_LIST(1),

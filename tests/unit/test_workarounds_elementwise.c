@@ -1,0 +1,45 @@
+#include "tests/unit/conversion.h"
+
+static const Workaround rows[] = {
+    {"a broadcast vector becomes a row", "(float[2,3] x, float[3] v) => (y) { y = Add(x, v) }",
+     NEEDS("Add", "rank(inputs) != 1"), "Reshape(v, [1,3]) Add(x, _)"},
+    {"vectors of any length become rows", "(float[n] x) => (y) { y = Neg(x) }", NEEDS("Neg", "rank(inputs) != 1"),
+     "Reshape(x, [1,-1]) Neg(_) Reshape(_, [-1])"},
+    {"a constant vector stays a constant", "(float[2] x) => (y) <float[2] c = {1, 2}> { y = Mul(x, c) }",
+     NEEDS("Mul", "rank(inputs) != 1"), "Reshape(x, [1,2]) Mul(_, [1,2]) Reshape(_, [2])"},
+    {"the bounds of a clipped vector stay scalars",
+     "(float[3] x) => (y) <float a = {0}, float c = {1}> { y = Clip(x, a, c) }", NEEDS("Clip", "rank(inputs) != 1"),
+     "Reshape(x, [1,3]) Clip(_, 0, 1) Reshape(_, [3])"},
+    {"a broadcast operand is expanded", "(float[n,3] x, float[n,1] v) => (y) { y = Sub(x, v) }",
+     NEEDS("Sub", "shape(A)[1] == shape(B)[1]"), "Shape(x) Expand(v, _) Sub(x, _)"},
+    {"a copy keeps two nodes apart", "(float[2,3] x) => (y) { t = Tanh(x) y = Mul(x, t) }",
+     NEEDS("Mul", "producer(B) != 'Tanh'"), "Tanh(x) Identity(_) Mul(x, _)"},
+    {"And counts truths", "(bool[n,3] a, bool[3] c) => (y) { y = And(a, c) }", LACKS("And"),
+     "Cast<to=1>(a) Cast<to=1>(c) Add(_, _) Greater(_, 1.5)"},
+    {"Or counts truths", "(bool[n] a) => (y) <bool[1] c = {0}> { y = Or(a, c) }", LACKS("Or"),
+     "Cast<to=1>(a) Add(_, [0]) Greater(_, 0.5)"},
+    {"Xor counts truths", "(bool[9] a, bool[9] c) => (y) { y = Xor(a, c) }", LACKS("Xor"),
+     "Cast<to=1>(a) Cast<to=1>(c) Add(_, _) Equal(_, 1)"},
+    {"Not compares", "(bool[n] a) => (y) { y = Not(a) }", LACKS("Not"), "Cast<to=1>(a) Less(_, 0.5)"},
+    {"a NaN differs from itself", "(float[n] x) => (y) { r = Sqrt(x) y = IsNaN(r) }", LACKS("IsNaN"),
+     "Sqrt(x) Equal(_, _) Not(_)"},
+    {"a stored condition becomes numbers",
+     "(float[2] a, float[2] c) => (y) <bool[2] m = {1, 0}> { y = Where(m, a, c) }",
+     CONDITIONS("{\"of\": \"constants\", \"require\": \"type(value) != 'bool'\"}"),
+     "Greater([1,0], 0.5) Where(_, a, c)"},
+    {"truth values are chosen as numbers", "(bool[n] m, bool[n] a, bool[n] c) => (y) { y = Where(m, a, c) }",
+     NEEDS("Where", "type(X) != 'bool'"), "Cast<to=1>(a) Cast<to=1>(c) Where(m, _, _) Greater(_, 0.5)"},
+    {"int32 is divided as double", "(int32[n] x) => (y) <int32 d = {-3}> { y = Div(x, d) }",
+     NEEDS("Div", "type(A) in ['float', 'double']"), "Cast<to=11>(x) Div(_, -3) Cast<to=6>(_)"},
+    {"int64 may not fit a double", "(int64[n] x) => (y) <int64 d = {3}> { y = Div(x, d) }",
+     NEEDS("Div", "type(A) in ['float', 'double']"), "refused: type(A) is 'int64'"},
+    {"Max in pairs", "(float[n] a, float[n] c, float[1] d) => (y) { y = Max(a, c, d) }",
+     NEEDS("Max", "len(inputs) == 2"), "Max(a, c) Max(_, d)"},
+    {"Dropout outside training", "(float[n] x) => (y) { y = Dropout(x) }", LACKS("Dropout"), "Identity(x)"},
+    {"Dropout that may train", "(float[n] x, float r, bool t) => (y) { y = Dropout(x, r, t) }", LACKS("Dropout"),
+     "refused: does not allow Dropout"},
+};
+
+int main(void) {
+    return RUN_WORKAROUNDS(rows);
+}
