@@ -34,7 +34,7 @@ static const Flag flag_rows[] = {
     {"shape", CONVERT, COLLECTS(input_shapes, "INPUT=1,3,h,w"),
      "give an input this shape; a name makes an axis dynamic"},
     {"opset", CONVERT, COLLECTS(opsets, "[DOMAIN=]N"), "go to this opset"},
-    {"target", CONVERT, COLLECTS(targets, "NAME|FILE"), "go to an opset and IR version that this target loads",
+    {"target", CONVERT, COLLECTS(targets, "NAME|FILE"), "rewrite the model so that this runtime or target file runs it",
      .words = TARGET_NAMES, .takes_path = true},
     {"target", CHECK | INSPECT | TARGETS, COLLECTS(targets, "NAME|FILE"),
      "also check against this runtime or target file, such as onnxruntime-1.20", .words = TARGET_NAMES,

@@ -80,6 +80,8 @@ enum {
     // Requirements that one condition gives for one node, and nodes that are followed to tell that a value is known.
     MAX_CLAIM_NEEDS = 16,
     MAX_CONSTANT_STEPS = 64,
+    // Nodes after a value among which a condition seeks its readers, so that no model makes the search quadratic.
+    MAX_READER_DISTANCE = 256,
     // Inputs, outputs or attributes that a user's operator names. Finding one by its name is linear.
     MAX_USER_FORMALS = 256,
     // Protobuf's own limit on one file, in bytes.

@@ -86,9 +86,10 @@ static Expression parse_name_or_call(Parser *p) {
     if (!take(p, "("))
         return (Expression){EXPRESSION_NAME, .text = name};
     Expression call = {EXPRESSION_CALL, .function = find_function(name)};
+    const char *meant = call.function ? NULL : nearest_name(name, function_names(p->arena));
     if (!call.function)
-        p->mistake = text(p->arena, "there is no function \"%s\"; use %s", name,
-                          joined(p->arena, function_names(p->arena), " or "));
+        p->mistake = text(p->arena, "there is no function \"%s\"; %s", name,
+                          meant ? text(p->arena, "did you mean \"%s\"?", meant) : "onnxvet-target(5) lists them");
     parse_items(p, &call, ")");
     if (!p->mistake && call.parts.count != 1)
         p->mistake = text(p->arena, "%s takes one argument; put several into a list", name);

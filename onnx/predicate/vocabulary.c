@@ -1,192 +1,5 @@
 #include "onnx/predicate/vocabulary.h"
 
-#include "onnx/check/constants.h"
-#include "onnx/check/evident.h"
-#include "onnx/proto/external.h"
-#include "onnx/proto/tensors.h"
-
-// How many nodes on a reader is sought, so that no model makes the search quadratic.
-enum { MAX_READER_DISTANCE = 256 };
-
-static const Type *type_of(const Subject *subject, const Value *value) {
-    return &fact_of(subject->analysis, value)->type;
-}
-
-static Term rank_term(const Subject *subject, const Value *value) {
-    Shape shape = type_of(subject, value)->shape;
-    return shape.ranked ? count_term((size_t)shape.rank) : UNKNOWN_TERM;
-}
-
-static Term shape_term(const Subject *subject, const Value *value) {
-    Shape shape = type_of(subject, value)->shape;
-    return shape.ranked ? dims_term(subject->arena, (Dims){shape.dims, (size_t)shape.rank}) : UNKNOWN_TERM;
-}
-
-static Term size_term(const Subject *subject, const Value *value) {
-    return whole_term(shape_elements(type_of(subject, value)->shape));
-}
-
-static Term type_term(const Subject *subject, const Value *value) {
-    static const char *const kinds[TYPE_OPAQUE + 1] = {
-        [TYPE_SPARSE] = "sparse", [TYPE_SEQUENCE] = "sequence", [TYPE_OPTIONAL] = "optional", [TYPE_MAP] = "map"};
-    const Type *type = type_of(subject, value);
-    return text_term(type->kind == TYPE_TENSOR && type->element ? element_name(type->element) : kinds[type->kind]);
-}
-
-// A function's input is whatever its calls pass.
-static bool is_parameter(const Value *value) {
-    return value->origin == FROM_INPUT && value->graph && is_function_body(value->graph);
-}
-
-static Term constant_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    return is_parameter(value) ? UNKNOWN_TERM : truth_term(is_stored_constant(value));
-}
-
-static Term known_term(const Subject *subject, const Value *value) {
-    bool is_known = is_known_before_run(subject->analysis, value);
-    return is_known || !value->graph || !value->graph->function ? truth_term(is_known) : UNKNOWN_TERM;
-}
-
-// Inference may not know a size that is static all the same, as after an operator that it lacks.
-static Term static_term(const Subject *subject, Term term) {
-    if (term.kind == TERM_VALUE) {
-        const Type *type = type_of(subject, term.value);
-        return type_is_complete(type) ? truth_term(shape_is_static(type->shape)) : UNKNOWN_TERM;
-    }
-    if (term.kind == TERM_WHOLE)
-        return truth_term(dim_is_constant(term.whole));
-    if (term.kind != TERM_LIST)
-        return term.kind == TERM_ABSENT ? term : UNKNOWN_TERM;
-    Term list = list_term(subject->arena, term.items.count);
-    for (size_t i = 0; i < list.items.count; i++)
-        list.items.items[i] = static_term(subject, term.items.items[i]);
-    return list;
-}
-
-static Term derived_term(const Subject *subject, const Value *value) {
-    return follows_from_shapes(subject->analysis, value) ? truth_term(true) : known_term(subject, value);
-}
-
-static Term batched_term(const Subject *subject, const Value *value) {
-    Shape shape = type_of(subject, value)->shape;
-    for (int i = 1; shape.ranked && i < (int)shape.rank; i++)
-        if (!dim_is_constant(shape.dims[i]))
-            return truth_term(false);
-    return shape.ranked ? truth_term(true) : UNKNOWN_TERM;
-}
-
-static Term empty_term(const Subject *subject, const Value *value) {
-    return claim_term(any_of(subject, compare_terms(subject, shape_term(subject, value), EQUAL, count_term(0))));
-}
-
-static Term fed_term(const Subject *subject, const Value *value) {
-    return truth_term(value->origin == FROM_INPUT && !value->tensor && value->graph == subject->analysis->model->graph);
-}
-
-// Only an input's declaration proves that a rank is open.
-static Term ranked_term(const Subject *subject, const Value *value) {
-    const Type *type = type_of(subject, value);
-    if (type->shape.ranked)
-        return truth_term(true);
-    bool is_fed = fed_term(subject, value).claim.truth == YES;
-    return is_fed && type->kind == TYPE_TENSOR ? truth_term(false) : UNKNOWN_TERM;
-}
-
-static Term returned_term(const Subject *subject, const Value *value) {
-    const Graph *graph = subject->analysis->model->graph;
-    for (size_t i = 0; value->uses && value->graph == graph && i < graph->outputs.count; i++)
-        if (graph->outputs.items[i] == value)
-            return truth_term(true);
-    return truth_term(false);
-}
-
-static Term producer_term(const Subject *subject, const Value *value) {
-    const Node *node = value->producer;
-    return text_term(node ? qualified_name(subject->arena, node->domain, node->op_type) : "");
-}
-
-static Term sources_term(const Subject *subject, const Value *value) {
-    return values_term(subject->arena, value->producer ? value->producer->inputs : (Values){0});
-}
-
-// No rewriter need be open, so they are sought among the nodes that follow.
-static Term readers_term(const Subject *subject, const Value *value) {
-    Term list = {TERM_LIST};
-    const Node *node = value->producer ? value->producer->next : value->graph ? value->graph->first : NULL;
-    for (int steps = 0; node && list.items.count < value->uses; node = node->next) {
-        if (++steps > MAX_READER_DISTANCE)
-            return UNKNOWN_TERM;
-        EACH (input, node->inputs)
-            if (*input == value)
-                PUSH(subject->arena, list.items, value_term(value_at(node->outputs, 0)));
-    }
-    return list;
-}
-
-static Term place_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    return value->producer ? count_term(value->producer->index) : whole_term(dim_of(-1));
-}
-
-static Term name_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    return text_term(value->name);
-}
-
-// The output of a ConstantOfShape, too, is stored in its node.
-static Term storage_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    const Tensor *tensor = value->producer || value->is_sparse ? NULL : value->tensor;
-    Attributes attributes = value->producer ? value->producer->attributes : (Attributes){0};
-    EACH (attribute, attributes)
-        if (attribute->type == ATTRIBUTE_TENSOR && !attribute->malformed && !attribute->reference)
-            tensor = attribute->tensor;
-    if (!tensor)
-        return text_term(value->producer && is_stored_constant(value) ? "attribute" : "");
-    return text_term(is_stored_raw(tensor) ? "raw" : "typed");
-}
-
-static Term shaped_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    bool is_shaped = value->declarations != NULL;
-    for (const Declaration *it = value->declarations; it; it = it->next)
-        is_shaped &= it->type.shape.ranked;
-    return truth_term(is_shaped);
-}
-
-static Term uses_term(const Subject *subject, const Value *value) {
-    (void)subject;
-    return count_term(value->uses);
-}
-
-static Term external_term(const Subject *subject, const Value *value) {
-    const Tensor *tensor = stored_tensor_of(subject->analysis, value);
-    return truth_term(tensor && will_be_external(subject->analysis->model->document, tensor));
-}
-
-static Term evident_term(const Subject *subject, const Value *value) {
-    return truth_term(has_evident_shape(subject->analysis, value));
-}
-
-static Term outgrows_term(const Subject *subject, const Value *value) {
-    return truth_term(outgrows_freed_value(subject->analysis, value));
-}
-
-// Keys that differ only in a number at their end are of one kind.
-static Term data_keys_term(const Subject *subject, const Value *value) {
-    const Tensor *tensor = stored_tensor_of(subject->analysis, value);
-    Names keys = tensor ? data_keys(subject->arena, tensor) : (Names){0};
-    Term list = list_term(subject->arena, keys.count);
-    for (size_t i = 0; i < keys.count; i++) {
-        size_t length = strlen(keys.items[i]);
-        while (length && strchr(DIGITS, keys.items[i][length - 1]))
-            length--;
-        list.items.items[i] = text_term(text_copy(subject->arena, keys.items[i], length));
-    }
-    return list;
-}
-
 static Term has_term(const Subject *subject, Term term) {
     if (term.kind == TERM_VALUE && fact_of(subject->analysis, term.value)->absent)
         return truth_term(false);
@@ -195,7 +8,7 @@ static Term has_term(const Subject *subject, Term term) {
 
 static Term length_term(const Subject *subject, Term term) {
     if (term.kind == TERM_VALUE)
-        return size_term(subject, term.value);
+        return whole_term(shape_elements(fact_of(subject->analysis, term.value)->type.shape));
     return term.kind == TERM_LIST ? count_term(term.items.count) : term.kind == TERM_ABSENT ? term : UNKNOWN_TERM;
 }
 
@@ -269,54 +82,34 @@ static Term range_term(const Subject *subject, Term count) {
     return list;
 }
 
-static const PredicateFunction functions[] = {
+static const PredicateFunction general_rows[] = {
     {"all", .of_term = all_term, .gives_truth = true},
     {"any", .of_term = any_term, .gives_truth = true},
-    {"batched", batched_term, .gives_truth = true},
-    {"constant", constant_term, .gives_truth = true},
-    {"data_keys", data_keys_term},
-    {"derived", derived_term, .gives_truth = true},
-    {"empty", empty_term, .gives_truth = true},
-    {"evident", evident_term, .gives_truth = true},
-    {"external", external_term, .gives_truth = true},
-    {"fed", fed_term, .gives_truth = true},
     {"has", .of_term = has_term, .gives_truth = true},
-    {"known", known_term, .gives_truth = true},
     {"len", .of_term = length_term},
     {"max", .of_term = greatest_term},
     {"min", .of_term = least_term},
-    {"name", name_term},
-    {"outgrows", outgrows_term, .gives_truth = true},
-    {"place", place_term},
     {"prod", .of_term = product_term},
-    {"producer", producer_term},
     {"range", .of_term = range_term},
-    {"rank", rank_term},
-    {"readers", readers_term},
-    {"ranked", ranked_term, .gives_truth = true},
-    {"returned", returned_term, .gives_truth = true},
-    {"shape", shape_term},
-    {"shaped", shaped_term, .gives_truth = true},
-    {"size", size_term},
-    {"sources", sources_term},
-    {"static", .of_term = static_term, .gives_truth = true},
-    {"storage", storage_term},
     {"sum", .of_term = sum_term},
-    {"type", type_term},
-    {"uses", uses_term},
 };
 
+static const PredicateFunctions general_functions = {general_rows, COUNT(general_rows)};
+static const PredicateFunctions *const tables[] = {&general_functions, &value_properties};
+
 const PredicateFunction *find_function(const char *name) {
-    for (size_t i = 0; i < COUNT(functions); i++)
-        if (same_text(functions[i].name, name))
-            return &functions[i];
+    for (size_t i = 0; i < COUNT(tables); i++)
+        EACH (function, *tables[i])
+            if (same_text(function->name, name))
+                return function;
     return NULL;
 }
 
 Names function_names(Arena *arena) {
     Names names = {0};
-    for (size_t i = 0; i < COUNT(functions); i++)
-        PUSH(arena, names, functions[i].name);
+    for (size_t i = 0; i < COUNT(tables); i++)
+        EACH (function, *tables[i])
+            PUSH(arena, names, function->name);
     return names;
 }
 

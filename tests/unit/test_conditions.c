@@ -20,7 +20,14 @@ typedef struct {
     Truth truth;
 } Statement;
 
+#define BRANCH                                                                                                         \
+    "(float[2] x, bool c) => (y) { y = If(c) <then_branch = a () => (p) { p = Relu(x) }, else_branch = b () => (q) { " \
+    "q = Neg(x) }> }"
+
 static const Statement statements[] = {
+    {"subgraphs == 2 and producer(results[0]) == 'Relu' and name(captures) == ['x']", BRANCH, "If", YES},
+    {"static(shape(X)[[1, 3]]) and not static(shape(X)[2]) and ranked(X)", POOL, "MaxPool", YES},
+    {"ranked(X)", "(float[] x) => (y) { y = Relu(x) }", "Relu", NO},
     {"ceil_mode == 1 and storage_order == 0", POOL, "MaxPool", YES},
     {"has(ceil_mode) and not has(storage_order) and not has(Indices)", POOL, "MaxPool", YES},
     {"auto_pad in ['NOTSET', 'VALID']", POOL, "MaxPool", YES},

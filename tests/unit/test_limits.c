@@ -483,6 +483,12 @@ static bool constant_steps(Arena *arena, int size) {
     return is_judged(arena, buffer_text(&model), "known(X)", 0);
 }
 
+static bool reader_distance(Arena *arena, int size) {
+    const char *model =
+        text(arena, "(float[2] x) => (z) { y = Relu(x) %s z = Neg(y) }", repeated(arena, "v# = Sin(x) ", size - 1));
+    return is_judged(arena, model, "len(readers(Y)) == 0", 1);
+}
+
 static bool user_formals(Arena *arena, int size) {
     return is_read(
         text(arena, "\"inputs\": [%s{\"name\": \"last\"}]", repeated(arena, "{\"name\": \"x#\"}, ", size - 1)), 0);
@@ -606,6 +612,7 @@ static const Limit limits[] = {
     EXACTLY(tested_elements, MAX_TESTED_ELEMENTS),
     EXACTLY(claim_needs, MAX_CLAIM_NEEDS),
     EXACTLY(constant_steps, MAX_CONSTANT_STEPS),
+    EXACTLY(reader_distance, MAX_READER_DISTANCE),
     EXACTLY(user_formals, MAX_USER_FORMALS),
     {"MAX_PROTOBUF_BYTES", protobuf_bytes, 0, 1},
 };
