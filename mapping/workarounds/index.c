@@ -45,7 +45,8 @@ static Value *gather_from_a_column(Builder *b, Site *s) {
         return NULL;
     set_input(b, 0, stored_if_known(b, unsqueeze(b, input_value(s, 0), INT_LIST(1))));
     set_attr(b, INT_ATTR("axis", 0));
-    return squeeze(b, emit_step(b).items[0], INT_LIST(input_shape(s, 1).rank));
+    int64_t copied[MAX_RANK] = {0};
+    return EMIT(b, "Reshape", emit_step(b).items[0], const_ints(b, (Ints){copied, (size_t)input_shape(s, 1).rank}));
 }
 
 static Value *with_forward_constants(Builder *b, Site *s) {

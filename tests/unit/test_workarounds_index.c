@@ -16,7 +16,7 @@ static const Workaround rows[] = {
     {"a vector is gathered as a column", "(float[4] x) => (y) <int64[2] i = {3, 0}> { y = Gather(x, i) }",
      NEEDS("Gather", "rank(inputs) != 1"), "Reshape(x, [4,1]) Gather<axis=0>(_, [3,0]) Reshape(_, [2])"},
     {"a column for indices of any sizes", "(float[4] x, int64[n,2] i) => (y) { y = Gather(x, i) }",
-     NEEDS("Gather", "rank(inputs) != 1"), "Unsqueeze(x, [1]) Gather<axis=0>(_, i) Squeeze(_, [2])"},
+     NEEDS("Gather", "rank(inputs) != 1"), "Unsqueeze(x, [1]) Gather<axis=0>(_, i) Reshape(_, [0,0])"},
     {"constant indices count from the front",
      "(float[n,4] x) => (y) <int64[2] i = {-1, 0}> { y = Gather<axis = 1>(x, i) }", NEEDS("Gather", "indices >= 0"),
      "Gather<axis=1>(x, [3,0])"},
