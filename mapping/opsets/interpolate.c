@@ -1,5 +1,7 @@
 #include "mapping/opsets/interpolate.h"
 
+#include "mapping/workarounds/forms.h"
+
 #include <math.h>
 
 static double factor_between(Dim from, Dim to) {
@@ -143,7 +145,7 @@ static Value *rounded_positions(Builder *b, const Resampling *r, const Stretch *
 
 static Value *gather_at(Builder *b, const Stretch *t, Value *data, Value *positions) {
     Value *indices = cast_to(b, clamped(b, positions, 0, plus(b, t->from, -1)), ELEMENT_INT64);
-    return EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", t->axis)), data, indices);
+    return EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", t->axis)), data, stored_if_known(b, indices));
 }
 
 static Value *is_outside(Builder *b, const Stretch *t, Value *x) {
@@ -177,7 +179,7 @@ static Value *weigh_neighbours(Builder *b, const Resampling *r, const Stretch *t
     if (r->excludes_outside || narrowing)
         weights = EMIT(b, "Div", weights, reduce(b, "ReduceSum", weights, INT_LIST(1), true));
     weights = unsqueeze(b, weights, axis_range(b, 2, t->rank + 1 - t->axis));
-    Value *terms = EMIT(b, "Mul", gather_at(b, t, data, taps), alike(b, weights, data));
+    Value *terms = EMIT(b, "Mul", gather_at(b, t, data, taps), stored_if_known(b, alike(b, weights, data)));
     // With an unknown scale this may be the batch axis, where a weight of 0 must not carry a NaN across.
     if (isnan(t->factor) && target_has(b, "Where"))
         terms = EMIT(b, "Where", cast_to(b, weights, ELEMENT_BOOL), terms, scalar_like(b, terms, 0));

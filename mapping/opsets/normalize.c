@@ -5,9 +5,10 @@ static Value *mean_over(Builder *b, Value *x, Ints axes) {
     return reduce(b, "ReduceMean", x, axes, true);
 }
 
-// With Pow, runtimes know the group of nodes and fuse it again.
+// With Pow, runtimes know the group of nodes and fuse it again. OpenCV 4 crashes on such a group over all axes.
 static Value *mean_square(Builder *b, Value *x, Ints axes) {
-    return mean_over(b, EMIT(b, "Pow", x, scalar_like(b, x, 2)), axes);
+    bool takes_all = axes.count > 1 && (int)axes.count == value_shape(b, x).rank;
+    return mean_over(b, takes_all ? EMIT(b, "Mul", x, x) : EMIT(b, "Pow", x, scalar_like(b, x, 2)), axes);
 }
 
 static Value *deviation_of(Builder *b, Site *s, Value *variance) {

@@ -169,7 +169,7 @@ static Value *quantize_without_output_type(Builder *b, Site *s) {
     return NULL;
 }
 
-Value *saturated(Builder *b, Value *y, Element element) {
+static Value *saturated(Builder *b, Value *y, Element element) {
     double span = ldexp(1, element_info(element)->bits);
     double lowest = element_info(element)->class == CLASS_SIGNED ? -span / 2 : 0;
     return cast_to(b, EMIT(b, "Clip", y, scalar_like(b, y, lowest), scalar_like(b, y, lowest + span - 1)), element);

@@ -3,9 +3,6 @@
 
 #include "mapping/opsets/emit.h"
 
-// Whole floats in an integer type, held within its range.
-Value *saturated(Builder *b, Value *y, Element element);
-
 // Takes floats to uint8. The zero point may be NULL.
 typedef Value *(*Quantizer)(Builder *b, Value *x, Value *scale, Value *zero_point);
 // The outputs of a DynamicQuantizeLinear.

@@ -11,16 +11,6 @@ static bool has_usual_activations(Site *s, Layer layer) {
     return true;
 }
 
-static bool holds_zeros(Site *s, size_t index) {
-    Reals values;
-    if (!input_reals(s, index, &values))
-        return false;
-    EACH (value, values)
-        if (*value != 0)
-            return false;
-    return true;
-}
-
 // States hidden_size, and leaves out what changes nothing.
 static Value *in_usual_words(Builder *b, Site *s) {
     Layer layer = read_layer(s);

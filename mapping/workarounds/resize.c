@@ -16,8 +16,25 @@ static Value *as_image(Builder *b, Site *s) {
     return squeeze(b, emit_step(b).items[0], INT_LIST(2));
 }
 
+// Axes of one element have nothing to interpolate.
+static Value *as_expansion(Builder *b, Site *s) {
+    Resampling r = known_resampling(b, s);
+    Shape from = input_shape(s, 0), to = output_shape(s, 0);
+    if (r.roi || r.fit != STRETCH || !from.ranked || from.rank != to.rank)
+        return NULL;
+    int64_t sizes[MAX_RANK];
+    for (int axis = 0; axis < from.rank; axis++) {
+        bool grows = dim_is(from.dims[axis], 1) && dim_is_constant(to.dims[axis]);
+        if (!grows && (r.axes.count != (size_t)from.rank || has_attr(s, "axes") ||
+                       resize_factor(s, &r, (size_t)axis) != 1 || r.coordinates == TF_HALF_PIXEL_FOR_NN))
+            return NULL;
+        sizes[axis] = grows ? to.dims[axis].value : 1;
+    }
+    return EMIT(b, "Expand", input_value(s, 0), const_ints(b, (Ints){sizes, (size_t)from.rank}));
+}
+
 static const OpDef rows[] = {
-    {"Resize", .workarounds = WORKAROUNDS(over_all_axes, without_symmetric_pixels, as_image)},
+    {"Resize", .workarounds = WORKAROUNDS(over_all_axes, without_symmetric_pixels, as_expansion, as_image)},
 };
 
 const Family resize_workarounds = FAMILY(ONNX_DOMAIN, rows);

@@ -20,12 +20,15 @@ static Value *waves(Builder *b, Element element, int64_t bins, int64_t length) {
 static Value *as_convolution(Builder *b, Site *s) {
     Shape signal = input_shape(s, SIGNAL);
     Dim length = has_input(s, WINDOW) ? shape_dim(input_shape(s, WINDOW), 0) : input_dim(s, LENGTH);
+    // PyTorch leaves out the last axis of a real signal.
+    bool is_real = signal.rank == 2 || (signal.rank == 3 && dim_is(signal.dims[2], 1));
     int64_t step;
-    if (signal.rank != 3 || !dim_is(signal.dims[2], 1) || !input_int(s, STEP, &step) || !dim_is_constant(length) ||
-        length.value < 1 || length.value > MAX_CONVOLVED_FRAME)
+    if (!is_real || !input_int(s, STEP, &step) || !dim_is_constant(length) || length.value < 1 ||
+        length.value > MAX_CONVOLVED_FRAME)
         return NULL;
     int64_t bins = attr_int(s, "onesided") ? length.value / 2 + 1 : length.value;
-    Value *x = transpose(b, as_real(b, input_value(s, SIGNAL)), INT_LIST(0, 2, 1));
+    Value *x = as_real(b, input_value(s, SIGNAL));
+    x = signal.rank == 2 ? unsqueeze(b, x, INT_LIST(1)) : transpose(b, x, INT_LIST(0, 2, 1));
     Value *kernels = waves(b, value_element(b, x), bins, length.value);
     if (has_input(s, WINDOW))
         kernels = stored_if_known(b, EMIT(b, "Mul", kernels, alike(b, input_value(s, WINDOW), x)));

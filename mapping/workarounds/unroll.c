@@ -26,6 +26,16 @@ bool takes_every_step(const Site *s) {
     return true;
 }
 
+bool holds_zeros(const Site *s, size_t index) {
+    Reals values;
+    if (!input_reals(s, index, &values))
+        return false;
+    EACH (value, values)
+        if (*value != 0)
+            return false;
+    return true;
+}
+
 size_t activation_count(Layer layer) {
     return layer.gates == PLAIN_GATES ? 1 : (size_t)layer.gates - 1;
 }
@@ -47,8 +57,10 @@ typedef struct {
     Value *h, *c;
 } Pass;
 
-static Value *entry(Builder *b, Value *x, int64_t index) {
-    return stored_if_known(b, EMIT(b, "Gather", x, const_int(b, index)));
+static Value *first_state(const Pass *p, size_t input) {
+    if (!has_input(p->s, input) || holds_zeros(p->s, input))
+        return NULL;
+    return stored_if_known(p->b, EMIT(p->b, "Gather", input_value(p->s, input), const_int(p->b, p->direction)));
 }
 
 // The rows of one gate in W, R, B or P.
@@ -69,7 +81,7 @@ static Value *sum_of(Builder *b, Value *x, Value *y) {
 }
 
 static Value *product_of(Builder *b, const char *op_type, Value *x, Value *y) {
-    return x && y ? EMIT(b, op_type, x, y) : NULL;
+    return x && y ? stored_if_known(b, EMIT(b, op_type, x, y)) : NULL;
 }
 
 // A state that is NULL holds zeros.
@@ -85,8 +97,8 @@ static Pass start_pass(Builder *b, Site *s, int64_t direction) {
         p.weights[gate] = block_of(&p, RNN_R, gate);
         p.peepholes[gate] = gate < 3 ? block_of(&p, RNN_PEEPHOLES, gate) : NULL;
     }
-    p.h = has_input(s, RNN_INITIAL_H) ? entry(b, input_value(s, RNN_INITIAL_H), direction) : NULL;
-    p.c = has_input(s, RNN_INITIAL_C) ? entry(b, input_value(s, RNN_INITIAL_C), direction) : NULL;
+    p.h = first_state(&p, RNN_INITIAL_H);
+    p.c = first_state(&p, RNN_INITIAL_C);
     return p;
 }
 

@@ -14,6 +14,7 @@ Layer read_layer(const Site *s);
 bool runs_backward(const Site *s, int64_t direction);
 // Whether no sequence is shorter than the input.
 bool takes_every_step(const Site *s);
+bool holds_zeros(const Site *s, size_t index);
 // The activation at a place in the list of one direction, if the node states none.
 const char *usual_activation(Layer layer, size_t place);
 size_t activation_count(Layer layer);

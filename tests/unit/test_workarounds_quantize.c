@@ -3,7 +3,7 @@
 static const Workaround rows[] = {
     {"dynamic quantization in arithmetic", "(float[3,4] x) => (y, s, z) { y, s, z = DynamicQuantizeLinear(x) }",
      "\"forbidden_operators\": [\"DynamicQuantizeLinear\", \"QuantizeLinear\"]",
-     "ReduceMin<keepdims=0>(x) Min(_, 0) * Add(_, _) Clip(_, 0, 255) Cast<to=2>(_)"},
+     "ReduceMin* Div(x, _) Round(_) Cast<to=1>(_) Add(_, _) Clip(_, 0, 255) Floor(_) Cast<to=2>(_)"},
 };
 
 int main(void) {

@@ -19,6 +19,9 @@ static const Workaround rows[] = {
      "Squeeze(_, [2])"},
     {"a volume is interpolated", "(float[1,1,2,2,2] x) => (y) <float[5] s = {1,1,1,1,2}> { y = Resize(x, , s) }",
      NEEDS("Resize", "rank(X) == 4"), "Gather<axis=4>(x, [0,0,1,1])"},
+    {"single elements are repeated",
+     "(float[n,2,1,1] x) => (y) <float[4] s = {1,1,3,4}> { y = Resize<mode = \"linear\">(x, , s) }", LACKS("Resize"),
+     "Expand(x, [1,1,3,4])"},
 };
 
 int main(void) {
