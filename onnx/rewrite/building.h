@@ -23,6 +23,8 @@ const Refusal *convert_node(Replacer *replacer, Node *node, Value **results);
 bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value **results);
 // The same as convert_node, by one adapter that must give every output.
 const Refusal *convert_by(Replacer *replacer, Node *node, Adapter adapter, Value **results);
+// New nodes are judged before anything reads them. This judges those that give `results` with the old node's readers.
+const Refusal *refusal_in_place(Replacer *replacer, const Node *old, Value *const *results);
 
 // step.c
 void start_draft(Builder *b, const OpVersion *next);

@@ -60,6 +60,31 @@ static const Refusal *refusal_of_targets(Replacer *replacer, const Site *s) {
     return NULL;
 }
 
+// `maker`, with those outputs of `old` that its unread results will become.
+static Node in_place_of(Arena *arena, const Node *maker, const Node *old, Value *const *results) {
+    Node placed = *maker;
+    Value **outputs = COPY_ARRAY(arena, Value *, maker->outputs.items, maker->outputs.count);
+    for (size_t i = 0; i < old->outputs.count; i++)
+        for (size_t j = 0; old->outputs.items[i] && results[i] && j < maker->outputs.count; j++)
+            if (outputs[j] == results[i] && !outputs[j]->uses)
+                outputs[j] = old->outputs.items[i];
+    placed.outputs.items = outputs;
+    return placed;
+}
+
+const Refusal *refusal_in_place(Replacer *replacer, const Node *old, Value *const *results) {
+    const Refusal *refusal = NULL;
+    for (size_t i = 0; i < old->outputs.count && replacer->targets.count && !refusal; i++) {
+        const Value *output = old->outputs.items[i];
+        if (!output || !output->uses || !results[i] || !is_new_result(replacer, results[i]))
+            continue;
+        Node placed = in_place_of(replacer->r->arena, results[i]->producer, old, results);
+        Site s = site_of(replacer->r->analysis, &placed);
+        refusal = refusal_of_targets(replacer, &s);
+    }
+    return refusal;
+}
+
 // ONNX Runtime loads some operators of float16 at one opset and not at the next, though their version is the same.
 static bool trips_runtime(const Replacer *replacer, const Site *s) {
     if (replacer->targets.count || input_element(s, 0) != ELEMENT_FLOAT16)
@@ -169,7 +194,8 @@ static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results)
 
 static const Refusal *try_lowering(Replacer *replacer, Node *node, Value **results) {
     Trial trial = begin_trial(&replacer->r->journal);
-    return end_trial(replacer->r, trial, convert_by(replacer, node, node->op->row.lower, results));
+    const Refusal *refusal = convert_by(replacer, node, node->op->row.lower, results);
+    return end_trial(replacer->r, trial, refusal ? refusal : refusal_in_place(replacer, node, results));
 }
 
 // A lowering explains its failure by what older opsets lack, which is not the cause where a target refused the node.

@@ -43,18 +43,6 @@ static Value *in_wider_types(Builder *b, Site *s) {
     return NULL;
 }
 
-// A new node was judged before anything read it. This judges it with the outputs that its own will become.
-static bool runs_in_place(Replacer *replacer, const Site *s, Value *const *results, const Node *maker) {
-    Node placed = *maker;
-    Value **outputs = COPY_ARRAY(s->arena, Value *, maker->outputs.items, maker->outputs.count);
-    for (size_t i = 0; i < output_count(s); i++)
-        for (size_t j = 0; has_output(s, i) && j < maker->outputs.count; j++)
-            if (outputs[j] == results[i] && !outputs[j]->uses)
-                outputs[j] = s->node->outputs.items[i];
-    placed.outputs.items = outputs;
-    return runs_on_targets(replacer, &placed);
-}
-
 bool try_form(Replacer *replacer, Site *s, Adapter form, Value **results) {
     Trial trial = begin_trial(&replacer->r->journal);
     Builder b = new_builder(replacer, s, results);
@@ -65,9 +53,7 @@ bool try_form(Replacer *replacer, Site *s, Adapter form, Value **results) {
     bool is_whole = !b.refusal;
     for (size_t i = 0; i < output_count(s); i++)
         is_whole &= !has_output(s, i) || results[i];
-    for (size_t i = 0; i < output_count(s) && is_whole; i++)
-        if (has_output(s, i) && s->node->outputs.items[i]->uses && is_new_result(replacer, results[i]))
-            is_whole = runs_in_place(replacer, s, results, results[i]->producer);
+    is_whole = is_whole && !refusal_in_place(replacer, s->node, results);
     if (is_whole)
         keep_trial(&replacer->r->journal);
     else
