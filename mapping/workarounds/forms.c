@@ -102,7 +102,7 @@ Value *with_axis_from_front(Builder *b, Site *s) {
 }
 
 Value *along_a_row(Builder *b, Site *s) {
-    if (input_shape(s, 0).rank != 1)
+    if (input_shape(s, 0).rank != 1 || attr_int(s, "axis") > 0)
         return NULL;
     set_input(b, 0, raised(b, input_value(s, 0), 2));
     set_attr(b, INT_ATTR("axis", 1));

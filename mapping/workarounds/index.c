@@ -89,7 +89,14 @@ static Value *scatter_rows(Builder *b, Site *s) {
     return reshape_to(b, emit_step(b).items[0], data);
 }
 
+static Value *compress_by_gathering(Builder *b, Site *s) {
+    Value *x = has_attr(s, "axis") ? input_value(s, 0) : EMIT(b, "Reshape", input_value(s, 0), INTS(b, -1));
+    Value *positions = stored_if_known(b, squeeze(b, EMIT(b, "NonZero", input_value(s, 1)), INT_LIST(0)));
+    return gather_forward(b, x, positions, attr_int(s, "axis"));
+}
+
 static const OpDef rows[] = {
+    {"Compress", .workarounds = WORKAROUNDS(compress_by_gathering)},
     {"Gather", .workarounds = WORKAROUNDS(with_forward_constants, gather_on_matrices, gather_from_a_column,
                                           with_axis_from_front, with_int32_indices)},
     {"GatherElements", .workarounds = WORKAROUNDS(with_axis_from_front, from_trimmed_data, with_int32_indices)},

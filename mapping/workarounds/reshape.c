@@ -58,6 +58,13 @@ static Value *expand_at_full_rank(Builder *b, Site *s) {
     return NULL;
 }
 
+static Value *expand_to_a_row(Builder *b, Site *s) {
+    if (!has_fixed_result(s) || output_shape(s, 0).rank != 1)
+        return NULL;
+    return lowered(b, EMIT(b, "Expand", raised(b, input_value(s, 0), 2), INTS(b, 1, output_shape(s, 0).dims[0].value)),
+                   0);
+}
+
 static Value *transpose_of_a_vector(Builder *b, Site *s) {
     (void)b;
     return input_shape(s, 0).ranked && input_shape(s, 0).rank < 2 ? input_value(s, 0) : NULL;
@@ -97,7 +104,7 @@ static Value *tile_by_expanding(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Expand", .workarounds = WORKAROUNDS(as_plain_reshape, expand_at_full_rank, apart_from_operands)},
+    {"Expand", .workarounds = WORKAROUNDS(as_plain_reshape, expand_at_full_rank, expand_to_a_row, apart_from_operands)},
     {"Flatten", .workarounds = WORKAROUNDS(as_plain_reshape)},
     {"Reshape", .workarounds = WORKAROUNDS(as_plain_reshape, scalar_by_reducing)},
     {"Squeeze", .workarounds = WORKAROUNDS(as_plain_reshape, squeeze_axis_by_axis)},

@@ -32,6 +32,8 @@ static const Workaround rows[] = {
      "(float16[4] x, float16[2] u) => (y) <int64[2,1] i = {3, 0}> { y = ScatterND<reduction = \"add\">(x, i, u) }",
      NEEDS("ScatterND", "type(data) != 'float16'"),
      "Cast<to=1>(x) Cast<to=1>(u) ScatterND<reduction=\"add\">(_, [3,0], _) Cast<to=10>(_)"},
+    {"Compress gathers where its condition holds", "(float[3,2] x, bool[3] c) => (y) { y = Compress<axis = 0>(x, c) }",
+     LACKS("Compress"), "NonZero(c) Squeeze(_, [0]) Gather<axis=0>(x, _)"},
 };
 
 int main(void) {

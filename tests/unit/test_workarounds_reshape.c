@@ -16,6 +16,8 @@ static const Workaround rows[] = {
      NEEDS("Reshape", "rank(reshaped) > 0"), "ReduceSum<keepdims=0>(x)"},
     {"Expand of a vector", "(float[3] x) => (y) <int64[2] s = {2, 3}> { y = Expand(x, s) }",
      NEEDS("Expand", "rank(input) == rank(output)"), "Reshape(x, [1,3]) Expand(_, [2,3])"},
+    {"Expand to a row", "(float x) => (y) <int64[1] s = {3}> { y = Expand(x, s) }", NEEDS("Expand", "rank(output) > 1"),
+     "Reshape(x, [1,1]) Expand(_, [1,3]) Reshape(_, [3])"},
     {"Transpose of a vector", "(float[n] x) => (y) { y = Transpose(x) }", LACKS("Transpose"), "Identity(x)"},
     {"Tile by Concat", "(float[n,2] x) => (y) <int64[2] r = {1, 3}> { y = Tile(x, r) }", LACKS("Tile"),
      "Concat<axis=1>(x, x, x)"},
