@@ -2,8 +2,6 @@
 #include "mapping/opsets/indexing.h"
 #include "onnx/check/twins.h"
 
-enum { MOST_UNROLLED_TURNS = 256 };
-
 static Value **copy_of(Builder *b, Table *copies, const Value *value) {
     return (Value **)&table_entry_copying(b->arena, copies, (const void *)&value, sizeof(void *))->value;
 }
@@ -61,7 +59,9 @@ static bool is_harmless(Builder *b, const Graph *branch) {
 
 static Value *choose_after_both_branches(Builder *b, Site *s) {
     const Graph *branches[] = {attr_graph(s, "then_branch"), attr_graph(s, "else_branch")};
-    if (!is_harmless(b, branches[0]) || !is_harmless(b, branches[1]) || !shape_is_static(input_shape(s, 0)))
+    // Under a proven condition, simplifying keeps one branch only.
+    if (dim_is_constant(input_dim(s, 0)) || !is_harmless(b, branches[0]) || !is_harmless(b, branches[1]) ||
+        !shape_is_static(input_shape(s, 0)))
         return NULL;
     Values results[] = {replay(b, branches[0], NULL), replay(b, branches[1], NULL)};
     for (size_t i = 0; i < output_count(s) && !b->refusal; i++) {
@@ -95,7 +95,7 @@ static Value *unroll_loop(Builder *b, Site *s) {
     int64_t turns;
     const Graph *body = attr_graph(s, "body");
     size_t states = input_count(s) > 2 ? input_count(s) - 2 : 0;
-    if (!input_int(s, 0, &turns) || turns < 1 || turns > MOST_UNROLLED_TURNS || body->inputs.count != 2 + states ||
+    if (!input_int(s, 0, &turns) || turns < 1 || turns > MAX_UNROLLED_STEPS || body->inputs.count != 2 + states ||
         body->outputs.count != 1 + output_count(s) || (has_input(s, 1) && !is_true(b, input_value(s, 1))) ||
         value_shape(b, body->inputs.items[0]).rank || value_shape(b, body->inputs.items[1]).rank)
         return NULL;
@@ -129,7 +129,7 @@ static Value *unroll_scan(Builder *b, Site *s) {
     size_t states = input_count(s) - (size_t)attr_int(s, "num_scan_inputs");
     Dim turns = shape_dim(input_shape(s, states), 0);
     if (!scans_first_axes_forward(s) || !dim_is_constant(turns) || turns.value < 1 ||
-        turns.value > MOST_UNROLLED_TURNS || body->inputs.count != input_count(s) ||
+        turns.value > MAX_UNROLLED_STEPS || body->inputs.count != input_count(s) ||
         body->outputs.count != output_count(s))
         return NULL;
     Value **arguments = COPY_ARRAY(b->arena, Value *, s->node->inputs.items, input_count(s));

@@ -25,9 +25,8 @@ static const Workaround rows[] = {
     {"a default that the caller may replace is not folded",
      "(float[2] x, float[1,1] w = {2}) => (y) { u = Neg(w) y = Add(x, u) }", "\"operators\": [\"Add\"]",
      "refused: does not allow Neg"},
-    {"a constant is stored in a wider type",
-     "(float[2] x, float[2] z) => (y) <bool[2] c = {1, 0}> { y = Where(c, x, z) }", NO_BOOL_CONSTANTS,
-     "Cast<to=9>([1,0]) Where(_, x, z)"},
+    {"a constant is stored in a wider type", "(bool[1,2] x) => (y) <bool[1,2] c = {1, 0}> { y = Equal(c, x) }",
+     NO_BOOL_CONSTANTS, "Cast<to=9>([1,0]) Equal(_, x)"},
     {"an unread constant goes", "(float[2] x) => (y) <bool[2] c = {1, 0}> { y = Relu(x) }", NO_BOOL_CONSTANTS,
      "Relu(x)"},
     {"a branch is simplified away",
@@ -41,7 +40,7 @@ static const Workaround rows[] = {
                                    "18]> F (a) => (b) { b = Relu(a) }",
      "\"functions\": false", "Relu(x)"},
     {"an empty operand goes", "(float[2] x, float[0] e) => (y) { c = Concat<axis = 0>(x, e) y = Relu(c) }",
-     "\"empty_tensors\": false", "Relu(x)"},
+     "\"empty_tensors\": false", "Identity(x) Relu(_)"},
 };
 
 int main(void) {
