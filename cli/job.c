@@ -1,11 +1,11 @@
 // One model's way from its file to the report.
 #include "cli/run.h"
+#include "onnx/analyze/fitness.h"
 #include "onnx/base/path.h"
 #include "onnx/check/misstated.h"
 #include "onnx/proto/external.h"
 #include "onnx/proto/import.h"
 #include "onnx/repair/outlook.h"
-#include "onnx/target/check.h"
 
 static void fail_access(Job *job, const char *message) {
     job->unusable = true;
@@ -60,8 +60,7 @@ void check_job(Run *run, Job *job, CheckOptions options) {
 
 void check_job_targets(Job *job) {
     if (job->analysis)
-        EACH (target, job->settings->targets)
-            check_target(*target, job->analysis, &job->findings);
+        check_targets(job->settings->targets, job->analysis, BEFORE_CONVERTING, &job->findings);
 }
 
 void save_job(Run *run, Job *job, SaveOptions options) {

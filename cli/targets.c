@@ -1,6 +1,6 @@
 #include "cli/run.h"
+#include "onnx/analyze/fitness.h"
 #include "onnx/config/builtin_targets.h"
-#include "onnx/target/check.h"
 
 // The built-in ones, then the user's.
 static Targets all_targets(Arena *arena, const Settings *settings) {
@@ -71,7 +71,7 @@ static void judge_targets(Job *job) {
     Targets targets = all_targets(&job->arena, job->settings);
     EACH (target, targets) {
         Findings findings = {0};
-        check_target(*target, job->analysis, &findings);
+        check_targets((Targets){target, 1}, job->analysis, BEFORE_CONVERTING, &findings);
         Verdict verdict = {(*target)->name, (*target)->is_builtin ? runtime_of(&job->arena, (*target)->name) : NULL,
                            (*target)->is_builtin && (*target)->documented_in};
         EACH (finding, findings.list) {

@@ -164,10 +164,17 @@ static Value *lower_gather_blocks(Builder *b, Site *s) {
     return gather_from_nibbles(b, s);
 }
 
+static const char *accuracy_caveat(const Node *node) {
+    const Attribute *level = find_attribute(node->attributes, "accuracy_level");
+    return level && !level->reference && level->i > 1
+               ? "accuracy_level no longer rounds its input, so results move by that noise"
+               : NULL;
+}
+
 static const OpDef rows[] = {
     {"GatherBlockQuantized", .lower = lower_gather_blocks},
     {"MatMulBnb4", .lower = lower_matmul_bnb4},
-    {"MatMulNBits", .lower = lower_matmul_nbits},
+    {"MatMulNBits", .lower = lower_matmul_nbits, .lowering_caveat = accuracy_caveat},
 };
 
 const Family microsoft_blocks_opsets = FAMILY(MICROSOFT_DOMAIN, rows);

@@ -157,9 +157,14 @@ static Value *lower_lstm(Builder *b, Site *s) {
     return NULL;
 }
 
+static const char *lstm_caveat(const Node *node) {
+    (void)node;
+    return "it no longer rounds its activations to 8 bits, so results move by that noise";
+}
+
 static const OpDef rows[] = {
     {"DequantizeLinear", .lower = lower_quantizer},
-    {"DynamicQuantizeLSTM", .lower = lower_lstm},
+    {"DynamicQuantizeLSTM", .lower = lower_lstm, .lowering_caveat = lstm_caveat},
     {"DynamicQuantizeMatMul", .lower = lower_dynamic_matmul},
     {"MatMulInteger16", .lower = lower_matmul_integer16},
     {"MatMulIntegerToFloat", .lower = lower_matmul_to_float},

@@ -67,8 +67,10 @@ typedef struct {
     const struct Bounds *bounds; // See bounds.h.
     uint8_t *flaws;              // Of Flaw, by node id.
     uint32_t checked_nodes;      // Nodes with this id or a higher one were made after the check.
-    bool is_sound;               // No error was found, ignored or not.
-    bool is_past_limit;          // So nothing may be done with the model.
+    // By value id, the values that were found to depend on data. See constants.c.
+    LIST(const Value *) varying[2];
+    bool is_sound;      // No error was found, ignored or not.
+    bool is_past_limit; // So nothing may be done with the model.
 } Analysis;
 
 // Finds every fault, resolves each node's operator and infers every value. It all lives in the model's arena.

@@ -35,12 +35,18 @@ static bool has_sizes_as_contents(const Fact *fact) {
     return contents && contents->dims;
 }
 
+static bool is_varying(const Analysis *analysis, const Value *value, bool takes_symbols) {
+    return value->id < analysis->varying[takes_symbols].count &&
+           analysis->varying[takes_symbols].items[value->id] == value;
+}
+
 static bool follows_from_constants(const Analysis *analysis, const Value *value, bool takes_symbols, int *steps_left) {
     const Node *node = value->producer;
     const Fact *fact = fact_of(analysis, value);
     if (is_stored_constant(value) || has_fixed_contents(fact) || (takes_symbols && has_sizes_as_contents(fact)))
         return true;
-    if (!node || !has_trait(node->op, PURE) || node->regions || --*steps_left < 0)
+    if (!node || is_varying(analysis, value, takes_symbols) || !has_trait(node->op, PURE) || node->regions ||
+        --*steps_left < 0)
         return false;
     EACH (input, node->inputs)
         if (*input && !follows_from_constants(analysis, *input, takes_symbols, steps_left))
@@ -48,12 +54,22 @@ static bool follows_from_constants(const Analysis *analysis, const Value *value,
     return true;
 }
 
-bool is_known_before_run(const Analysis *analysis, const Value *value) {
+// Most values depend on data. Remembering that ends the next search at once, and takes a quarter off a check for
+// OpenCV.
+static bool ask(Analysis *analysis, const Value *value, bool takes_symbols) {
     int steps_left = MAX_CONSTANT_STEPS;
-    return follows_from_constants(analysis, value, false, &steps_left);
+    if (follows_from_constants(analysis, value, takes_symbols, &steps_left))
+        return true;
+    while (analysis->varying[takes_symbols].count <= value->id)
+        PUSH(analysis->arena, analysis->varying[takes_symbols], NULL);
+    analysis->varying[takes_symbols].items[value->id] = value;
+    return false;
 }
 
-bool follows_from_shapes(const Analysis *analysis, const Value *value) {
-    int steps_left = MAX_CONSTANT_STEPS;
-    return follows_from_constants(analysis, value, true, &steps_left);
+bool is_known_before_run(Analysis *analysis, const Value *value) {
+    return ask(analysis, value, false);
+}
+
+bool follows_from_shapes(Analysis *analysis, const Value *value) {
+    return ask(analysis, value, true);
 }

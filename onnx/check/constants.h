@@ -9,7 +9,7 @@ bool is_stored_constant(const Value *value);
 const Tensor *stored_tensor_of(const Analysis *analysis, const Value *value);
 // Whether it follows from stored constants and static shapes alone. A long computation may be taken for one that does
 // not.
-bool is_known_before_run(const Analysis *analysis, const Value *value);
+bool is_known_before_run(Analysis *analysis, const Value *value);
 // Whether the graph is, or lies in, a branch that a fixed condition never takes.
 bool is_untaken(const Analysis *analysis, const Graph *graph);
 // Whether inference has found each of its elements.
@@ -24,4 +24,4 @@ static inline const Tensor *constant_tensor(const Analysis *analysis, const Valu
     return value->origin == FROM_INITIALIZER ? value->tensor : NULL;
 }
 // The same, with symbolic shapes too.
-bool follows_from_shapes(const Analysis *analysis, const Value *value);
+bool follows_from_shapes(Analysis *analysis, const Value *value);

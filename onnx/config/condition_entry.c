@@ -1,6 +1,6 @@
 // The "conditions" of a target file.
 #include "onnx/config/files.h"
-#include "onnx/predicate/words.h"
+#include "onnx/predicate/mistakes.h"
 
 #define CONDITION_KEYS "of operators except when require otherwise severity at_run meaning help"
 
@@ -18,45 +18,35 @@ static const Operator *operator_named(Arena *arena, Registry *registry, const ch
     return op ? op : registry_find(registry, MICROSOFT_DOMAIN, name);
 }
 
-// False if any name must pass, as the attributes of an operator without a definition are not known.
-static bool list_legal_names(Arena *arena, Registry *registry, Scope scope, Names operators, Names *legal) {
-    if (!registry)
-        return false;
-    if (scope > OF_CALLS) {
-        PUSH(arena, *legal, VALUE_WORD);
-        return true;
-    }
-    list_node_names(arena, NULL, legal);
+// The names that a condition may use.
+typedef struct {
+    SortedNames listed;
+    bool is_open; // So may any other, as one of its operators has no definition.
+} Vocabulary;
+
+static Vocabulary vocabulary_of(Arena *arena, Registry *registry, Scope scope, Names operators) {
+    Vocabulary names = {0};
+    if (scope > OF_CALLS)
+        PUSH(arena, names.listed, (SortedName){VALUE_WORD, SORT_VALUE});
+    else
+        list_node_names(arena, NULL, &names.listed);
     EACH (name, operators) {
         const Operator *op = operator_named(arena, registry, *name);
-        if (!op)
-            return false;
-        list_node_names(arena, op, legal);
+        names.is_open |= !op;
+        list_node_names(arena, op, &names.listed);
     }
-    return true;
+    return names;
 }
 
-static const Expression *read_expression(Json at, const Names *legal) {
+// Without a vocabulary, it is only parsed.
+static const Expression *read_expression(Json at, const Vocabulary *names) {
     Arena *arena = at.file->arena;
     const char *source = json_text(at, NULL), *mistake = NULL;
     const Expression *expression = source ? parse_expression(arena, source, &mistake) : NULL;
+    if (expression && names)
+        mistake = mistake_in(arena, expression, names->listed, names->is_open);
     if (mistake)
         json_mistake(at, "%s", mistake);
-    if (expression && !gives_truth(expression))
-        json_mistake(at, "this is neither true nor false; compare it with something, or write has(NAME)");
-    Names used = {0};
-    list_names(arena, legal ? expression : NULL, &used);
-    EACH (name, used) {
-        bool is_legal = false;
-        EACH (each, *legal)
-            is_legal |= same_text(*each, *name);
-        const char *meant = is_legal ? NULL : nearest_name(*name, *legal);
-        if (!is_legal)
-            json_mistake(
-                at, "\"%s\" names nothing here; %s", *name,
-                meant ? text(arena, "did you mean \"%s\"?", meant)
-                      : "a text needs quotes, and an attribute or operand needs its operator under \"operators\"");
-    }
     return expression;
 }
 
@@ -105,16 +95,16 @@ void read_condition(Json entry, const OperatorNames *names, const Release *relea
     it.at_run = json_bool(json_member(entry, "at_run"), it.otherwise == IS_WRONG);
     if (it.otherwise == FALLS_BACK && (!target->fallback || it.scope != OF_NODES))
         json_mistake(otherwise, "only a node can fall back, and only in a target with \"falls_back_to\"");
-    Names operators = read_operator_list(json_member(entry, "operators"), names, it.scope), legal = {0};
+    Names operators = read_operator_list(json_member(entry, "operators"), names, it.scope);
     Names exempt = read_operator_list(json_member(entry, "except"), names, it.scope);
     if (operators.count && exempt.count)
         json_mistake(entry, "give \"operators\" or \"except\", not both");
     EACH (name, exempt)
         *table_slot(arena, &it.exempt, *name) = target;
-    bool knows_names = list_legal_names(arena, names->registry, it.scope, operators, &legal);
-    it.when = read_expression(json_member(entry, "when"), knows_names ? &legal : NULL);
+    Vocabulary legal = names->registry ? vocabulary_of(arena, names->registry, it.scope, operators) : (Vocabulary){0};
+    it.when = read_expression(json_member(entry, "when"), names->registry ? &legal : NULL);
     it.require = read_expression(it.when || otherwise.item ? require : json_required(entry, "require"),
-                                 knows_names ? &legal : NULL);
+                                 names->registry ? &legal : NULL);
     it.meaning = json_name(json_member(entry, "meaning"), NULL);
     it.help = json_name(json_member(entry, "help"), NULL);
     const Restriction *restriction = COPY_ARRAY(arena, Restriction, &it, 1);
@@ -137,7 +127,9 @@ void read_forbidden_forms(Json top, Target *target) {
     } forms[] = {
         {"functions", NULL, {OF_CALLS, .help = "inline it with 'onnxvet convert --inline-functions'"}},
         {"subgraphs", "not subgraphs > 0", {.meaning = "it has no subgraph"}},
-        {"empty_tensors", "not any([empty(inputs), empty(outputs)])", {.meaning = "none of its tensors is empty"}},
+        {"empty_tensors",
+         "not any(empty(inputs)) and not any(empty(outputs))",
+         {.meaning = "none of its tensors is empty"}},
     };
     for (size_t i = 0; i < COUNT(forms); i++) {
         if (json_bool(json_member(top, forms[i].key), true))

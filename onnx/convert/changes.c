@@ -42,7 +42,10 @@ static const char *action_of(Arena *arena, const Node *origin, Node *const *made
         others.items[NAMED_OPERATORS - 1] = text(arena, "%zu other operators", others.count - NAMED_OPERATORS + 1);
         others.count = NAMED_OPERATORS;
     }
-    return text(arena, "%s %s", remains ? "rewritten with" : "lowered to", joined(arena, others, " and "));
+    const char *caveat =
+        !remains && origin->op && origin->op->row.lowering_caveat ? origin->op->row.lowering_caveat(origin) : NULL;
+    return text(arena, "%s %s%s%s", remains ? "rewritten with" : "lowered to", joined(arena, others, " and "),
+                caveat ? "; " : "", caveat ? caveat : "");
 }
 
 void record_opset_changes(Pipeline *p, const OpsetChange *change) {

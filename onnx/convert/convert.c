@@ -1,8 +1,8 @@
 // A conversion: its passes change the graph, which is then exported once and checked as a reader would see it.
+#include "onnx/analyze/fitness.h"
 #include "onnx/convert/pipeline.h"
 #include "onnx/proto/export.h"
 #include "onnx/proto/import.h"
-#include "onnx/target/check.h"
 
 typedef struct {
     bool (*is_wanted)(const Pipeline *);
@@ -61,8 +61,7 @@ static Analysis *check_output(Pipeline *p) {
     if (p->goal.fix || has_new_interface(p))
         report_new_warnings(p->findings, &found);
     findings_free(&found);
-    EACH (target, p->goal.targets)
-        check_target(*target, analysis, p->findings);
+    check_targets(p->goal.targets, analysis, AFTER_CONVERTING, p->findings);
     p->conversion->ir_version = (int)output->ir_version;
     EACH (opset, output->opsets)
         PUSH(&document->arena, p->conversion->opsets, *opset);

@@ -5,6 +5,8 @@
 
 // How far a model goes from the first opset that works, only to have fewer nodes.
 enum { NEARBY_OPSETS = 2 };
+// Of the nodes that block at one opset, so many are tried at another before the whole model is.
+enum { SAMPLED_BLOCKERS = 32 };
 
 static OpsetRange common_range(const Goal *goal, const char *domain) {
     const Domain *known = builtin_domain(domain);
@@ -55,10 +57,11 @@ static Cost cost_of(Rewriter *r, const Goal *goal) {
 // Trying the few nodes that blocked before is far cheaper than trying all.
 static bool blocks_again(Rewriter *r, const Goal *goal, RefusedList refused) {
     OpsetChange change = begin_opset_change(r, goal, true);
-    for (size_t i = 0; i < refused.count && change.refused.count == i; i++)
+    size_t count = refused.count < SAMPLED_BLOCKERS ? refused.count : SAMPLED_BLOCKERS;
+    for (size_t i = 0; i < count && change.refused.count == i; i++)
         change_node(&change, refused.items[i].node);
     undo_opset_change(&change);
-    return change.refused.count == refused.count;
+    return change.refused.count == count;
 }
 
 // The highest opset is not always the best: a release may admit one and lack some of its kernels.
@@ -72,7 +75,8 @@ static bool choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
             break;
         chosen->version = first.version + (distance % 2 ? -(distance + 1) / 2 : distance / 2);
         if (chosen->version < range.lowest || chosen->version > range.highest ||
-            (least.refused.count && distance > 2 * NEARBY_OPSETS && blocks_again(r, goal, least.refused)))
+            ((distance > 2 * NEARBY_OPSETS || least.refused.count > SAMPLED_BLOCKERS) && least.refused.count &&
+             blocks_again(r, goal, least.refused)))
             continue;
         Cost cost = cost_of(r, goal);
         if (cost.refused.count < least.refused.count || (!cost.refused.count && cost.nodes < least.nodes)) {
@@ -88,7 +92,7 @@ static bool choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
 static bool has_fault_beyond_nodes(Pipeline *p) {
     Findings found = {0};
     EACH (target, p->goal.targets)
-        check_target(*target, p->r->analysis, &found);
+        check_target(*target, p->r->analysis, BEFORE_CONVERTING, &found);
     bool has_any = false;
     EACH (finding, found.list) {
         RuleId rule = finding->rule;

@@ -1,4 +1,5 @@
 // The pass that mends what a target refuses in how a model is written down, and that no node has a part in.
+#include "onnx/analyze/fitness.h"
 #include "onnx/check/constants.h"
 #include "onnx/convert/pipeline.h"
 #include "onnx/proto/external.h"
@@ -56,6 +57,7 @@ static void mend_external_data(Pipeline *p) {
 
 void mend_forms(Pipeline *p) {
     mend_external_data(p);
+    p->goal.inline_functions |= has_fault_in_calls(p->goal.targets, p->r->analysis);
     if (has_refused_declaration(p)) {
         refresh_declared_types(p->r);
         record_change(p, NULL, "replaced the declared shapes by inferred ones, as the target would not take them");

@@ -48,7 +48,7 @@ static void try_fixed_size(Pipeline *p, const OpsetChange *failed, int64_t size,
         PUSH(p->arena, options.bindings, (Binding){*symbol, size});
     p->r->analysis = check_rewritten(p->r, options, NULL);
     OpsetChange change = begin_opset_change(p->r, &p->goal, failed->replacer->trusts_calls);
-    for (size_t i = 0; i < failed->refused.count; i++) {
+    for (size_t i = 0; i < failed->refused.count && i < MAX_FINDINGS; i++) {
         Node *node = failed->refused.items[i].node;
         Site site = site_of(p->r->analysis, node);
         freed[i] = freed[i] || node->is_erased || (!is_faulty(&site) && change_node(&change, node));

@@ -53,11 +53,21 @@ static Term sliced(const Subject *subject, const Expression *slice) {
     return start < end ? (Term){TERM_LIST, .items = {list.items.items + start, end - start}} : (Term){TERM_LIST};
 }
 
+static bool lists_lists(Term term) {
+    return term.kind == TERM_LIST && term.items.count && term.items.items[0].kind == TERM_LIST;
+}
+
 // With NOT_EQUAL, whether each item is none of the choices.
 static Term membership(const Subject *subject, Term item, Relation relation, Term choices) {
     item = elements_of(subject, item);
     if (item.kind == TERM_ABSENT)
         return item;
+    if (item.kind == TERM_LIST && lists_lists(choices) && !lists_lists(item)) {
+        Claim is_one = claim_of(false);
+        EACH (choice, choices.items)
+            is_one = claim_or(subject->arena, is_one, all_of(subject, compare_terms(subject, item, EQUAL, *choice)));
+        return claim_term(relation == EQUAL ? is_one : claim_not(subject->arena, is_one));
+    }
     if (item.kind == TERM_LIST) {
         Term answers = list_term(subject->arena, item.items.count);
         for (size_t i = 0; i < item.items.count; i++)
@@ -122,7 +132,26 @@ Claim claim_by(const Subject *subject, const Expression *expression) {
 static bool is_reading(const Expression *it) {
     bool wraps = it->kind == EXPRESSION_CALL || it->kind == EXPRESSION_INDEX || it->kind == EXPRESSION_SLICE;
     bool asks_of_values = it->kind == EXPRESSION_CALL && it->function->of_value;
-    return it->kind == EXPRESSION_NAME || asks_of_values || (wraps && is_reading(it->parts.items[0]));
+    bool only_joins =
+        it->kind == EXPRESSION_CALL && (it->function == find_function("any") || it->function == find_function("all"));
+    return it->kind == EXPRESSION_NAME || asks_of_values || (wraps && !only_joins && is_reading(it->parts.items[0]));
+}
+
+// Yes or no would only repeat the condition. For a question about sizes, the shape says more.
+static const char *reading_of(const Subject *subject, const Expression *it) {
+    if (it->kind == EXPRESSION_CALL && it->function->gives == SORT_TRUTH) {
+        const Expression *asked = it->parts.items[0];
+        if (!it->function->asks_of_sizes)
+            return NULL;
+        const char *shape =
+            term_text(subject, apply_function(subject, find_function("shape"), evaluate(subject, asked)));
+        return shape && !same_text(shape, "absent")
+                   ? text(subject->arena, "shape(%.*s) is %s", (int)asked->source.length, asked->source.data, shape)
+                   : NULL;
+    }
+    Term term = evaluate(subject, it);
+    const char *found = term.kind == TERM_CLAIM || term.kind == TERM_ABSENT ? NULL : term_text(subject, term);
+    return found ? text(subject->arena, "%.*s is %s", (int)it->source.length, it->source.data, found) : NULL;
 }
 
 void list_readings(const Subject *subject, const Expression *expression, Names *readings) {
@@ -133,12 +162,7 @@ void list_readings(const Subject *subject, const Expression *expression, Names *
             list_readings(subject, *each, readings);
         return;
     }
-    // Yes or no would only repeat the condition.
-    Term term = evaluate(subject, expression);
-    const char *found = term.kind == TERM_CLAIM || term.kind == TERM_ABSENT ? NULL : term_text(subject, term);
-    const char *reading =
-        found ? text(subject->arena, "%.*s is %s", (int)expression->source.length, expression->source.data, found)
-              : NULL;
+    const char *reading = reading_of(subject, expression);
     EACH (other, *readings)
         reading = reading && same_text(*other, reading) ? NULL : reading;
     if (reading)

@@ -1,7 +1,6 @@
 #include "onnx/predicate/expression.h"
 
 #include "onnx/predicate/vocabulary.h"
-#include "onnx/predicate/words.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,10 +12,26 @@ typedef struct {
     const char *mistake;
 } Parser;
 
+// What Python has and this language lacks, by the text at which the parser stops.
+static const char *habit_at(const char *at) {
+    static const char *const habits[][2] = {{"<>", "join two comparisons with \"and\""},
+                                            {"=", "write \"==\", and join two comparisons with \"and\""},
+                                            {",", "write a list in square brackets"},
+                                            {"/", "divide with \"//\""},
+                                            {"&|!", "write \"and\", \"or\" or \"not\""}};
+    for (size_t i = 0; i < COUNT(habits); i++)
+        if (strchr(habits[i][0], *at))
+            return habits[i][1];
+    return NULL;
+}
+
 static void expected(Parser *p, const char *what) {
-    if (!p->mistake)
-        p->mistake = *p->at ? text(p->arena, "%s must come before \"%.20s\"", what, p->at)
-                            : text(p->arena, "%s is missing at the end", what);
+    if (p->mistake)
+        return;
+    const char *habit = *p->at ? habit_at(p->at) : NULL;
+    p->mistake = habit    ? text(p->arena, "\"%.20s\" cannot stand here; %s", p->at, habit)
+                 : *p->at ? text(p->arena, "%s must come before \"%.20s\"", what, p->at)
+                          : text(p->arena, "%s is missing at the end", what);
 }
 
 static void advance(Parser *p, size_t length) {
@@ -215,35 +230,4 @@ const Expression *parse_expression(Arena *arena, const char *source, const char 
         expected(&p, "\"and\", \"or\" or a sign such as \"==\"");
     *mistake = p.mistake;
     return p.mistake ? NULL : whole;
-}
-
-void list_names(Arena *arena, const Expression *expression, Names *names) {
-    if (!expression)
-        return;
-    if (expression->kind == EXPRESSION_NAME)
-        PUSH(arena, *names, expression->text);
-    EACH (part, expression->parts)
-        list_names(arena, *part, names);
-}
-
-bool gives_truth(const Expression *expression) {
-    switch (expression->kind) {
-    case EXPRESSION_NAME:
-        return is_truth_word(expression->text);
-    case EXPRESSION_CALL:
-        return expression->function->gives_truth;
-    case EXPRESSION_INDEX:
-    case EXPRESSION_SLICE:
-        return gives_truth(expression->parts.items[0]);
-    case EXPRESSION_LIST:
-    case EXPRESSION_NOT:
-    case EXPRESSION_AND:
-    case EXPRESSION_OR:
-        EACH (part, expression->parts)
-            if (!gives_truth(*part))
-                return false;
-        return true;
-    default:
-        return expression->kind == EXPRESSION_COMPARISON || expression->kind == EXPRESSION_IN;
-    }
 }

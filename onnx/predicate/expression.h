@@ -22,6 +22,9 @@ typedef enum {
 
 typedef enum { PLUS, MINUS, TIMES, FLOOR_DIVISION, REMAINDER } Arithmetic;
 
+// What an expression may come to, alone or in lists. They combine as bits.
+typedef enum { SORT_NUMBER = 1, SORT_TEXT = 2, SORT_TYPE = 4, SORT_TRUTH = 8, SORT_VALUE = 16, ANY_SORT = 31 } Sort;
+
 typedef struct Expression Expression;
 typedef struct PredicateFunction PredicateFunction;
 
@@ -41,6 +44,3 @@ struct Expression {
 
 // It borrows `source`. If that is malformed, `mistake` says how, and the result is NULL.
 const Expression *parse_expression(Arena *arena, const char *source, const char **mistake);
-void list_names(Arena *arena, const Expression *expression, Names *names);
-// False if it can only be a number, a text or a value, and so is no condition.
-bool gives_truth(const Expression *expression);

@@ -8,7 +8,8 @@ struct PredicateFunction {
     const char *name;
     Term (*of_value)(const Subject *, const Value *);
     Term (*of_term)(const Subject *, Term);
-    bool gives_truth;
+    Sort gives;
+    bool asks_of_sizes; // A finding then shows the shape.
 };
 
 typedef SPAN(PredicateFunction) PredicateFunctions;

@@ -150,6 +150,8 @@ static Claim compare_wholes(const Subject *subject, Comparison it) {
 }
 
 static Term compare_items(const Subject *subject, Term left, int relation, Term right) {
+    left = as_number(left);
+    right = as_number(right);
     if (left.kind == TERM_WHOLE && right.kind == TERM_WHOLE)
         return claim_term(compare_wholes(subject, (Comparison){left.whole, (Relation)relation, right.whole}));
     if (left.kind == TERM_TEXT && right.kind == TERM_TEXT)

@@ -83,15 +83,11 @@ static Term range_term(const Subject *subject, Term count) {
 }
 
 static const PredicateFunction general_rows[] = {
-    {"all", .of_term = all_term, .gives_truth = true},
-    {"any", .of_term = any_term, .gives_truth = true},
-    {"has", .of_term = has_term, .gives_truth = true},
-    {"len", .of_term = length_term},
-    {"max", .of_term = greatest_term},
-    {"min", .of_term = least_term},
-    {"prod", .of_term = product_term},
-    {"range", .of_term = range_term},
-    {"sum", .of_term = sum_term},
+    {"all", .of_term = all_term, .gives = SORT_TRUTH},       {"any", .of_term = any_term, .gives = SORT_TRUTH},
+    {"has", .of_term = has_term, .gives = SORT_TRUTH},       {"len", .of_term = length_term, .gives = SORT_NUMBER},
+    {"max", .of_term = greatest_term, .gives = SORT_NUMBER}, {"min", .of_term = least_term, .gives = SORT_NUMBER},
+    {"prod", .of_term = product_term, .gives = SORT_NUMBER}, {"range", .of_term = range_term, .gives = SORT_NUMBER},
+    {"sum", .of_term = sum_term, .gives = SORT_NUMBER},
 };
 
 static const PredicateFunctions general_functions = {general_rows, COUNT(general_rows)};

@@ -72,12 +72,14 @@ static Term forwards_term(const Subject *subject) {
 static const struct {
     const char *name;
     Term (*term)(const Subject *);
-    bool is_truth;
+    Sort sort;
 } words[] = {
-    {"attributes", attributes_term},   {"captures", captures_term},   {"exporter", exporter_term},
-    {"forwards", forwards_term, true}, {"inputs", inputs_term},       {"model_inputs", model_inputs_term},
-    {"nested", nested_term, true},     {"opset", opset_term},         {"outputs", outputs_term},
-    {"results", results_term},         {"subgraphs", subgraphs_term},
+    {"attributes", attributes_term, SORT_TEXT}, {"captures", captures_term, SORT_VALUE},
+    {"exporter", exporter_term, SORT_TEXT},     {"forwards", forwards_term, SORT_TRUTH},
+    {"inputs", inputs_term, SORT_VALUE},        {"model_inputs", model_inputs_term, SORT_VALUE},
+    {"nested", nested_term, SORT_TRUTH},        {"opset", opset_term, SORT_NUMBER},
+    {"outputs", outputs_term, SORT_VALUE},      {"results", results_term, SORT_VALUE},
+    {"subgraphs", subgraphs_term, SORT_NUMBER},
 };
 
 static Term operand_term(const Subject *subject, Formals formals, Values values, size_t position) {
@@ -91,12 +93,14 @@ static Term operand_term(const Subject *subject, Formals formals, Values values,
 static Term part_of_node(const Subject *subject, const char *name) {
     const Site *s = subject->site;
     const Attribute *attribute = attr(s, name);
-    const Signature *signature = s->op ? s->op->signature : &(Signature){0};
-    int input = formal_position(signature->inputs, name), output = formal_position(signature->outputs, name);
-    if (!attribute && input >= 0)
-        return operand_term(subject, signature->inputs, s->node->inputs, (size_t)input);
-    if (!attribute && output >= 0)
-        return operand_term(subject, signature->outputs, s->node->outputs, (size_t)output);
+    if (!attribute && s->op) {
+        const Signature *signature = s->op->signature;
+        int input = formal_position(signature->inputs, name), output = formal_position(signature->outputs, name);
+        if (input >= 0)
+            return operand_term(subject, signature->inputs, s->node->inputs, (size_t)input);
+        if (output >= 0)
+            return operand_term(subject, signature->outputs, s->node->outputs, (size_t)output);
+    }
     // It comes from a function's caller, who may leave it out.
     if (!attribute && has_attr(s, name))
         return UNKNOWN_TERM;
@@ -114,23 +118,22 @@ Term term_named(const Subject *subject, const char *name) {
     return part_of_node(subject, name);
 }
 
-bool is_truth_word(const char *name) {
+void list_node_names(Arena *arena, const Operator *op, SortedNames *names) {
     for (size_t i = 0; i < COUNT(words); i++)
-        if (same_text(words[i].name, name))
-            return words[i].is_truth;
-    return false;
-}
-
-void list_node_names(Arena *arena, const Operator *op, Names *names) {
-    for (size_t i = 0; i < COUNT(words); i++)
-        PUSH(arena, *names, words[i].name);
+        PUSH(arena, *names, (SortedName){words[i].name, words[i].sort});
     for (size_t i = 0; op && i < op->versions.count; i++) {
         const Signature *signature = op->versions.items[i].signature;
-        EACH (formal, signature->attributes)
-            PUSH(arena, *names, formal->usual.name);
+        EACH (formal, signature->attributes) {
+            // An attribute whose type has changed is known by its newest.
+            const FormalAttribute *newest =
+                formal_attribute(op->versions.items[op->versions.count - 1].signature, formal->usual.name);
+            AttributeType type = (newest ? newest : formal)->usual.type;
+            bool is_text = type == ATTRIBUTE_STRING || type == ATTRIBUTE_STRINGS;
+            PUSH(arena, *names, (SortedName){formal->usual.name, is_text ? SORT_TEXT : SORT_NUMBER});
+        }
         EACH (formal, signature->inputs)
-            PUSH(arena, *names, formal->name);
+            PUSH(arena, *names, (SortedName){formal->name, SORT_VALUE});
         EACH (formal, signature->outputs)
-            PUSH(arena, *names, formal->name);
+            PUSH(arena, *names, (SortedName){formal->name, SORT_VALUE});
     }
 }

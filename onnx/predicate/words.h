@@ -8,6 +8,13 @@
 
 // A word that every node has, or else an attribute or an operand by its name in the signature.
 Term term_named(const Subject *subject, const char *name);
-bool is_truth_word(const char *name);
+
+typedef struct {
+    const char *name;
+    Sort sort;
+} SortedName;
+
+typedef LIST(SortedName) SortedNames;
+
 // The words, and all names that any version of the operator has. It may be NULL.
-void list_node_names(Arena *arena, const Operator *op, Names *names);
+void list_node_names(Arena *arena, const Operator *op, SortedNames *names);

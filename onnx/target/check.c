@@ -13,6 +13,7 @@ typedef struct {
     Target *target;
     Analysis *analysis;
     Arena *arena;
+    Occasion occasion;
     LIST(Finding) found;
     Table by_cause; // Positions in `found`, counted from 1.
     Table refused_domains;
@@ -160,6 +161,8 @@ static void tell_faults(Audit *audit, const Node *node, const Value *value) {
     EACH (fault, audit->faults) {
         if (fault->requirement && !require(audit, fault->requirement, node))
             continue;
+        if (audit->occasion == AFTER_CONVERTING && rules[fault->rule].severity == SEVERITY_ERROR)
+            fault->help = fault->advice;
         if (fault->rule == RULE_TARGET_FALLBACK && audit->is_folded[node->id])
             continue;
         if (fault->rule == RULE_TARGET_FALLBACK)
@@ -246,13 +249,14 @@ static void tell_pieces(Audit *audit) {
                                     audit->target->fallback->name, outcome);
 }
 
-void check_target(Target *target, Analysis *analysis, Findings *findings) {
+void check_target(Target *target, Analysis *analysis, Occasion occasion, Findings *findings) {
     const Model *model = analysis->model;
     Arena *arena = model->arena;
     size_t marked = target->fallback ? model->node_count : 0;
     Audit audit = {target,
                    analysis,
                    arena,
+                   occasion,
                    .visited = NEW_ARRAY(arena, bool, model->functions.count),
                    .is_left = NEW_ARRAY(arena, bool, marked),
                    .is_folded = NEW_ARRAY(arena, bool, marked)};

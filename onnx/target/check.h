@@ -3,6 +3,9 @@
 
 #include "onnx/target/target.h"
 
+// Afterwards, it would not help to advise converting.
+typedef enum { BEFORE_CONVERTING, AFTER_CONVERTING } Occasion;
+
 // Reports what keeps a checked model from running on the target. Each cause is told once, with a count.
 // What the target needs of the model's sizes joins the analysis's requirements.
-void check_target(Target *target, Analysis *analysis, Findings *findings);
+void check_target(Target *target, Analysis *analysis, Occasion occasion, Findings *findings);

@@ -10,7 +10,7 @@ static const char *subject_text(Arena *arena, const Restriction *restriction, co
                                          [OF_OUTPUTS] = "an output",
                                          [OF_DECLARATIONS] = "a declared shape",
                                          [OF_FAULTS] = "a faulty node in a subgraph"};
-    const Node *node = restriction->scope == OF_NODES ? subject->site->node : NULL;
+    const Node *node = subject->site && !subject->site->node->callee ? subject->site->node : NULL;
     const char *name = node ? qualified_name(arena, node->domain, node->op_type) : scopes[restriction->scope];
     const Expression *when = restriction->meaning ? NULL : restriction->when;
     return when ? text(arena, "%s where %.*s", name, (int)when->source.length, when->source.data) : name;
@@ -50,6 +50,9 @@ static TargetFault breach(const Target *target, const Restriction *restriction, 
     const char *cause =
         sentence(arena, target, restriction, subject, restriction->meaning ? restriction->meaning : stated);
     Names readings = {0};
+    // The name of a constant is in the finding's location, and would keep like refusals from being known as such.
+    if (restriction->scope == OF_INPUTS || restriction->scope == OF_OUTPUTS || restriction->scope == OF_DECLARATIONS)
+        PUSH(subject->arena, readings, text(subject->arena, "value is '%s'", subject->value->name));
     list_readings(subject, require ? require : restriction->when, &readings);
     const char *message =
         readings.count ? text(arena, "%s; here %s", cause, joined(subject->arena, readings, " and ")) : cause;

@@ -122,3 +122,11 @@ says "gave the unread input 'idle' a reader"
 run 0 check inside.onnx --target opencv-4.13
 run 1 convert idle.onnxtxt --target opencv-4.13 --external-data -o never.onnx
 absent never.onnx
+
+# Each call of a function is judged with its own attributes and ranks.
+model calls.onnxtxt '18, "local": 1' 'g (float[1,6,4,4] x) => (float[1,6,4,4] y) { a = local.F<k = 3>(x) y = local.F<k = 2>(a) }
+<domain: "local", opset_import: ["": 18]> F <k> (p) => (q) { q = LRN<size: int = @k>(p) }'
+run_json 1 check calls.onnxtxt --target onnxruntime-1.26
+holds '[.models[0].findings[] | [.rule, .location.graph, .count]] == [["target/condition", "local.F()", null]]'
+run 0 convert calls.onnxtxt --target onnxruntime-1.26 -o calls.onnx
+says "inlined 1 local function"

@@ -35,7 +35,7 @@ void exercise_text(Bytes input) {
 static void use_model(Checked *checked, Target *target, Goal goal) {
     Findings aside = {0};
     inspect_model(checked->analysis);
-    check_target(target, checked->analysis, &aside);
+    check_target(target, checked->analysis, BEFORE_CONVERTING, &aside);
     findings_free(&aside);
     mark_fixable(checked->analysis, &checked->findings);
     if (!has_errors(&checked->findings))

@@ -25,6 +25,8 @@ typedef struct {
     "q = Neg(x) }> }"
 
 static const Statement statements[] = {
+    {"kernel_shape in [[1, 1], [3, 2]] and kernel_shape not in [[3, 3], [2, 2]]", POOL, "MaxPool", YES},
+    {"constant(data) == constant(starts)", SLICE, "Slice", NO},
     {"subgraphs == 2 and producer(results[0]) == 'Relu' and name(captures) == ['x']", BRANCH, "If", YES},
     {"static(shape(X)[[1, 3]]) and not static(shape(X)[2]) and ranked(X)", POOL, "MaxPool", YES},
     {"ranked(X)", "(float[] x) => (y) { y = Relu(x) }", "Relu", NO},
@@ -111,7 +113,7 @@ static const Judgement judgements[] = {
     {"an input", SLICE, CONDITIONS("{\"of\": \"inputs\", \"when\": \"type(value) == 'int64'\"}"),
      "*npu does not take an input where type(value) == 'int64'*"},
     {"an output", SLICE, CONDITIONS("{\"of\": \"outputs\", \"require\": \"static(value)\"}"),
-     "*takes an output only if*"},
+     "*takes an output only if static(value); here value is 'y' and shape(value) is [4,?]*"},
     {"an attribute from a function's caller",
      IMPORTS("\"\": 18, \"local\": 1") "(float[2,2] x) => (y) { y = local.F<a = 1>(x) } <domain: \"local\", "
                                        "opset_import: [\"\": 18]> F <a> (p) => (q) { q = Softmax<axis: int = @a>(p) }",
@@ -120,7 +122,7 @@ static const Judgement judgements[] = {
 
 static const char *findings_of(Checked *checked, const char *limits) {
     Findings found = {0};
-    check_target(target_with(&checked->registry, limits), checked->analysis, &found);
+    check_target(target_with(&checked->registry, limits), checked->analysis, BEFORE_CONVERTING, &found);
     const char *said = findings_text(&checked->arena, &found);
     findings_free(&found);
     return said;
@@ -158,8 +160,15 @@ static const Mistake mistakes[] = {
     {"a text needs quotes", NEEDS("Pad", "mode != wraparound")},
     {"there is no function \"dims\"", NEEDS("Conv", "dims(X) == 4")},
     {"max takes one argument", NEEDS("Conv", "max(group, 1) == 1")},
-    {"must come before \"= 1\"", NEEDS("Conv", "group = 1")},
-    {"must come before \"< 3\"", NEEDS("Conv", "1 < group < 3")},
+    {"write \"==\"", NEEDS("Conv", "group = 1")},
+    {"join two comparisons", NEEDS("Conv", "1 < group < 3")},
+    {"a list in square brackets", NEEDS("Conv", "group in (1, 2)")},
+    {"there is no \"False\"", NEEDS("Conv", "constant(W) == False")},
+    {"there is no type 'float32'", NEEDS("Conv", "type(X) in ['float16', 'float32']")},
+    {"\"to\" is a number and \"'float16'\" a text", NEEDS("Cast", "to != 'float16'")},
+    {"\"group\" is no operand, so it has no rank", NEEDS("Conv", "rank(group) == 7")},
+    {"\"auto_pad\" is no number", NEEDS("Conv", "auto_pad + 1 > 0")},
+    {"has takes one name", NEEDS("Conv", "has([B, W])")},
     {"\")\" is missing at the end", NEEDS("Conv", "(group == 1")},
     {"\",\" or \"]\" must come before", NEEDS("Conv", "group in [1 2]")},
     {"\"in\" must come before", NEEDS("Conv", "group not 1")},

@@ -109,7 +109,7 @@ static void test_judgement(void **state) {
     const char *mistake = target ? NULL : read_target_file(&checked.registry, "gpu.json", bytes_of(PROVIDER), &target);
     assert_string_equal(mistake ? mistake : "", "");
     Findings found = {0};
-    check_target(target, checked.analysis, &found);
+    check_target(target, checked.analysis, BEFORE_CONVERTING, &found);
     assert_matches(findings_text(&checked.arena, &found), it->said ? it->said : "");
     findings_free(&found);
     checked_free(&checked);

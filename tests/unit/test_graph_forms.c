@@ -61,7 +61,7 @@ static void test_form(void **state) {
     assert_false(has_errors(&checked.findings));
     Target *target = builtin_target(&arena, RELEASE);
     Findings found = {0};
-    check_target(target, checked.analysis, &found);
+    check_target(target, checked.analysis, BEFORE_CONVERTING, &found);
     assert_int_equal(has_errors(&found), it->said != NULL);
     if (it->said) {
         assert_contains(findings_text(&arena, &found), it->said);
@@ -78,7 +78,7 @@ static void test_form(void **state) {
 // The way out that `release` offers for the model.
 static const char *help_in(const char *release, Checked *checked) {
     Findings found = {0};
-    check_target(builtin_target(&checked->arena, release), checked->analysis, &found);
+    check_target(builtin_target(&checked->arena, release), checked->analysis, BEFORE_CONVERTING, &found);
     assert_int_equal(found.list.count, 1);
     const char *help = text(&checked->arena, "%s", found.list.items[0].help);
     findings_free(&found);

@@ -451,7 +451,7 @@ static bool is_judged(Arena *arena, const char *model, const char *require, size
     const char *file = text(arena, "{\"target_version\": 1, " NEEDS("Relu", "%s") "}", require);
     bool is_taken = !read_target_file(&checked.registry, "npu.json", bytes_of(file), &target);
     if (is_taken)
-        check_target(target, checked.analysis, &found);
+        check_target(target, checked.analysis, BEFORE_CONVERTING, &found);
     is_taken &= found.list.count == findings;
     findings_free(&found);
     checked_free(&checked);

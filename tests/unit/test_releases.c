@@ -51,7 +51,8 @@ static const char *errors_in(const char *release, Checked *checked) {
     Arena *arena = &checked->arena;
     Findings found = {0};
     Names errors = {0};
-    check_target(builtin_target(arena, text(arena, "onnxruntime-%s", release)), checked->analysis, &found);
+    check_target(builtin_target(arena, text(arena, "onnxruntime-%s", release)), checked->analysis, BEFORE_CONVERTING,
+                 &found);
     EACH (finding, found.list)
         if (finding_severity(finding) == SEVERITY_ERROR)
             PUSH(arena, errors, text(arena, "%s", finding->message));
