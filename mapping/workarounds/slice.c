@@ -89,7 +89,7 @@ static Value *concat_without_empty_parts(Builder *b, Site *s) {
 static Value *concat_with_own_constants(Builder *b, Site *s) {
     Value *own;
     for (size_t i = 0; i < input_count(s); i++)
-        if (input_value(s, i)->uses > 1 && copied_constant(b, input_value(s, i), input_shape(s, i), &own))
+        if (copied_constant(b, input_value(s, i), input_shape(s, i), &own))
             set_input(b, i, own);
     return NULL;
 }
@@ -103,14 +103,14 @@ static Value *concat_as_rows(Builder *b, Site *s) {
     return lowered(b, emit_step(b).items[0], 0);
 }
 
-// Unlike an Identity, this gives each input of the model a place of its own in memory.
+// Each input of the model goes through a product, which gives it a place of its own in memory.
 static Value *concat_of_computed_parts(Builder *b, Site *s) {
     for (size_t i = 0; i < input_count(s); i++) {
         Value *part = input_value(s, i);
         if (!part->producer && !computed_constant(b, part))
             set_input(b, i, EMIT(b, "Mul", part, scalar_like(b, part, 1)));
     }
-    return NULL;
+    return concat_with_own_constants(b, s);
 }
 
 static const OpDef rows[] = {

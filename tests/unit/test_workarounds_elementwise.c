@@ -33,6 +33,8 @@ static const Workaround rows[] = {
      NEEDS("Div", "type(A) in ['float', 'double']"), "Cast<to=11>(x) Div(_, -3) Cast<to=6>(_)"},
     {"int64 may not fit a double", "(int64[n] x) => (y) <int64 d = {3}> { y = Div(x, d) }",
      NEEDS("Div", "type(A) in ['float', 'double']"), "refused: type(A) is 'int64'"},
+    {"a position fits a double", "(float[n,9] x) => (y) <int64 d = {3}> { i = ArgMax<axis = 1>(x) y = Div(i, d) }",
+     NEEDS("Div", "type(A) == 'double'"), "ArgMax<axis=1>(x) Cast<to=11>(_) Div(_, 3) Cast<to=7>(_)"},
     {"Max in pairs", "(float[n] a, float[n] c, float[1] d) => (y) { y = Max(a, c, d) }",
      NEEDS("Max", "len(inputs) == 2"), "Max(a, c) Max(_, d)"},
     {"Dropout outside training", "(float[n] x) => (y) { y = Dropout(x) }", LACKS("Dropout"), "Identity(x)"},
