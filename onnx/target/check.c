@@ -204,6 +204,10 @@ static void check_scope(Audit *audit, Scope scope, const Value *value) {
     if (!value || !audit->target->restrictions[scope].count)
         return;
     judge_value(audit->target, audit->analysis, scope, value, &audit->faults);
+    // A refusal leaves the name out, so that two of one kind are known as such.
+    for (size_t i = 0; i < audit->faults.count && scope == OF_CONSTANTS; i++)
+        audit->faults.items[i].message =
+            text(audit->arena, "%s; the constant is '%s'", audit->faults.items[i].message, value->name);
     tell_faults(audit, value->producer, value);
 }
 

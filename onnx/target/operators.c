@@ -132,10 +132,18 @@ static TargetFault kernel_fault(Target *target, const Site *s, int64_t opset) {
         exception && exception->attribute  ? text(arena, " with %s=%d", exception->attribute, exception->value)
         : has_any_kernel(target, s, query) ? text(arena, " with %s", elements_text(arena, elements_used(s), " and "))
                                            : "";
-    return (TargetFault){
-        RULE_TARGET_KERNEL,
-        text(arena, "%s has no kernel for %s at opset %" PRId64 "%s", target->name, name, opset, detail),
-        kernel_help(target, s, opset, true), .advice = kernel_help(target, s, opset, false)};
+    const char *message =
+        text(arena, "%s has no kernel for %s at opset %" PRId64 "%s", target->name, name, opset, detail);
+    // Seeking the way out tries every release, opset and type.
+    Arena *lasting = target->arena;
+    TableEntry *entry = table_entry_copying(lasting, &target->kernel_faults, message, strlen(message));
+    if (!entry->value) {
+        TargetFault fault = {RULE_TARGET_KERNEL, text(lasting, "%s", message),
+                             text(lasting, "%s", kernel_help(target, s, opset, true)),
+                             .advice = text(lasting, "%s", kernel_help(target, s, opset, false))};
+        entry->value = COPY_ARRAY(lasting, TargetFault, &fault, 1);
+    }
+    return *(TargetFault *)entry->value;
 }
 
 TargetFault operator_fault(Target *target, const Site *s, int64_t opset, bool falls_back) {

@@ -50,7 +50,6 @@ static TargetFault breach(const Target *target, const Restriction *restriction, 
     const char *cause =
         sentence(arena, target, restriction, subject, restriction->meaning ? restriction->meaning : stated);
     Names readings = {0};
-    // The name of a constant is in the finding's location, and would keep like refusals from being known as such.
     if (restriction->scope == OF_INPUTS || restriction->scope == OF_OUTPUTS || restriction->scope == OF_DECLARATIONS)
         PUSH(subject->arena, readings, text(subject->arena, "value is '%s'", subject->value->name));
     list_readings(subject, require ? require : restriction->when, &readings);

@@ -73,7 +73,7 @@ typedef struct Target {
     bool static_shapes, forbids_broadcasting;
     Budgets budgets;
 
-    Table kernels_by_operator; // A cache.
+    Table kernels_by_operator, kernel_faults; // Caches. The faults go by their messages.
 } Target;
 
 typedef LIST(Target *) Targets;
