@@ -172,7 +172,7 @@ static Value *without_spare_outputs(Builder *b, Site *s) {
     Values outputs = emit_version(b, s->op, (NodeSpec){NULL, s->node->inputs, s->attributes, output_count(s)}, &like);
     for (size_t i = 0; i < outputs.count; i++)
         give(b, i, outputs.items[i]);
-    return NULL;
+    return b->refusal ? NULL : refuse_with(b, refusal_in_place(b->replacer, s->node, b->results));
 }
 
 bool replace_without_spare_outputs(Replacer *replacer, Node *node) {
