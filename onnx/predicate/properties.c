@@ -107,9 +107,15 @@ static Term sources_term(const Subject *subject, const Value *value) {
     return values_term(subject->arena, value->producer ? value->producer->inputs : (Values){0});
 }
 
-// No rewriter need be open, so they are sought among the nodes that follow.
+// Unless a rewriter lists them, they are sought among the nodes that follow.
 static Term readers_term(const Subject *subject, const Value *value) {
     Term list = {TERM_LIST};
+    if (value->readers && value->uses <= MAX_READER_DISTANCE) {
+        EACH_READER (use, value)
+            if (use->node->graph == value->graph)
+                PUSH(subject->arena, list.items, value_term(value_at(use->node->outputs, 0)));
+        return list;
+    }
     const Node *node = value->producer ? value->producer->next : value->graph ? value->graph->first : NULL;
     for (int steps = 0; node && list.items.count < value->uses; node = node->next) {
         if (++steps > MAX_READER_DISTANCE)

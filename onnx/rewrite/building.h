@@ -42,6 +42,8 @@ Value *with_wider_constants(Builder *b, Site *s);
 Value *as_constants(Builder *b, Site *s);
 Value *as_small_constants(Builder *b, Site *s);
 Value *with_computed_inputs(Builder *b, Site *s);
+// With copies of its small constants, which nothing else reads.
+Value *with_own_constants(Builder *b, Site *s);
 
 // work_around.c
 // These tell whether the targets take another form of the node. If not, nothing has changed.

@@ -5,6 +5,8 @@
 
 // A result that is at most so much larger than the constants that it comes from is always better stored.
 enum { FREE_BYTES = 1024 };
+// A constant up to this size may be stored once more, for a node that must not share it.
+enum { COPIED_BYTES = 16384 };
 
 static const Tensor *tensor_for(Builder *b, const Value *value, int *steps_left);
 
@@ -77,6 +79,16 @@ Value *computed_constant(Builder *b, Value *value) {
         return value;
     const Tensor *tensor = is_known_before_run(b->site->analysis, value) ? tensor_for(b, value, &steps_left) : NULL;
     return tensor ? const_tensor(b, tensor) : NULL;
+}
+
+Value *with_own_constants(Builder *b, Site *s) {
+    for (size_t i = 0; i < input_count(s); i++) {
+        const Value *input = input_value(s, i);
+        const Tensor *tensor = input && input->uses ? constant_tensor(s->analysis, input) : NULL;
+        if (tensor && !tensor->is_external && tensor_bytes(tensor) <= COPIED_BYTES)
+            set_input(b, i, named_constant(b, input->name, tensor));
+    }
+    return NULL;
 }
 
 Value *with_computed_inputs(Builder *b, Site *s) {

@@ -81,7 +81,7 @@ bool work_around(Replacer *replacer, Site *s, const Refusal *refusal, Value **re
     replacer->current.detour = &detour;
     bool is_done = try_forms(replacer, s,
                              WORKAROUNDS(as_small_constants, without_empty_operands, without_defaults, with_defaults,
-                                         with_computed_inputs),
+                                         with_computed_inputs, with_own_constants),
                              results) ||
                    try_forms(replacer, s, s->op->row.workarounds, results) ||
                    try_forms(replacer, s, WORKAROUNDS(in_wider_types, with_wider_constants), results);

@@ -41,6 +41,8 @@ static const Workaround rows[] = {
      "\"functions\": false", "Relu(x)"},
     {"an empty operand goes", "(float[2] x, float[0] e) => (y) { c = Concat<axis = 0>(x, e) y = Relu(c) }",
      "\"empty_tensors\": false", "Identity(x) Relu(_)"},
+    {"a shared constant is copied", "(float[3,4] x) => (y) <int64[1] k = {0}> { g = Gather(x, k) y = Unsqueeze(g, k) }",
+     NEEDS("Unsqueeze", "producer(readers(axes)) != 'Gather'"), "Gather(x, [0]) Unsqueeze(_, [0])"},
 };
 
 int main(void) {
