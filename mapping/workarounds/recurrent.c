@@ -51,11 +51,16 @@ static Values with_outputs(Builder *b, Site *s, size_t count) {
 }
 
 // Y_h is what each direction wrote to Y last.
+static bool sequence_tells_states(Site *s) {
+    Dim length = shape_dim(input_shape(s, RNN_X), 0);
+    return has_output(s, 1) && !has_output(s, 2) && !attr_int(s, "layout") && takes_every_step(s) &&
+           dim_is_constant(length) && length.value > 0;
+}
+
 static Value *with_state_from_sequence(Builder *b, Site *s) {
     Layer layer = read_layer(s);
     Dim length = shape_dim(input_shape(s, RNN_X), 0);
-    if (!layer.hidden || !has_output(s, 1) || has_output(s, 2) || attr_int(s, "layout") || !takes_every_step(s) ||
-        !dim_is_constant(length) || length.value < 1)
+    if (!layer.hidden || !sequence_tells_states(s))
         return NULL;
     Value *y = with_outputs(b, s, 1).items[0], *last[2];
     for (int64_t direction = 0; direction < layer.directions && direction < 2; direction++) {
@@ -100,7 +105,14 @@ static Values one_direction(Builder *b, Site *s, int64_t direction) {
                 STRINGS_ATTR("activations", ((Strings){attribute->strings.items + (size_t)direction * each, each}));
         count += !same_text(attribute->name, "direction");
     }
-    return emit(b, (NodeSpec){s->node->op_type, {inputs, input_count(s)}, {attributes, count}, output_count(s)});
+    NodeSpec spec = {s->node->op_type, {inputs, input_count(s)}, {attributes, count}, output_count(s)};
+    if (!sequence_tells_states(s))
+        return emit(b, spec);
+    spec.output_count = 1;
+    Value **outputs = NEW_ARRAY(b->arena, Value *, 2);
+    outputs[0] = emit(b, spec).items[0];
+    outputs[1] = EMIT(b, "Gather", outputs[0], const_int(b, input_shape(s, RNN_X).dims[0].value - 1));
+    return (Values){outputs, 2};
 }
 
 // A forward layer for each direction.

@@ -46,7 +46,7 @@ static const Workaround rows[] = {
      "\"reverse\">(x, w, r) }",
      NEEDS("GRU", "direction == 'forward'"),
      "Gather(x, [2,1,0]) Slice(w, [0], [1], [0]) Slice(r, [0], [1], [0]) GRU<hidden_size=2>(_, _, _) Gather(_, "
-     "[2,1,0])"},
+     "2) Gather(_, [2,1,0])"},
     {"plain steps",
      "(float[3,2,3] x, float[2,2,3] w, float[2,2,2] r, float[2,4] c, float[2,2,2] h0) => (y, h) { y, h = "
      "RNN<hidden_size = 2, direction = \"bidirectional\">(x, w, r, c, , h0) }",
