@@ -1,8 +1,6 @@
 // Other forms of the operators that change a tensor's shape, for targets.
 #include "mapping/workarounds/forms.h"
 
-enum { MOST_CONCATENATED_COPIES = 64 };
-
 // A declared shape alone does not settle what sizes or axes are fed.
 static bool has_fixed_result(Site *s) {
     Ints ints;
@@ -74,10 +72,10 @@ static Value *tile_by_concatenating(Builder *b, Site *s) {
     Ints repeats;
     if (!input_ints(s, 1, &repeats))
         return NULL;
-    Value *x = input_value(s, 0), *copies[MOST_CONCATENATED_COPIES];
+    Value *x = input_value(s, 0), *copies[MAX_CONCATENATED_COPIES];
     for (size_t axis = 0; axis < repeats.count; axis++) {
         int64_t count = repeats.items[axis];
-        if (count < 1 || count > MOST_CONCATENATED_COPIES)
+        if (count < 1 || count > MAX_CONCATENATED_COPIES)
             return NULL;
         for (int64_t i = 0; i < count; i++)
             copies[i] = x;

@@ -4,9 +4,6 @@
 #include "mapping/opsets/numbers.h"
 #include "mapping/workarounds/forms.h"
 
-// Each level takes some ten nodes.
-enum { MAX_WALKED_DEPTH = 256 };
-
 typedef struct {
     Value *features, *splits, *children[2];
     Value *modes;       // NULL if all branches have one mode.

@@ -117,10 +117,14 @@ enum {
 enum {
     // Positions along one axis of a pool's kernel. Each takes a node.
     MAX_LOWERED_KERNEL = 256,
-    // Steps of a recurrent layer that is written out. Each takes up to 30 nodes in each direction.
+    // Steps of a recurrent layer, a Loop or a Scan that is written out. One of a layer takes up to 60 nodes.
     MAX_UNROLLED_STEPS = 256,
     // The frame length of an STFT that becomes a convolution. Its weights grow as the square.
     MAX_CONVOLVED_FRAME = 2048,
+    // Copies along one axis of a Tile that becomes a Concat. Each is an input.
+    MAX_CONCATENATED_COPIES = 64,
+    // Levels of a tree that is walked by standard operators. Each takes some ten nodes.
+    MAX_WALKED_DEPTH = 256,
     // Spatial axes of a GridSample or DeformConv. The nodes multiply by up to 4 with each axis.
     MAX_SAMPLED_AXES = 3,
     // Points that a RoiAlign samples in one region. Each is stored, and becomes a region of its own.

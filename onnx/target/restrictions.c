@@ -50,7 +50,7 @@ static TargetFault breach(const Target *target, const Restriction *restriction, 
     const char *cause =
         sentence(arena, target, restriction, subject, restriction->meaning ? restriction->meaning : stated);
     Names readings = {0};
-    if (restriction->scope == OF_INPUTS || restriction->scope == OF_OUTPUTS || restriction->scope == OF_DECLARATIONS)
+    if (subject->value && restriction->scope != OF_CONSTANTS && restriction->scope != OF_FAULTS)
         PUSH(subject->arena, readings, text(subject->arena, "value is '%s'", subject->value->name));
     list_readings(subject, require ? require : restriction->when, &readings);
     const char *message =

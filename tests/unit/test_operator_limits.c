@@ -46,6 +46,16 @@ static const char *converted_ml(Checked *checked, int opset) {
     return converted_in(checked, (Opset){ML_DOMAIN, opset});
 }
 
+// For a target that lacks the operator of the model's last node, and those that its plainer forms would use.
+static const char *worked_around(Checked *checked, int opset) {
+    const Node *last = checked->model->graph->last;
+    const char *limits = text(&checked->arena, "\"forbidden_operators\": [\"%s\", \"DFT\", \"Expand\"]",
+                              qualified_name(&checked->arena, last->domain, last->op_type));
+    Target *target = target_with(&checked->registry, limits);
+    convert_checked(checked, (Goal){.opsets = {&(Opset){ONNX_DOMAIN, opset}, 1}, .targets = {&target, 1}});
+    return has_errors(&checked->findings) ? "refused" : nodes_text(checked, checked->model->graph);
+}
+
 static const char *called(Checked *checked, int opset) {
     (void)opset;
     assert_false(has_errors(&checked->findings));
@@ -98,6 +108,22 @@ static const Limit limits[] = {
      OPSET(16) "(float[1,1,4,4] x, float[1,4] r, int64[1] i) => (y) "
                "{ y = RoiAlign<output_height=@, sampling_ratio=1>(x, r, i) }",
      CONVERTED, "*too many points*"},
+    {EXACTLY(MAX_UNROLLED_STEPS), worked_around, 18,
+     OPSET(18) "(float[2] x) => (y) <int64 m = {@}> { y = Loop(m, \"\", x) <body = g (i, c, a) => (c, b) { b = Sin(a) "
+               "}> }",
+     "Sin(x) Sin(_) *", "refused"},
+    {EXACTLY(MAX_CONVOLVED_FRAME), worked_around, 18,
+     OPSET(18) "(float[1,4000,1] x) => (y) <int64 s = {999}, int64 l = {@}> { y = STFT(x, s, , l) }", "*Conv<*",
+     "*MatMul(*"},
+    {EXACTLY(MAX_CONCATENATED_COPIES), worked_around, 18,
+     OPSET(18) "(float[n] x) => (y) <int64[1] r = {@}> { y = Tile(x, r) }", "Concat<axis=0>(x, x*", "refused"},
+    // The nodes are a branch for each level, and one leaf.
+    {EXACTLY(MAX_WALKED_DEPTH), worked_around, 18,
+     ML_OPSET(5) "(float[n,1] x) => (y) { y = ai.onnx.ml.TreeEnsemble<n_targets = 1, tree_roots = [0], "
+                 "nodes_featureids = [0`, 0`], nodes_modes = uint8[@] {0`, 0`}, nodes_splits = float[@] {0`, #`}, "
+                 "nodes_trueleafs = [1`, 1`], nodes_truenodeids = [0`, 0`], nodes_falseleafs = [`0, `1], "
+                 "nodes_falsenodeids = [`#, `0], leaf_targetids = [0], leaf_weights = float[1] {1}>(x) }",
+     "*GatherElements*", "refused"},
     {EXACTLY(MAX_DET_SIDE), converted, 10, OPSET(11) "(float[@,@] x) => (y) { y = Det(x) }", CONVERTED,
      "*a known side*"},
     {EXACTLY(MAX_TRANSFORM_LENGTH), converted, 16, OPSET(17) "(float[1,@,1] x) => (y) { y = DFT(x) }", CONVERTED,
