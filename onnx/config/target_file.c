@@ -131,12 +131,14 @@ static void read_limits(Json top, Registry *registry, Target *target) {
                                        target->max_rank);
     target->static_shapes |= json_bool(json_member(top, "static_shapes"), false);
     target->forbids_broadcasting |= !json_bool(json_member(top, "broadcasting"), true);
+    target->prefers_simplified |= json_bool(json_member(top, "prefers_simplified"), false);
     target->budgets = read_budgets(json_member(top, "budgets"));
 }
 
 #define TARGET_KEYS                                                                                                    \
     "name description extends falls_back_to max_ir_version opsets operators forbidden_operators custom_operators "     \
-    "dtypes max_rank static_shapes broadcasting functions subgraphs empty_tensors conditions budgets"
+    "dtypes max_rank static_shapes broadcasting functions subgraphs empty_tensors conditions budgets "                 \
+    "prefers_simplified"
 
 const char *read_target_file(Registry *registry, const char *path, Bytes contents, Target **result) {
     Arena *arena = &registry->arena;

@@ -65,8 +65,8 @@ static bool blocks_again(Rewriter *r, const Goal *goal, RefusedList refused) {
 }
 
 // The highest opset is not always the best: a release may admit one and lack some of its kernels.
-// Tells whether every node converts at the chosen one.
-static bool choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
+// Gives the cost at the chosen one.
+static Cost choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
     OpsetRange range = common_range(goal, ONNX_DOMAIN);
     Opset first = *chosen = nearest_in_range(r->model, range), best = first;
     Cost least = cost_of(r, goal);
@@ -85,7 +85,7 @@ static bool choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
         }
     }
     *chosen = best;
-    return !least.refused.count;
+    return least;
 }
 
 // Whether a target has an error against the model that no rewrite of one node would end.
@@ -105,8 +105,15 @@ static bool has_fault_beyond_nodes(Pipeline *p) {
 }
 
 // `chosen` is NULL if the user has named the opset.
-static bool converts_whole(Pipeline *p, Opset *chosen) {
-    return chosen ? choose_onnx_opset(p->r, &p->goal, chosen) : !cost_of(p->r, &p->goal).refused.count;
+static Cost least_cost(Pipeline *p, Opset *chosen) {
+    return chosen ? choose_onnx_opset(p->r, &p->goal, chosen) : cost_of(p->r, &p->goal);
+}
+
+static bool any_prefers_simplified(Targets targets) {
+    EACH (target, targets)
+        if ((*target)->prefers_simplified)
+            return true;
+    return false;
 }
 
 static void simplify_for_targets(Pipeline *p) {
@@ -138,13 +145,14 @@ void aim_at_targets(Pipeline *p) {
         PUSH(p->arena, goal->opsets, (Opset){ONNX_DOMAIN});
         chosen = &goal->opsets.items[goal->opsets.count - 1];
     }
-    bool fits = converts_whole(p, chosen);
+    Cost cost = least_cost(p, chosen);
+    bool fits = !cost.refused.count && !(cost.workarounds && any_prefers_simplified(goal->targets));
     // A change of precision may still end what blocks, and must see the nodes that the user has named.
     if (goal->simplify || goal->precision || (fits && !has_fault_beyond_nodes(p)))
         return;
     simplify_for_targets(p);
     if (!has_errors(p->findings))
-        converts_whole(p, chosen);
+        least_cost(p, chosen);
 }
 
 // A pattern knows nothing of the nodes that read its result, whose conditions it may break.

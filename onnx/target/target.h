@@ -71,6 +71,7 @@ typedef struct Target {
     Deferred *deferred;                     // Or NULL.
     int max_rank;
     bool static_shapes, forbids_broadcasting;
+    bool prefers_simplified; // A model that needs any workaround is simplified first.
     Budgets budgets;
 
     Table kernels_by_operator, kernel_faults; // Caches. The faults go by their messages.
