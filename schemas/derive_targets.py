@@ -9,7 +9,8 @@ trying everything, and its other keys go into the target as they are:
   conditions      As in onnxvet-target(5), each with the examples that show it: `bad`, which the runtime must fail on or
                   compute wrongly, and optionally `good`, which it must compute. target_probes.py has their syntax.
   examples        Models to try besides ONNX's conformance cases and target_examples.toml.
-  untried_types   Element types to leave out of the trials, as a condition covers them for every operator.
+  untried_types   Element types to leave out of the trials, as a condition covers them: "int8" for every operator,
+                  "MaxPool int8" for one.
   type_help       The way out for the types that the trials find lacking.
 
 The target has an operator if the runtime computes any one-node case of it, or any example that holds it. The plainest
@@ -147,7 +148,8 @@ def type_conditions(judge: Any, base: Any, working: dict[str, list[Any]], source
         domain, _, name = operator.rpartition(".")
         if onnx.defs.has(name, domain):
             plain = [case for case in cases if len(onnx.load(case.path).graph.node) == 1]
-            for (formal, element), outcome in lacking_types(judge, base, plain, untried, folder).items():
+            spared = [entry.removeprefix(f"{operator} ") for entry in untried]
+            for (formal, element), outcome in lacking_types(judge, base, plain, spared, folder).items():
                 lacked[operator, formal, outcome].append(element)
     operators = defaultdict(list)
     for (operator, formal, outcome), elements in lacked.items():

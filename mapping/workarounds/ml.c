@@ -38,6 +38,15 @@ static Value *binarize_by_comparing(Builder *b, Site *s) {
     return as_result(b, with_number(b, "Greater", input_value(s, 0), attr_float(s, "threshold")));
 }
 
+// A vector, such as a classifier's labels, is read along its only axis.
+static Value *extract_from_a_vector(Builder *b, Site *s) {
+    if (input_shape(s, 0).rank != 1)
+        return NULL;
+    Value *indices = stored_if_known(b, EMIT(b, "Reshape", input_value(s, 1), INTS(b, -1, 1)));
+    Value *column = stored_if_known(b, unsqueeze(b, input_value(s, 0), INT_LIST(1)));
+    return EMIT(b, "Reshape", EMIT(b, "Gather", column, indices), INTS(b, 1, -1));
+}
+
 // Runtimes make a row of a list.
 static Value *extract_by_gathering(Builder *b, Site *s) {
     if (!input_shape(s, 0).ranked)
@@ -112,7 +121,7 @@ static Value *classify_by_product(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"ArrayFeatureExtractor", .workarounds = WORKAROUNDS(extract_by_gathering)},
+    {"ArrayFeatureExtractor", .workarounds = WORKAROUNDS(extract_by_gathering, extract_from_a_vector)},
     {"Binarizer", .workarounds = WORKAROUNDS(binarize_by_comparing)},
     {"Imputer", .workarounds = WORKAROUNDS(impute_by_choosing)},
     {"LinearClassifier", .workarounds = WORKAROUNDS(classify_by_product)},

@@ -84,6 +84,15 @@ static Value *axis_by_axis(Builder *b, Site *s) {
     return as_result(b, form->after ? EMIT(b, form->after, x) : x);
 }
 
+// A last axis of size 1 is reduced along with the others, which changes no result.
+static Value *with_four_axes(Builder *b, Site *s) {
+    Ints axes;
+    if (input_shape(s, 0).rank != 3 || !reduced_axes(b, s, &axes) || axes.count != 1 || axes.items[0] != 2)
+        return NULL;
+    Value *y = reduce(b, s->node->op_type, unsqueeze(b, input_value(s, 0), INT_LIST(3)), INT_LIST(2, 3), false);
+    return attr_int(s, "keepdims") ? unsqueeze(b, y, INT_LIST(2)) : y;
+}
+
 static Value *index_with_kept_axis(Builder *b, Site *s) {
     if (!output_shape(s, 0).ranked || output_shape(s, 0).rank > 1 || input_shape(s, 0).rank != 2)
         return NULL;
@@ -126,7 +135,7 @@ static Value *totals_along_a_row(Builder *b, Site *s) {
 }
 
 #define REDUCTION(name)                                                                                                \
-    { name, .workarounds = WORKAROUNDS(constant_for_no_elements, with_plain_axes, axis_by_axis) }
+    { name, .workarounds = WORKAROUNDS(constant_for_no_elements, with_plain_axes, axis_by_axis, with_four_axes) }
 
 static const OpDef rows[] = {
     {"ArgMax", .workarounds = WORKAROUNDS(with_axis_from_front, index_with_kept_axis, index_along_a_row)},

@@ -9,6 +9,11 @@ static const Workaround rows[] = {
     {"ArrayFeatureExtractor",
      ML_OPSET(3) "(float[n,3] x) => (y) <int64[2] i = {2, 0}> { y = ai.onnx.ml.ArrayFeatureExtractor(x, i) }",
      LACKS("ai.onnx.ml.ArrayFeatureExtractor"), "Gather<axis=1>(x, [2,0])"},
+    {"labels are read from a column",
+     ML_OPSET(3) "(float[n,3] x) => (y) <int32[3] k = {4, 5, 6}> { i = ArgMax<axis = 1>(x) "
+                 "y = ai.onnx.ml.ArrayFeatureExtractor(k, i) }",
+     LACKS("ai.onnx.ml.ArrayFeatureExtractor") ", " NEEDS("Gather", "axis == 0"),
+     "ArgMax<axis=1>(x) Reshape(_, [-1,1]) Gather([4,5,6], _) Reshape(_, [1,-1])"},
     {"OneHotEncoder", ML_OPSET(3) "(int64[n,1] x) => (y) { y = ai.onnx.ml.OneHotEncoder<cats_int64s = [1, 0, 2]>(x) }",
      LACKS("ai.onnx.ml.OneHotEncoder"), "Unsqueeze(x, [2]) Equal(_, [1,0,2]) Cast<to=1>(_)"},
     {"categories that are strings",
