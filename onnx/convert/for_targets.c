@@ -116,8 +116,10 @@ static bool any_prefers_simplified(Targets targets) {
     return false;
 }
 
-static void simplify_for_targets(Pipeline *p) {
-    record_change(p, NULL, "simplified the model, as the target would not take it otherwise");
+static void simplify_for_targets(Pipeline *p, bool is_needed) {
+    record_change(p, NULL,
+                  is_needed ? "simplified the model, as the target would not take it otherwise"
+                            : "simplified the model, as the target prefers");
     p->goal.inline_functions = true;
     if (wants_inlining(p))
         inline_calls(p);
@@ -146,11 +148,13 @@ void aim_at_targets(Pipeline *p) {
         chosen = &goal->opsets.items[goal->opsets.count - 1];
     }
     Cost cost = least_cost(p, chosen);
-    bool fits = !cost.refused.count && !(cost.workarounds && any_prefers_simplified(goal->targets));
     // A change of precision may still end what blocks, and must see the nodes that the user has named.
-    if (goal->simplify || goal->precision || (fits && !has_fault_beyond_nodes(p)))
+    if (goal->simplify || goal->precision)
         return;
-    simplify_for_targets(p);
+    bool is_needed = cost.refused.count || has_fault_beyond_nodes(p);
+    if (!is_needed && !(cost.workarounds && any_prefers_simplified(goal->targets)))
+        return;
+    simplify_for_targets(p, is_needed);
     if (!has_errors(p->findings))
         least_cost(p, chosen);
 }

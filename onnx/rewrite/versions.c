@@ -189,7 +189,11 @@ static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results)
     if (goal->signature->deprecated && goal < node->op)
         return no_equal_form(r->arena, text(r->arena, "its form of opset %d is deprecated", goal->signature->since));
     Trial trial = begin_trial(&r->journal);
-    return end_trial(r, trial, convert_by_steps(replacer, node, goal, results));
+    const Refusal *refusal = convert_by_steps(replacer, node, goal, results);
+    // A step's new node had no readers when it was judged.
+    if (!refusal && node == replacer->current.origin && !replacer->current.stays)
+        refusal = refusal_in_place(replacer, node, results);
+    return end_trial(r, trial, refusal);
 }
 
 static const Refusal *try_lowering(Replacer *replacer, Node *node, Value **results) {

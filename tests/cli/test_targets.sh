@@ -130,3 +130,21 @@ run_json 1 check calls.onnxtxt --target onnxruntime-1.26
 holds '[.models[0].findings[] | [.rule, .location.graph, .count]] == [["target/condition", "local.F()", null]]'
 run 0 convert calls.onnxtxt --target onnxruntime-1.26 -o calls.onnx
 says "inlined 1 local function"
+
+# A node's readers count at every opset that is tried.
+model pooled.onnxtxt 17 'g (float[n,2,5] x) => (float[n,2] y) <float[2] c = {1, 2}> {
+    r = ReduceMax<axes = [2], keepdims = 0>(x)  y = Add(r, c)
+}'
+run 0 convert pooled.onnxtxt --target openvino-2026.4 -o pooled.onnx
+says "rewritten with Unsqueeze"
+
+# A target may prefer a simplified model, if any node needs a rewrite.
+model norm.onnxtxt 17 'g (float[2,3] x) => (float[2,1] y) { a = Identity(x)  y = ReduceL2<axes = [1]>(a) }'
+echo '{"target_version": 1, "forbidden_operators": ["ReduceL2"]}' >plain.json
+echo '{"target_version": 1, "forbidden_operators": ["ReduceL2"], "prefers_simplified": true}' >eager.json
+run 0 convert norm.onnxtxt --target plain.json -o plain.onnx
+never_says "simplified the model"
+run 0 convert norm.onnxtxt --target eager.json -o eager.onnx
+says "simplified the model"
+run 0 convert pooled.onnxtxt --target eager.json -o untouched.onnx
+never_says "simplified the model"

@@ -11,7 +11,7 @@ static const Workaround rows[] = {
     {"a mean of integers is rounded once", "(int32[2,3,4] x) => (y) <int64[2] a = {0, 2}> { y = ReduceMean(x, a) }",
      NEEDS("ReduceMean", "has(axes) and len(axes) == 1"),
      "refused: runs ReduceMean only if has(axes) and len(axes) == 1"},
-    {"three axes become four", "(float[n,3,5] x) => (y) <int64[1] a = {-1}> { y = ReduceMean(x, a) }",
+    {"three axes become four", "(float[n,3,5] x) => (y) <int64[1] a = {2}> { y = ReduceMean(x, a) }",
      NEEDS("ReduceMean", "rank(data) != 3"), "Unsqueeze(x, [3]) ReduceMean<keepdims=0>(_, [2,3]) Unsqueeze(_, [2])"},
     {"a fourth axis is only for a reduction of the last",
      "(float[n,3,5] x) => (y) <int64[1] a = {1}> { y = ReduceMean(x, a) }", NEEDS("ReduceMean", "rank(data) != 3"),
