@@ -43,7 +43,11 @@ LACKS = re.compile(
 )
 # What a condition says, by the verdict on its bad examples. Most models were validated in ONNX Runtime, so its
 # departures from the specification are what their makers saw, and no reason to fail them.
-CONSEQUENCES: dict[str, Json] = {"wrong": {"otherwise": "wrong", "severity": "warning"}, "fails": {"at_run": True}, "refused": {}}
+CONSEQUENCES: dict[str, Json] = {
+    "wrong": {"otherwise": "wrong", "severity": "warning"},
+    "fails": {"at_run": True},
+    "refused": {},
+}
 BREACHES = set(CONSEQUENCES)
 WEIGHT_BYTES = 64
 

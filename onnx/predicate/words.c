@@ -28,11 +28,11 @@ static Term subgraphs_term(const Subject *subject) {
 
 static Term results_term(const Subject *subject) {
     const Regions *regions = subject->site->node->regions;
-    Term list = list_term(subject->arena, regions ? regions->graphs.count : 0);
-    for (size_t i = 0; i < list.items.count; i++) {
-        const Graph *graph = regions->graphs.items[i];
-        list.items.items[i] = values_term(subject->arena, (Values){graph->outputs.items, graph->outputs.count});
-    }
+    Term list = {TERM_LIST};
+    if (regions)
+        EACH (graph, regions->graphs)
+            PUSH(subject->arena, list.items,
+                 values_term(subject->arena, (Values){(*graph)->outputs.items, (*graph)->outputs.count}));
     return list;
 }
 

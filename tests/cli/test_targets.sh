@@ -148,3 +148,10 @@ run 0 convert norm.onnxtxt --target eager.json -o eager.onnx
 says "simplified the model"
 run 0 convert pooled.onnxtxt --target eager.json -o untouched.onnx
 never_says "simplified the model"
+
+cp "$ROOT/tests/cli/data/conditions.target.json" provider.json
+conforms target provider.json
+model pieces.onnxtxt 20 'g (float[4] x) => (float[4] y) { a = Add(x, x)  r = Relu(a)  y = Neg(r) }'
+run_json 1 check pieces.onnxtxt --target provider.json
+holds '[.models[0].findings[].rule] == ["target/wrong-result", "target/fallback"]'
+says "breaks into 2 pieces"

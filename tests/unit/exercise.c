@@ -109,12 +109,14 @@ void exercise_pipeline(Bytes input) {
     bool refreshes = choice % 11 == 0;
     Checked checked;
     check_bytes(&checked, NOWHERE "model", input, (CheckOptions){{sizes, choice % 3 ? 0 : COUNT(sizes)}, refreshes});
-    Target *target = builtin_target(&checked.arena, releases.items[choice % releases.count].name);
-    bool aims = choice % 13 == 0;
+    Names targets = builtin_target_names(&checked.arena);
+    Target *target = builtin_target(&checked.arena, targets.items[choice / 13 % targets.count]);
+    bool aims = choice % 13 < 4;
     if (checked.model)
         use_model(&checked, target,
                   (Goal){.opsets = {goals, aims ? 0 : COUNT(goals)},
                          .targets = {&target, aims},
+                         .standard = choice % 41 < 10,
                          .inline_functions = choice % 17 < 4,
                          .refresh_shapes = refreshes,
                          .strip_metadata = choice % 19 == 0,
