@@ -1,4 +1,4 @@
-// Features and linear models in the operators of ai.onnx, for targets without ai.onnx.ml.
+// Features, linear models and support vectors in the operators of ai.onnx, for targets without ai.onnx.ml.
 #include "mapping/opsets/ml.h"
 #include "mapping/opsets/numbers.h"
 #include "mapping/workarounds/forms.h"
@@ -120,6 +120,38 @@ static Value *classify_by_product(Builder *b, Site *s) {
     return EMIT(b, "Gather", const_ints(b, labels), best);
 }
 
+// Between each sample and each support vector. Distances come from differences, as products would cancel.
+static Value *kernel_matrix(Builder *b, Site *s, int64_t count) {
+    Reals vectors = attr_reals(b, s, "support_vectors"), parameters = attr_reals(b, s, "kernel_params");
+    if (!vectors.count || vectors.count % (size_t)count || parameters.count != 3)
+        return refuse(b, "its support vectors or kernel parameters are not known");
+    double gamma = parameters.items[0], offset = parameters.items[1], degree = parameters.items[2];
+    Value *x = raised(b, float_input(b, s), 2),
+          *table = const_reals(b, ELEMENT_FLOAT, INT_LIST(count, (int64_t)vectors.count / count), vectors.items);
+    if (attr_is(s, "kernel_type", "RBF")) {
+        Value *gaps =
+            EMIT(b, "Sub", unsqueeze(b, x, INT_LIST(1)), stored_if_known(b, unsqueeze(b, table, INT_LIST(0))));
+        Value *distances = reduce(b, "ReduceSum", EMIT(b, "Mul", gaps, gaps), INT_LIST(2), false);
+        return EMIT(b, "Exp", with_number(b, "Mul", distances, -gamma));
+    }
+    Value *products = EMIT(b, "MatMul", x, stored_if_known(b, transpose(b, table, INT_LIST(1, 0))));
+    if (attr_is(s, "kernel_type", "LINEAR"))
+        return products;
+    products = with_number(b, "Add", with_number(b, "Mul", products, gamma), offset);
+    return attr_is(s, "kernel_type", "POLY") ? with_number(b, "Pow", products, degree) : EMIT(b, "Tanh", products);
+}
+
+static Value *regress_by_kernel(Builder *b, Site *s) {
+    int64_t count = attr_int(s, "n_supports");
+    Reals weights = attr_reals(b, s, "coefficients"), rho = attr_reals(b, s, "rho");
+    if (!has_plain_features(s) || count <= 0 || weights.count != (size_t)count || rho.count != 1 ||
+        attr_int(s, "one_class") || !attr_is(s, "post_transform", "NONE"))
+        return NULL;
+    Value *kernels = kernel_matrix(b, s, count);
+    Value *sums = EMIT(b, "MatMul", kernels, const_reals(b, ELEMENT_FLOAT, INT_LIST(count, 1), weights.items));
+    return with_number(b, "Add", sums, rho.items[0]);
+}
+
 static const OpDef rows[] = {
     {"ArrayFeatureExtractor", .workarounds = WORKAROUNDS(extract_by_gathering, extract_from_a_vector)},
     {"Binarizer", .workarounds = WORKAROUNDS(binarize_by_comparing)},
@@ -128,6 +160,7 @@ static const OpDef rows[] = {
     {"LinearRegressor", .workarounds = WORKAROUNDS(regress_by_product)},
     {"Normalizer", .workarounds = WORKAROUNDS(normalize_by_dividing)},
     {"OneHotEncoder", .workarounds = WORKAROUNDS(encode_by_comparing)},
+    {"SVMRegressor", .workarounds = WORKAROUNDS(regress_by_kernel)},
     {"Scaler", .workarounds = WORKAROUNDS(scale_by_arithmetic)},
 };
 

@@ -1,5 +1,10 @@
 #include "tests/unit/conversion.h"
 
+#define SVM(attributes)                                                                                                \
+    ML_OPSET(3)                                                                                                        \
+    "(float[n,2] x) => (y) { y = ai.onnx.ml.SVMRegressor<n_supports = 2, coefficients = [2.0, -1.0], "                 \
+    "support_vectors = [1.0, 0.5, -1.0, 2.0], kernel_params = [0.5, 1.5, 3.0], rho = [0.25], " attributes ">(x) }"
+
 static const Workaround rows[] = {
     {"Scaler",
      ML_OPSET(3) "(float[n,2] x) => (y) { y = ai.onnx.ml.Scaler<offset = [1.0, 2.0], scale = [0.5, 3.0]>(x) }",
@@ -30,6 +35,17 @@ static const Workaround rows[] = {
      ML_OPSET(3) "(float[n,3] x) => (y) { y = ai.onnx.ml.LinearRegressor<targets = 2, coefficients = [1.0, 2.0, 3.0, "
                  "4.0, 5.0, 6.0], intercepts = [1.0, 2.0]>(x) }",
      LACKS("ai.onnx.ml.LinearRegressor"), "MatMul(x, [1,4,2,5,3,6]) Add(_, [1,2])"},
+    {"SVMRegressor", SVM("kernel_type = \"LINEAR\""), LACKS("ai.onnx.ml.SVMRegressor"),
+     "MatMul(x, [1,-1,0.5,2]) MatMul(_, [2,-1]) Add(_, 0.25)"},
+    {"a radial kernel", SVM("kernel_type = \"RBF\""), LACKS("ai.onnx.ml.SVMRegressor"),
+     "Unsqueeze(x, [1]) Sub(_, [1,0.5,-1,2]) Mul(_, _) ReduceSum<keepdims=0>(_, [2]) Mul(_, -0.5) Exp(_) "
+     "MatMul(_, [2,-1]) Add(_, 0.25)"},
+    {"a polynomial kernel", SVM("kernel_type = \"POLY\""), LACKS("ai.onnx.ml.SVMRegressor"),
+     "MatMul(x, [1,-1,0.5,2]) Mul(_, 0.5) Add(_, 1.5) Pow(_, 3) MatMul(_, [2,-1]) Add(_, 0.25)"},
+    {"a sigmoid kernel", SVM("kernel_type = \"SIGMOID\""), LACKS("ai.onnx.ml.SVMRegressor"),
+     "MatMul(x, [1,-1,0.5,2]) Mul(_, 0.5) Add(_, 1.5) Tanh(_) MatMul(_, [2,-1]) Add(_, 0.25)"},
+    {"one class", SVM("one_class = 1"), LACKS("ai.onnx.ml.SVMRegressor"),
+     "refused: does not allow ai.onnx.ml.SVMRegressor"},
     {"LinearClassifier",
      ML_OPSET(3) "(float[n,2] x) => (y, p) { y, p = ai.onnx.ml.LinearClassifier<classlabels_ints = [4, 7], "
                  "coefficients = [1.0, -2.0, -1.0, 2.0], intercepts = [0.5, -0.5], post_transform = \"LOGISTIC\">(x) }",
