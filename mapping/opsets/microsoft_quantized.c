@@ -57,8 +57,8 @@ static Value *lower_concat(Builder *b, Site *s) {
     enum { FIRST = 2 };
     ValueList parts = {0};
     for (size_t i = FIRST; i < input_count(s); i += TRIPLE)
-        PUSH(b->arena, parts, dequantized_input(b, i));
-    return quantized_result(b, concat(b, attr_int(s, "axis"), (Values){parts.items, parts.count}), 0);
+        PUSH(b->arena, parts, quantized_result(b, dequantized_input(b, i), 0));
+    return concat(b, attr_int(s, "axis"), (Values){parts.items, parts.count});
 }
 
 // `opset` names the Softmax that it stands for. Before 13, that took all axes from `axis` on as one.

@@ -36,7 +36,7 @@ static const Lowering rows[] = {
      "*Where(c, _, _) *"},
     {"quantized parts",
      AT_13 "(int8[n,2] a, int8[n,5] b) => (y) " SIGNED CALL("QLinearConcat<axis=-1>(u, r, a, s, p, b, u, r)"),
-     "*Concat<axis=-1>(_, _) *"},
+     "*QuantizeLinear(_, *) Concat<axis=-1>(_, _)"},
     {"a quantized softmax",
      AT_13 "(uint8[9,4,3] x) => (y) <float s = {0.0317}, uint8 p = {9}, float t = {0.00390625}, uint8 q = {0}>" CALL(
          "QLinearSoftmax<opset=13, axis=1>(x, s, p, t, q)"),
