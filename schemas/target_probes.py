@@ -6,6 +6,7 @@ import hashlib
 import sys
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -65,9 +66,9 @@ def as_case(name: str, model: onnx.ModelProto, feed: Feed, folder: Path) -> Any:
     return Case(name, "probes", path, [feed], [expected], HALF_TOLERANCE if half else TOLERANCE, half, False)
 
 
-def seeded(value: onnx.ValueInfoProto, random: np.random.Generator) -> np.ndarray:
+def seeded(value: onnx.ValueInfoProto, random: np.random.Generator, symbol_size: int = SYMBOL_SIZE) -> np.ndarray:
     tensor = value.type.tensor_type
-    sizes = [dim.dim_value if dim.HasField("dim_value") else SYMBOL_SIZE for dim in tensor.shape.dim]
+    sizes = [dim.dim_value if dim.HasField("dim_value") else symbol_size for dim in tensor.shape.dim]
     dtype = np.dtype(helper.tensor_dtype_to_np_dtype(tensor.elem_type))
     if dtype.kind == "b" or value.name.lower().startswith("i"):
         return np.asarray(random.integers(0, 2, sizes)).astype(dtype)
@@ -111,7 +112,19 @@ def unfed_case(text: str, folder: Path) -> Any:
     return Case(text, "unfed", path, [{}], [{model.graph.output[0].name: np.zeros(0)}], TOLERANCE, False, False)
 
 
+def rerun_case(text: str, folder: Path) -> Any:
+    """For a model whose text follows "rerun": it is run a second time, with larger sizes for its symbols."""
+    model, feed = parsed_example(text.removeprefix("rerun"))
+    case = as_case(text, model, feed, folder)
+    random = np.random.default_rng(1)
+    larger = {value.name: seeded(value, random, SYMBOL_SIZE + 1) for value in model.graph.input}
+    expected = dict(zip(case.expected[0], right_outputs(model, larger)))
+    return replace(case, feeds=[feed, larger], expected=[*case.expected, expected])
+
+
 def example_case(text: str, folder: Path) -> Any:
+    if text.startswith("rerun"):
+        return rerun_case(text, folder)
     if text.startswith("unfed") or "seq(" in text.partition("{")[0]:
         return unfed_case(text, folder)
     return as_case(text, *parsed_example(text), folder)
