@@ -86,7 +86,7 @@ cli-test: $(BUILD)/onnxvet
 
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DONNXVET_SANITIZED
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
+	@ASAN_OPTIONS=detect_stack_use_after_return=1 $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
 
 musl:
 	+@tests/run-musl $(BUILD)/musl

@@ -210,7 +210,8 @@ Values emit(Builder *b, NodeSpec spec) {
 }
 
 void carry_on(Builder *b, const Node *node) {
-    if (node->graph == b->site->node->graph)
+    // A workaround's own node is a passing copy, and the origin has all that it has.
+    if (node != b->site->node && node->graph == b->site->node->graph)
         b->replacer->current.ancestor = node;
 }
 
