@@ -211,7 +211,7 @@ Values emit(Builder *b, NodeSpec spec) {
 
 void carry_on(Builder *b, const Node *node) {
     // A workaround's own node is a passing copy, and the origin has all that it has.
-    if (node != b->site->node && node->graph == b->site->node->graph)
+    if (node->graph == b->site->node->graph && node != b->site->node)
         b->replacer->current.ancestor = node;
 }
 
