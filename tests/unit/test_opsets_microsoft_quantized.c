@@ -25,9 +25,10 @@ static const Lowering rows[] = {
     {"a quantized sum before the quantizers",
      MICROSOFT_OPSET(9) "(int8[n,3] a, int8[3] b) => (y) " SIGNED CALL("QLinearAdd(a, s, p, b, t, q, u, r)"),
      "Cast<to=1>(a) *Cast<to=3>(_)"},
+    // ONNX Runtime mostly crashes unless the zero point that is left out has an empty name.
     {"a quantized sigmoid",
      AT_13 "(uint8[n,9] x) => (y) <float[1] s = {0.0317}, uint8 p = {120}, float t = {0.00390625}>" CALL(
-         "QLinearSigmoid(x, s, p, t)"),
+         "QLinearSigmoid(x, s, p, t, \"\")"),
      "*Sigmoid(_) QuantizeLinear(*"},
     {"a quantized leaky relu", AT_13 "(int8[n,9] x) => (y) " SIGNED CALL("QLinearLeakyRelu<alpha=0.23>(x, s, p, t, q)"),
      "*LeakyRelu<alpha=0.23>(_) *"},
