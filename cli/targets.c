@@ -69,9 +69,10 @@ static void list_targets(Run *run) {
 
 static void judge_targets(Job *job) {
     Targets targets = all_targets(&job->arena, job->settings);
+    SpecializedView view = open_view_of_calls(job->analysis);
     EACH (target, targets) {
         Findings findings = {0};
-        check_targets((Targets){target, 1}, job->analysis, BEFORE_CONVERTING, &findings);
+        check_target(*target, view.analysis, BEFORE_CONVERTING, &findings);
         Verdict verdict = {(*target)->name, (*target)->is_builtin ? runtime_of(&job->arena, (*target)->name) : NULL,
                            (*target)->is_builtin && (*target)->documented_in};
         EACH (finding, findings.list) {
@@ -81,6 +82,7 @@ static void judge_targets(Job *job) {
         PUSH(&job->arena, job->verdicts, verdict);
         findings_free(&findings);
     }
+    close_specialized_view(view);
 }
 
 void run_targets(Run *run) {

@@ -1,10 +1,14 @@
 #include "onnx/analyze/fitness.h"
 
-#include "onnx/rewrite/calls.h"
+SpecializedView open_view_of_calls(Analysis *analysis) {
+    bool has_calls = analysis->is_sound && analysis->model->functions.count;
+    return has_calls ? open_specialized_view(analysis, NULL) : (SpecializedView){analysis};
+}
 
 void check_targets(Targets targets, Analysis *analysis, Occasion occasion, Findings *findings) {
-    bool has_calls = targets.count && analysis->is_sound && analysis->model->functions.count;
-    SpecializedView view = has_calls ? open_specialized_view(analysis, NULL) : (SpecializedView){analysis};
+    if (!targets.count)
+        return;
+    SpecializedView view = open_view_of_calls(analysis);
     size_t own = view.analysis->requirements.count;
     EACH (target, targets)
         check_target(*target, view.analysis, occasion, findings);
