@@ -28,6 +28,7 @@ from typing import Any
 
 import onnx
 from derive_targets import TARGETS, Json, write_target
+from release_signatures import in_words
 
 OWN_KEYS = ("document", "provider", "newest_opset", "unlisted", "unlisted_types", "typed_by")
 SIGNATURES = Path(__file__).with_name("signatures") / "operators.def"
@@ -121,11 +122,6 @@ def is_expanded(schema: Any, cpu: dict[str, list[Kernel]], listed: Iterable[str]
 def expanded_operators(cpu: dict[str, list[Kernel]], listed: Iterable[str], newest: int) -> set[str]:
     names = {schema.name for schema in onnx.defs.get_all_schemas() if not schema.domain}
     return {n for n in names if any(is_expanded(s, cpu, listed) for s in schemas_by_opset(n, newest).values())}
-
-
-def in_words(items: Iterable[str]) -> str:
-    *rest, last = items
-    return f"{', '.join(rest)} or {last}" if rest else last
 
 
 def type_limit(operand: str, types: Iterable[str]) -> Json:

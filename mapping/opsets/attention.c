@@ -28,6 +28,10 @@ static Value *swap_heads_and_length(Builder *b, Value *x) {
     return transpose(b, x, INT_LIST(0, 2, 1, 3));
 }
 
+Value *heads_of_tokens(Builder *b, Value *x, int64_t count) {
+    return swap_heads_and_length(b, unpack_heads(b, x, count));
+}
+
 // Queries times `scale`, or else divided by the root of their last size.
 static Value *scaled(Builder *b, Value *query, bool stated, double scale) {
     Dim size = shape_dim(value_shape(b, query), -1);
@@ -82,7 +86,7 @@ static Value *attention_down_from_24(Builder *b, Site *s) {
 // An input as [batch, heads, length, size].
 static Value *split_input(Builder *b, Site *s, size_t index, const char *attribute) {
     Value *x = input_value(s, index);
-    return rank_of(b, x) == 3 ? swap_heads_and_length(b, unpack_heads(b, x, attr_int(s, attribute))) : x;
+    return rank_of(b, x) == 3 ? heads_of_tokens(b, x, attr_int(s, attribute)) : x;
 }
 
 // Keys or values behind their cache, with a head for each head of the queries.

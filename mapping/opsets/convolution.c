@@ -31,7 +31,7 @@ static Value *lower_causal_conv(Builder *b, Site *s) {
     Value *y =
         EMIT_WITH(b, "Conv", ATTRS(INT_ATTR("group", channels.value)), whole, weights, alike(b, input_value(s, 2), x));
     if (!attr_is(s, "activation", "none"))
-        y = EMIT(b, "Mul", y, EMIT(b, "Sigmoid", y));
+        y = gated_by_sigmoid(b, y, 1);
     return cast_to(b, y, input_element(s, 0));
 }
 

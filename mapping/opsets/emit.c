@@ -83,6 +83,10 @@ Value *slice(Builder *b, Value *x, int64_t axis, int64_t start, int64_t end) {
     return EMIT(b, "Slice", x, INTS(b, start), INTS(b, end), INTS(b, axis));
 }
 
+Values split_into(Builder *b, Value *x, int64_t axis, Ints sizes) {
+    return emit(b, (NodeSpec){"Split", VALUES(x, const_ints(b, sizes)), ATTRS(INT_ATTR("axis", axis)), sizes.count});
+}
+
 Value *sizes_of(Builder *b, Value *x, int64_t start, int64_t end) {
     Value *all = EMIT(b, "Shape", x);
     return !start && end == INT64_MAX ? all : slice(b, all, 0, start, end);
@@ -108,4 +112,9 @@ Value *reshape_literally(Builder *b, Value *x, Value *sizes) {
 
 Value *reshape_like(Builder *b, Value *x, Value *like) {
     return reshape_literally(b, x, EMIT(b, "Shape", like));
+}
+
+Value *stored_if_known(Builder *b, Value *value) {
+    Value *stored = computed_constant(b, value);
+    return stored ? stored : value;
 }

@@ -5,7 +5,7 @@
 
 // The step up to opset 6, for the operators that lose only that attribute there.
 Value *without_consumed_inputs(Builder *b, Site *s);
-// The step down from opset 11: counts `axis`, or each of `axes`, from 0 by the first input's rank.
+// The step down from opset 11, and a workaround: counts `axis`, or each of `axes`, from 0 by the first input's rank.
 Value *with_positive_axes(Builder *b, Site *s);
 
 // start, start+1, ... end-1.
@@ -16,6 +16,8 @@ int64_t positive_axis(Builder *b, int64_t axis, Shape shape);
 int rank_of(Builder *b, const Value *value);
 // A scalar of the value's element type.
 Value *scalar_like(Builder *b, const Value *like, double number);
+// `value` as a stored constant if it follows from such, and else as it is.
+Value *stored_if_known(Builder *b, Value *value);
 
 // With no axes, these give `x` itself.
 Value *unsqueeze(Builder *b, Value *x, Ints axes);
@@ -28,6 +30,7 @@ Value *transpose(Builder *b, Value *x, Ints perm);
 // A single part is given back as it is.
 Value *concat(Builder *b, int64_t axis, Values parts);
 Value *slice(Builder *b, Value *x, int64_t axis, int64_t start, int64_t end);
+Values split_into(Builder *b, Value *x, int64_t axis, Ints sizes);
 // The sizes of the axes from `start` up to `end`, as int64[n]. Negative axes count from the last; INT64_MAX is the end.
 Value *sizes_of(Builder *b, Value *x, int64_t start, int64_t end);
 // The size of one axis, as an int64 scalar.

@@ -1,7 +1,5 @@
 #include "mapping/opsets/interpolate.h"
 
-#include "mapping/workarounds/forms.h"
-
 #include <math.h>
 
 static double factor_between(Dim from, Dim to) {

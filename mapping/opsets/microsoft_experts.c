@@ -62,7 +62,7 @@ static Value *swiglu(Builder *b, Site *s, Value *x) {
         gate = EMIT(b, "Min", gate, scalar_like(b, x, limit));
         linear = EMIT(b, "Clip", linear, scalar_like(b, x, -limit), scalar_like(b, x, limit));
     }
-    gate = EMIT(b, "Mul", gate, EMIT(b, "Sigmoid", times(b, gate, attr_float(s, "activation_alpha"))));
+    gate = gated_by_sigmoid(b, gate, attr_float(s, "activation_alpha"));
     return EMIT(b, "Mul", gate, plus(b, linear, attr_float(s, "activation_beta")));
 }
 
@@ -74,7 +74,7 @@ static Value *activated(Builder *b, Site *s, Value *x) {
     if (attr_is(s, "activation_type", "gelu"))
         return EMIT_WITH(b, "Gelu", ATTRS(STRING_ATTR("approximate", "tanh")), x);
     if (attr_is(s, "activation_type", "silu"))
-        return EMIT(b, "Mul", x, EMIT(b, "Sigmoid", x));
+        return gated_by_sigmoid(b, x, 1);
     return attr_is(s, "activation_type", "identity") ? x : refuse(b, "onnxvet does not know its activation_type");
 }
 

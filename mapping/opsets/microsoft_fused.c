@@ -16,10 +16,6 @@ static Value *lower_fast_gelu(Builder *b, Site *s) {
     return EMIT_WITH(b, "Gelu", ATTRS(STRING_ATTR("approximate", "tanh")), plus_input(b, input_value(s, 0), 1));
 }
 
-static Value *gated_by_sigmoid(Builder *b, Value *x, double slope) {
-    return EMIT(b, "Mul", x, EMIT(b, "Sigmoid", times(b, x, slope)));
-}
-
 static Value *lower_quick_gelu(Builder *b, Site *s) {
     return as_result(b, gated_by_sigmoid(b, working_input(b, 0), attr_float(s, "alpha")));
 }

@@ -28,15 +28,6 @@ void refuse_later_forms(Builder *b, size_t inputs, const char *attributes) {
             refuse(b, "onnxvet does not know what its input '%s' does", input_value(s, i)->name);
 }
 
-Values split_into(Builder *b, Value *x, int64_t axis, Ints sizes) {
-    return emit(b, (NodeSpec){"Split", VALUES(x, const_ints(b, sizes)), ATTRS(INT_ATTR("axis", axis)), sizes.count});
-}
-
-Value *heads_of_tokens(Builder *b, Value *x, int64_t count) {
-    Value *size = EMIT(b, "Div", sizes_of(b, x, 2, 3), INTS(b, count));
-    return transpose(b, reshape(b, x, VALUES(INTS(b, 0, 0, count), size)), INT_LIST(0, 2, 1, 3));
-}
-
 Value *tokens_of_heads(Builder *b, Value *heads) {
     Value *width = EMIT(b, "Mul", sizes_of(b, heads, 1, 2), sizes_of(b, heads, 3, 4));
     return reshape(b, transpose(b, heads, INT_LIST(0, 2, 1, 3)), VALUES(INTS(b, 0, 0), width));

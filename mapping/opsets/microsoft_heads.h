@@ -1,6 +1,7 @@
 // What the lowerings of ONNX Runtime's forms of attention share. Heads are [batch, count, length, size].
 #pragma once
 
+#include "mapping/opsets/attention.h"
 #include "mapping/opsets/spatial.h"
 
 // An input as float, unless it is a double. NULL if it is left out.
@@ -10,10 +11,8 @@ void give_result(Builder *b, size_t index, Value *value);
 // ONNX Runtime adds to its operators under one version. Refuses a node with more inputs than a lowering reads, or
 // with an attribute that is not among the words of `attributes`.
 void refuse_later_forms(Builder *b, size_t inputs, const char *attributes);
-Values split_into(Builder *b, Value *x, int64_t axis, Ints sizes);
 
-// From [batch, length, count * size] to heads, and back.
-Value *heads_of_tokens(Builder *b, Value *x, int64_t count);
+// The way back from heads_of_tokens.
 Value *tokens_of_heads(Builder *b, Value *heads);
 
 // Queries times keys, scaled as the node's `scale` says. Each head of the keys serves `group` heads of the queries.

@@ -18,6 +18,10 @@ Value *times(Builder *b, Value *x, double number) {
     return number == 1 ? x : EMIT(b, "Mul", x, scalar_like(b, x, number));
 }
 
+Value *gated_by_sigmoid(Builder *b, Value *x, double slope) {
+    return EMIT(b, "Mul", x, EMIT(b, "Sigmoid", times(b, x, slope)));
+}
+
 Value *clamped(Builder *b, Value *x, double least, Value *most) {
     return EMIT(b, "Min", EMIT(b, "Max", x, scalar_like(b, x, least)), most);
 }

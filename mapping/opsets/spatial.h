@@ -10,6 +10,8 @@ Value *as_real(Builder *b, Value *x);
 Value *alike(Builder *b, Value *x, const Value *like);
 Value *plus(Builder *b, Value *x, double number);
 Value *times(Builder *b, Value *x, double number);
+// x * sigmoid(slope * x).
+Value *gated_by_sigmoid(Builder *b, Value *x, double slope);
 // Within `least` and `most`.
 Value *clamped(Builder *b, Value *x, double least, Value *most);
 // One element of a list, as a scalar.

@@ -53,11 +53,10 @@ static bool is_short_position(Builder *b, const Value *value) {
     Site maker;
     bool is_position = is_result_of(b, value, "ArgMax", &maker) || is_result_of(b, value, "ArgMin", &maker) ||
                        (is_result_of(b, value, "TopK", &maker) && value == value_at(maker.node->outputs, 1));
-    return is_position &&
-           dim_proves(shape_dim(input_shape(&maker, 0), attr_int(&maker, "axis")), AT_MOST, dim_of(INT32_MAX));
+    return is_position && fits_int32(shape_dim(input_shape(&maker, 0), attr_int(&maker, "axis")));
 }
 
-static bool fits_int32(const Site *s, size_t index) {
+static bool holds_int32(const Site *s, size_t index) {
     Extremes extremes = input_extremes(s, index);
     return bits_of(input_element(s, index)) <= 32 || (dim_proves(extremes.least, AT_LEAST, dim_of(INT32_MIN)) &&
                                                       dim_proves(extremes.greatest, AT_MOST, dim_of(INT32_MAX)));
@@ -65,7 +64,7 @@ static bool fits_int32(const Site *s, size_t index) {
 
 // With twice the dividend's digits or more, no quotient is rounded to a whole number that it falls short of.
 static Value *quotient_of_floats(Builder *b, Site *s) {
-    if (!element_is_integer(input_element(s, 0)) || !(fits_int32(s, 0) || is_short_position(b, input_value(s, 0))))
+    if (!element_is_integer(input_element(s, 0)) || !(holds_int32(s, 0) || is_short_position(b, input_value(s, 0))))
         return NULL;
     Element carrier = bits_of(input_element(s, 0)) < 32 ? ELEMENT_FLOAT : ELEMENT_DOUBLE;
     Value *x = stored_if_known(b, cast_to(b, input_value(s, 0), carrier));

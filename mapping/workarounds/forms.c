@@ -2,9 +2,8 @@
 
 #include "onnx/proto/tensors.h"
 
-Value *stored_if_known(Builder *b, Value *value) {
-    Value *stored = computed_constant(b, value);
-    return stored ? stored : value;
+bool fits_int32(Dim size) {
+    return dim_proves(size, AT_MOST, dim_of(INT32_MAX));
 }
 
 bool is_fixed_and_filled(Shape shape) {
@@ -91,13 +90,6 @@ Value *apart_from_operands(Builder *b, Site *s) {
         for (size_t k = 0; k < COUNT(fused) && input_shape(s, i).rank > 1; k++)
             if (is_made_by(input_value(s, i), fused[k]))
                 set_input(b, i, EMIT(b, "Identity", input_value(s, i)));
-    return NULL;
-}
-
-Value *with_axis_from_front(Builder *b, Site *s) {
-    int64_t axis;
-    if (attr_int(s, "axis") < 0 && axis_from_front(s, attr_int(s, "axis"), &axis))
-        set_attr(b, INT_ATTR("axis", axis));
     return NULL;
 }
 

@@ -3,10 +3,10 @@
 
 #include "mapping/opsets/emit.h"
 
-// `value` as a stored constant if it follows from such, and else as it is.
-Value *stored_if_known(Builder *b, Value *value);
 // A constant's elements in that shape, as a new constant that nothing else reads. Fails for any other value.
 bool copied_constant(Builder *b, Value *value, Shape shape, Value **copy);
+// Whether an axis of that size is proven to need no larger index.
+bool fits_int32(Dim size);
 // Whether the sizes are all known, and none is 0.
 bool is_fixed_and_filled(Shape shape);
 // To a shape for which that holds. A constant stays one, and an earlier Reshape from that shape is seen through.
@@ -24,8 +24,6 @@ Value *on_matrices(Builder *b, Site *s);
 Value *without_broadcasting(Builder *b, Site *s);
 // An Identity keeps a runtime from fusing the node with the arithmetic before it.
 Value *apart_from_operands(Builder *b, Site *s);
-// Counts `axis` from 0.
-Value *with_axis_from_front(Builder *b, Site *s);
 // For an operator with an `axis`, whose first input and whose outputs are vectors: works along a matrix of one row.
 Value *along_a_row(Builder *b, Site *s);
 

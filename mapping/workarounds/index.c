@@ -3,11 +3,10 @@
 #include "mapping/workarounds/forms.h"
 
 // An index is valid only within its axis, so it fits if the axis does.
-static bool indices_fit_int32(Builder *b, Site *s) {
+static bool indices_fit_int32(const Site *s) {
     Ints indices;
     if (!input_ints(s, 1, &indices))
-        return dim_proves(shape_dim(value_shape(b, input_value(s, 0)), attr_int(s, "axis")), AT_MOST,
-                          dim_of(INT32_MAX));
+        return fits_int32(shape_dim(input_shape(s, 0), attr_int(s, "axis")));
     EACH (index, indices)
         if (*index < INT32_MIN || *index > INT32_MAX)
             return false;
@@ -15,10 +14,9 @@ static bool indices_fit_int32(Builder *b, Site *s) {
 }
 
 static Value *with_int32_indices(Builder *b, Site *s) {
-    if (input_element(s, 1) != ELEMENT_INT64 || !indices_fit_int32(b, s))
+    if (input_element(s, 1) != ELEMENT_INT64 || !indices_fit_int32(s))
         return NULL;
-    Value *narrow = cast_to(b, input_value(s, 1), ELEMENT_INT32), *stored = computed_constant(b, narrow);
-    set_input(b, 1, stored ? stored : narrow);
+    set_input(b, 1, stored_if_known(b, cast_to(b, input_value(s, 1), ELEMENT_INT32)));
     return NULL;
 }
 
@@ -98,9 +96,9 @@ static Value *compress_by_gathering(Builder *b, Site *s) {
 static const OpDef rows[] = {
     {"Compress", .workarounds = WORKAROUNDS(compress_by_gathering)},
     {"Gather", .workarounds = WORKAROUNDS(with_forward_constants, gather_on_matrices, gather_from_a_column,
-                                          with_axis_from_front, with_int32_indices)},
-    {"GatherElements", .workarounds = WORKAROUNDS(with_axis_from_front, from_trimmed_data, with_int32_indices)},
-    {"ScatterElements", .workarounds = WORKAROUNDS(with_axis_from_front, with_int32_indices)},
+                                          with_positive_axes, with_int32_indices)},
+    {"GatherElements", .workarounds = WORKAROUNDS(with_positive_axes, from_trimmed_data, with_int32_indices)},
+    {"ScatterElements", .workarounds = WORKAROUNDS(with_positive_axes, with_int32_indices)},
     {"ScatterND", .workarounds = WORKAROUNDS(scatter_rows)},
 };
 

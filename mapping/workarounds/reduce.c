@@ -138,8 +138,8 @@ static Value *totals_along_a_row(Builder *b, Site *s) {
     { name, .workarounds = WORKAROUNDS(constant_for_no_elements, with_plain_axes, axis_by_axis, with_four_axes) }
 
 static const OpDef rows[] = {
-    {"ArgMax", .workarounds = WORKAROUNDS(with_axis_from_front, index_with_kept_axis, index_along_a_row)},
-    {"ArgMin", .workarounds = WORKAROUNDS(with_axis_from_front, index_with_kept_axis, index_along_a_row)},
+    {"ArgMax", .workarounds = WORKAROUNDS(with_positive_axes, index_with_kept_axis, index_along_a_row)},
+    {"ArgMin", .workarounds = WORKAROUNDS(with_positive_axes, index_with_kept_axis, index_along_a_row)},
     {"CumSum", .workarounds = WORKAROUNDS(totals_along_a_row)},
     REDUCTION("ReduceL1"),
     REDUCTION("ReduceL2"),
@@ -151,7 +151,7 @@ static const OpDef rows[] = {
     REDUCTION("ReduceProd"),
     REDUCTION("ReduceSum"),
     REDUCTION("ReduceSumSquare"),
-    {"TopK", .workarounds = WORKAROUNDS(with_axis_from_front, always_sorted, along_a_row, top_k_with_one_to_spare)},
+    {"TopK", .workarounds = WORKAROUNDS(with_positive_axes, always_sorted, along_a_row, top_k_with_one_to_spare)},
 };
 
 const Family reduce_workarounds = FAMILY(ONNX_DOMAIN, rows);

@@ -1,10 +1,6 @@
 // Other forms of the operators that cut and join tensors, for targets.
 #include "mapping/workarounds/forms.h"
 
-static bool fits_int32(Dim size) {
-    return dim_proves(size, AT_MOST, dim_of(INT32_MAX));
-}
-
 // Slice clamps to its axis, so a number past int32 may be clamped to that if every axis fits.
 static Value *int32_list(Builder *b, Site *s, size_t index, bool may_clamp) {
     Dims dims;
@@ -69,8 +65,7 @@ static Value *split_with_stated_sizes(Builder *b, Site *s) {
             return NULL;
         sizes[i] = size.value;
     }
-    Values parts = emit(b, (NodeSpec){"Split", VALUES(input_value(s, 0), const_ints(b, (Ints){sizes, output_count(s)})),
-                                      ATTRS(INT_ATTR("axis", axis)), output_count(s)});
+    Values parts = split_into(b, input_value(s, 0), axis, (Ints){sizes, output_count(s)});
     for (size_t i = 0; i < parts.count; i++)
         give(b, i, parts.items[i]);
     return NULL;
@@ -114,10 +109,10 @@ static Value *concat_of_computed_parts(Builder *b, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Concat", .workarounds = WORKAROUNDS(concat_without_empty_parts, with_axis_from_front, concat_with_own_constants,
+    {"Concat", .workarounds = WORKAROUNDS(concat_without_empty_parts, with_positive_axes, concat_with_own_constants,
                                           concat_as_rows, concat_of_computed_parts)},
     {"Slice", .workarounds = WORKAROUNDS(slice_with_int32_indices, slice_axis_by_axis)},
-    {"Split", .workarounds = WORKAROUNDS(split_with_stated_sizes, with_axis_from_front)},
+    {"Split", .workarounds = WORKAROUNDS(split_with_stated_sizes, with_positive_axes)},
 };
 
 const Family slice_workarounds = FAMILY(ONNX_DOMAIN, rows);

@@ -73,17 +73,11 @@ static bool follows_freed_value(const Analysis *analysis, const Node *node, cons
     return false;
 }
 
-static bool is_output(const Value *value) {
-    EACH (output, value->graph->outputs)
-        if (*output == value)
-            return true;
-    return false;
-}
-
 bool outgrows_freed_value(const Analysis *analysis, const Value *value) {
     const Declaration *declared = value->declarations;
     int steps_left = MAX_CONSTANT_STEPS;
     return declared && value->producer && !may_share_buffer(value->producer) &&
            is_larger(fact_of(analysis, value)->type.shape, declared->type.shape) &&
-           follows_freed_value(analysis, value->producer, &declared->type, &steps_left) && !is_output(value);
+           follows_freed_value(analysis, value->producer, &declared->type, &steps_left) &&
+           !is_output_of(value->graph, value);
 }

@@ -7,10 +7,7 @@
 #include "onnx/target/judge.h"
 
 static bool is_refused(const Pipeline *p, Scope scope, const Value *value) {
-    EACH (target, p->goal.targets)
-        if (value_refusal(*target, p->r->analysis, scope, value).message)
-            return true;
-    return false;
+    return !all_take(p->goal.targets, p->r->analysis, scope, value);
 }
 
 static bool has_refused_declaration(const Pipeline *p) {
@@ -76,12 +73,7 @@ static bool give_reader(Pipeline *p, Value *input) {
                                       {COPY_ARRAY(p->arena, Value *, &input, 1), 1},
                                       {COPY_ARRAY(p->arena, Value *, &result, 1), 1}});
     insert_node(r, reader, (Position){p->model->graph, p->model->graph->first});
-    bool helps = !is_refused(p, OF_INPUTS, input);
-    if (helps)
-        keep_trial(&r->journal);
-    else
-        undo_trial(&r->journal, trial);
-    return helps;
+    return end_trial(&r->journal, trial, !is_refused(p, OF_INPUTS, input));
 }
 
 void read_idle_inputs(Pipeline *p) {

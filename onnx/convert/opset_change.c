@@ -54,13 +54,10 @@ static const Refusal *convert(OpsetChange *change, Node *node, const char *fault
     if (fault)
         return no_equal_form(r->arena, text(r->arena, "it is not valid: %s", fault));
     const OpVersion *standard = standard_version(r, node);
-    bool stays_its_own = !standard || (standard == node->op && is_runtimes_own(node));
-    if (stays_its_own && (must_go || (!standard && !runs_on_targets(change->replacer, node))))
-        return replace_by_lowering(change->replacer, node);
     if (!standard)
-        return NULL;
-    // The standard operator of that name computes something else.
-    if (standard != node->op && node->op->row.successor)
+        return must_go || !runs_on_targets(change->replacer, node) ? replace_by_lowering(change->replacer, node) : NULL;
+    // With a successor, the standard operator of that name computes something else.
+    if (standard == node->op ? must_go : node->op->row.successor != NULL)
         return replace_by_lowering(change->replacer, node);
     if (standard == node->op && replace_without_spare_outputs(change->replacer, node))
         return NULL;

@@ -112,3 +112,10 @@ bool *called_functions(Arena *arena, const Model *model) {
     mark_called(model->graph, called);
     return called;
 }
+
+bool is_output_of(const Graph *graph, const Value *value) {
+    EACH (output, graph->outputs)
+        if (*output == value)
+            return true;
+    return false;
+}

@@ -196,6 +196,8 @@ Declarations declarations_of(Arena *arena, const Graph *graph);
 // By a function's id, whether the main graph calls it, itself or through others.
 bool *called_functions(Arena *arena, const Model *model);
 
+// It reads all outputs. To ask of many values, use output_marks.
+bool is_output_of(const Graph *graph, const Value *value);
 // By a value's id, whether it is an output of any graph.
 bool *output_marks(Arena *arena, const Model *model);
 

@@ -92,10 +92,7 @@ static Term ranked_term(const Subject *subject, const Value *value) {
 
 static Term returned_term(const Subject *subject, const Value *value) {
     const Graph *graph = subject->analysis->model->graph;
-    for (size_t i = 0; value->uses && value->graph == graph && i < graph->outputs.count; i++)
-        if (graph->outputs.items[i] == value)
-            return truth_term(true);
-    return truth_term(false);
+    return truth_term(value->uses && value->graph == graph && is_output_of(graph, value));
 }
 
 static Term producer_term(const Subject *subject, const Value *value) {

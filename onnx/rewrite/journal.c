@@ -29,3 +29,11 @@ void remember(Journal *journal, void *address, size_t size) {
             arena_release(&journal->arena, earlier);
     }
 }
+
+bool end_trial(Journal *journal, Trial trial, bool keeps) {
+    if (keeps)
+        keep_trial(journal);
+    else
+        undo_trial(journal, trial);
+    return keeps;
+}

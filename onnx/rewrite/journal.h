@@ -3,6 +3,7 @@
 
 #include "onnx/base/list.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 typedef struct {
@@ -21,11 +22,13 @@ typedef struct {
 // The count of entries when it began.
 typedef size_t Trial;
 
-// Trials nest. Each ends by one of the other two calls, the innermost first.
+// Trials nest. Each ends by one of the calls below, the innermost first.
 Trial begin_trial(Journal *journal);
 void undo_trial(Journal *journal, Trial trial);
 // An enclosing trial can still undo what is kept.
 void keep_trial(Journal *journal);
+// One or the other. Gives `keeps` back.
+bool end_trial(Journal *journal, Trial trial, bool keeps);
 
 void remember(Journal *journal, void *address, size_t size);
 

@@ -107,14 +107,15 @@ static const Refusal *accept(Replacer *replacer, Node *node, Site *s, Value **re
     Builder b = new_builder(replacer, s, results);
     bool goes_down = s->op < node->op, with_rule = goes_down || replacer->current.has_later_form;
     const char *fault = s->op != node->op || with_rule ? node_fault(s->analysis, s->node, with_rule) : NULL;
-    const Refusal *refusal = fault ? no_equal_form(s->arena, fault) : refusal_of_targets(replacer, s);
-    if (refusal && !fault && is_in_detour(replacer, refusal))
+    if (fault)
+        return emit_widened(&b) ? NULL : no_equal_form(s->arena, fault);
+    const Refusal *refusal = refusal_of_targets(replacer, s);
+    if (refusal && is_in_detour(replacer, refusal))
         return new_refusal(s->arena, (Refusal){refusal->words, refusal->kind, refusal->lacked, .is_circular = true});
-    if (refusal && !fault ? work_around(replacer, s, refusal, results)
-                          : (refusal || trips_runtime(replacer, s)) && emit_widened(&b))
-        return NULL;
     if (refusal)
-        return refusal;
+        return work_around(replacer, s, refusal, results) ? NULL : refusal;
+    if (trips_runtime(replacer, s) && emit_widened(&b))
+        return NULL;
     if ((goes_down || replacer->targets.count) && !replacer->trusts_calls && has_varying_types(node, s))
         return no_equal_form(s->arena, "the types of its inputs differ between the function's calls");
     for (size_t i = 0; i < output_count(s); i++)
@@ -171,14 +172,6 @@ bool steps_keep_node(Replacer *replacer, Node node, const OpVersion *goal, Value
     return true;
 }
 
-static const Refusal *end_trial(Rewriter *r, Trial trial, const Refusal *refusal) {
-    if (refusal)
-        undo_trial(&r->journal, trial);
-    else
-        keep_trial(&r->journal);
-    return refusal;
-}
-
 static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results) {
     Rewriter *r = replacer->r;
     const Operator *op = node->op->operator_;
@@ -193,13 +186,16 @@ static const Refusal *try_steps(Replacer *replacer, Node *node, Value **results)
     // A step's new node had no readers when it was judged.
     if (!refusal && node == replacer->current.origin && !replacer->current.stays)
         refusal = refusal_in_place(replacer, node, results);
-    return end_trial(r, trial, refusal);
+    end_trial(&r->journal, trial, !refusal);
+    return refusal;
 }
 
 static const Refusal *try_lowering(Replacer *replacer, Node *node, Value **results) {
     Trial trial = begin_trial(&replacer->r->journal);
     const Refusal *refusal = convert_by(replacer, node, node->op->row.lower, results);
-    return end_trial(replacer->r, trial, refusal ? refusal : refusal_in_place(replacer, node, results));
+    refusal = refusal ? refusal : refusal_in_place(replacer, node, results);
+    end_trial(&replacer->r->journal, trial, !refusal);
+    return refusal;
 }
 
 // A lowering explains its failure by what older opsets lack, which is not the cause where a target refused the node.

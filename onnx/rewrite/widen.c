@@ -76,11 +76,8 @@ bool emit_widened(Builder *b) {
             if (!(present & carriers[row].from & ELEMENT_BIT(from)))
                 continue;
             Trial trial = begin_trial(journal);
-            if (try_carrier(b, from, carriers[row].to)) {
-                keep_trial(journal);
+            if (end_trial(journal, trial, try_carrier(b, from, carriers[row].to)))
                 return true;
-            }
-            undo_trial(journal, trial);
             b->refusal = NULL;
         }
     return false;
@@ -96,11 +93,8 @@ static Value *restored(Builder *b, size_t index) {
             continue;
         Trial trial = begin_trial(journal);
         Value *back = cast_to(b, cast_to(b, constant, carriers[row].to), own);
-        if (!b->refusal) {
-            keep_trial(journal);
+        if (end_trial(journal, trial, !b->refusal))
             return back;
-        }
-        undo_trial(journal, trial);
         b->refusal = NULL;
     }
     return NULL;

@@ -11,10 +11,7 @@ bool runs_on_targets(const Replacer *replacer, const Node *node) {
 }
 
 bool targets_take(const Replacer *replacer, const Value *constant) {
-    EACH (target, replacer->targets)
-        if (value_refusal(*target, replacer->r->analysis, OF_CONSTANTS, constant).message)
-            return false;
-    return true;
+    return all_take(replacer->targets, replacer->r->analysis, OF_CONSTANTS, constant);
 }
 
 // Every new node ends at its last operand.
@@ -53,12 +50,7 @@ bool try_form(Replacer *replacer, Site *s, Adapter form, Value **results) {
     bool is_whole = !b.refusal;
     for (size_t i = 0; i < output_count(s); i++)
         is_whole &= !has_output(s, i) || results[i];
-    is_whole = is_whole && !refusal_in_place(replacer, s->node, results);
-    if (is_whole)
-        keep_trial(&replacer->r->journal);
-    else
-        undo_trial(&replacer->r->journal, trial);
-    return is_whole;
+    return end_trial(&replacer->r->journal, trial, is_whole && !refusal_in_place(replacer, s->node, results));
 }
 
 static bool try_forms(Replacer *replacer, Site *s, const Adapter *forms, Value **results) {

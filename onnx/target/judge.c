@@ -63,10 +63,11 @@ void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faul
             PUSH(s->arena, *faults, *each);
 }
 
-TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value) {
+bool all_take(Targets targets, Analysis *analysis, Scope scope, const Value *value) {
     TargetFaults faults = {0};
-    judge_value(target, analysis, scope, value, &faults);
-    return first_of(faults, SEVERITY_ERROR);
+    EACH (target, targets)
+        judge_value(*target, analysis, scope, value, &faults);
+    return !first_of(faults, SEVERITY_ERROR).message;
 }
 
 TargetFault node_refusal(Target *target, const Site *s, int64_t opset, bool minds_mild) {

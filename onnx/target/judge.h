@@ -7,7 +7,8 @@
 void judge_node(Target *target, const Site *s, int64_t opset, TargetFaults *faults);
 // The first error against the node, or against a constant that it reads.
 TargetFault node_refusal(Target *target, const Site *s, int64_t opset, bool minds_mild);
-TargetFault value_refusal(const Target *target, Analysis *analysis, Scope scope, const Value *value);
+// Whether no target has an error against the value.
+bool all_take(Targets targets, Analysis *analysis, Scope scope, const Value *value);
 
 static inline bool target_runs(Target *target, const Site *s, int64_t opset) {
     return !node_refusal(target, s, opset, false).message;
