@@ -12,6 +12,7 @@ void run_check(Run *run) {
         show_progress("checking %zu of %zu: %s", i + 1, paths.count, paths.items[i]);
         load_job(run, &job, paths.items[i]);
         check_job(run, &job, (CheckOptions){0});
+        check_job_weights(run, &job);
         check_job_targets(&job);
         if (run->options.output)
             annotate_job(run, &job);

@@ -6,6 +6,8 @@ static const Command command_rows[] = {
      run_check},
     {"convert", CONVERT, "MODEL -o OUT", "Repair, cut, reshape, simplify or convert a model", 1, 1, FINDING_FORMATS,
      run_convert},
+    {"compare", COMPARE, "OLD NEW", "Show what changed, and whether two models compute the same", 2, 2, FINDING_FORMATS,
+     run_compare},
     {"annotate", ANNOTATE, "MODEL -o OUT", "Write a model with each node's PyTorch equivalent", 1, 1, "text json",
      run_annotate},
     {"inspect", INSPECT, "MODEL", "Show a model's shapes, legal sizes, cost and memory", 1, 1, "text json dot html",
@@ -20,7 +22,8 @@ static const Command command_rows[] = {
 const Commands commands = {command_rows, COUNT(command_rows)};
 
 #define ALL (~0U)
-#define READERS (CHECK | CONVERT | ANNOTATE | INSPECT | TARGETS)
+#define READERS (CHECK | CONVERT | COMPARE | ANNOTATE | INSPECT | TARGETS)
+#define RUNNERS (CONVERT | COMPARE)
 #define SETS(field) SWITCH, offsetof(Options, field), NULL
 #define TAKES(field, argument) ONE_VALUE, offsetof(Options, field), argument
 #define COLLECTS(field, argument) MANY_VALUES, offsetof(Options, field), argument
@@ -36,7 +39,7 @@ static const Flag flag_rows[] = {
     {"opset", CONVERT, COLLECTS(opsets, "[DOMAIN=]N"), "go to this opset"},
     {"target", CONVERT, COLLECTS(targets, "NAME|FILE"), "rewrite the model so that this runtime or target file runs it",
      .words = TARGET_NAMES, .takes_path = true},
-    {"target", CHECK | INSPECT | TARGETS, COLLECTS(targets, "NAME|FILE"),
+    {"target", CHECK | COMPARE | INSPECT | TARGETS, COLLECTS(targets, "NAME|FILE"),
      "also check against this runtime or target file, such as onnxruntime-1.20", .words = TARGET_NAMES,
      .takes_path = true},
     {"ir-version", CONVERT, TAKES(ir_version, "N"), "go to this IR version"},
@@ -53,6 +56,18 @@ static const Flag flag_rows[] = {
     {"drop-unused-imports", CONVERT, SETS(drop_unused_imports), "remove the opset imports that no node needs"},
     {"external-data", CONVERT, SETS(external_data), "move the weights to OUT.data"},
     {"embed-data", CONVERT, SETS(embed_data), "write one file, with the external weights inside"},
+    {"max-growth", COMPARE, TAKES(max_growth, "PERCENT"),
+     "fail if the file, the parameters or the multiply-adds grow more"},
+    {"verify", CONVERT, SETS(runs_models), "run the input and the result in ONNX Runtime, and refuse if they differ"},
+    {"run", COMPARE, SETS(runs_models), "also run both models in ONNX Runtime, and compare their outputs"},
+    {"input", RUNNERS, COLLECTS(feeds, "NAME=FILE"), "run on this .npy or .pb file, not on random numbers"},
+    {"tolerance", RUNNERS, TAKES(tolerance, "SHARE"), "let outputs differ by this share of their largest element"},
+    {"seed", RUNNERS, TAKES(seed, "N"), "run on other random numbers"},
+    {"timeout", RUNNERS, TAKES(timeout, "SECONDS"), "give up on a model that takes longer to load or run"},
+    {"runtime", RUNNERS, TAKES(runtime, "FILE"), "run in this libonnxruntime", .takes_path = true},
+    {"weights", CHECK, SETS(weights), "also read the weights, to find NaN, infinities and zero divisors"},
+    {"baseline", CHECK, TAKES(baseline, "FILE"), "fail only on findings that this earlier JSON report lacks",
+     .takes_path = true},
     {"annotate", CHECK, TAKES(output, "OUT"), "also write the annotated model to OUT", .takes_path = true},
     {"python", ANNOTATE, TAKES(python, "FILE.py"), "write a torch.nn.Module, with its weights in FILE.safetensors",
      .takes_path = true},

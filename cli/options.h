@@ -6,12 +6,22 @@
 #define COLOR_CHOICES "auto always never"
 #define PRECISIONS "float16 float32"
 #define SHELLS "bash zsh fish"
-#define FINDING_FORMATS "text json github junit sarif"
+#define FINDING_FORMATS "text json github junit sarif markdown"
 
 typedef struct Run Run;
 
 // One bit for each command, so that a flag can name those that take it.
-enum { CHECK = 1, CONVERT = 2, ANNOTATE = 4, INSPECT = 8, OPS = 16, TARGETS = 32, EXPLAIN = 64, COMPLETIONS = 128 };
+enum {
+    CHECK = 1,
+    CONVERT = 2,
+    ANNOTATE = 4,
+    INSPECT = 8,
+    OPS = 16,
+    TARGETS = 32,
+    EXPLAIN = 64,
+    COMPLETIONS = 128,
+    COMPARE = 256
+};
 
 typedef struct {
     const char *name;
@@ -39,6 +49,11 @@ typedef struct {
     Names inputs, outputs, input_shapes;
     const char *precision;
     Names skips, kept_precision;
+    bool weights;
+    const char *baseline, *max_growth;
+    bool runs_models;
+    Names feeds;
+    const char *runtime, *tolerance, *seed, *timeout;
     const char *ir_version, *domain;
     Names opsets, traits, capabilities;
     bool help, version;

@@ -16,6 +16,7 @@ struct Run {
 
 void run_check(Run *run);
 void run_convert(Run *run);
+void run_compare(Run *run);
 void run_annotate(Run *run);
 void run_inspect(Run *run);
 void run_ops(Run *run);
@@ -34,6 +35,10 @@ void load_job(Run *run, Job *job, const char *path);
 void check_job(Run *run, Job *job, CheckOptions options);
 // Holds the checked model to the targets of its settings.
 void check_job_targets(Job *job);
+// Reads the checked model's weights, if --weights asks for that.
+void check_job_weights(Run *run, Job *job);
+// Runs two sound models, if --run asks for that. The findings and the agreement go to `after`.
+void run_jobs(Run *run, Job *before, Job *after);
 // Writes the annotated model, if it is sound.
 void annotate_job(Run *run, Job *job);
 // Writes the document to the output, unless there is an error.

@@ -1,6 +1,8 @@
 // The JSON report, as schemas/report.schema.json describes it.
 #include "cli/report/report.h"
 
+#include "cli/report/agreement.h"
+#include "cli/report/difference.h"
 #include "onnx/proto/metadata.h"
 
 enum { REPORT_VERSION = 1 };
@@ -140,6 +142,10 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         json_put(sink, "pytorch", coverage_json(&job->arena, job->coverage));
     if (job->verdicts.count)
         write_verdicts(sink, job);
+    if (job->difference)
+        write_difference_json(sink, job);
+    if (job->agreement)
+        json_put(sink, "run", agreement_json(job->agreement));
     if (job->inspection)
         write_inspection_json(sink, job);
     json_close(sink);

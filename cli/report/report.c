@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const Writer *const writers[] = {&text_writer,  &json_writer, &github_writer, &junit_writer,
-                                        &sarif_writer, &dot_writer,  &html_writer};
+static const Writer *const writers[] = {&text_writer,  &json_writer,     &github_writer, &junit_writer,
+                                        &sarif_writer, &markdown_writer, &dot_writer,    &html_writer};
 
 static bool wants_color(const Options *options, FILE *stream) {
     if (options->color && !same_text(options->color, "auto"))

@@ -16,6 +16,9 @@ typedef struct {
     Names reasons, caveats;
 } Verdict;
 
+typedef struct Difference Difference;
+typedef struct Agreement Agreement;
+
 // One model, and what was done with it. A step that was not taken leaves NULL.
 typedef struct {
     const char *path;
@@ -30,6 +33,8 @@ typedef struct {
     const Conversion *conversion;
     const Coverage *coverage;
     const Inspection *inspection;
+    const Difference *difference; // From the model before it.
+    const Agreement *agreement;   // Of their outputs, when both were run.
     LIST(Verdict) verdicts;
     const char *written, *python, *weights; // Files.
     Names data_files;                       // Those that the written model needs.
@@ -51,7 +56,8 @@ struct Writer {
     void (*end)(Sink *, const Report *);
 };
 
-extern const Writer text_writer, json_writer, github_writer, junit_writer, sarif_writer, dot_writer, html_writer;
+extern const Writer text_writer, json_writer, github_writer, junit_writer, sarif_writer, markdown_writer, dot_writer,
+    html_writer;
 
 void report_open(Report *report, Arena *arena, const Options *options);
 // Leaves the file that --report names as it was.

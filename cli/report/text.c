@@ -1,6 +1,8 @@
 // The report for people.
 #include "cli/report/report.h"
 
+#include "cli/report/agreement.h"
+#include "cli/report/difference.h"
 #include "cli/report/fold.h"
 #include "cli/report/verdicts.h"
 #include "onnx/proto/metadata.h"
@@ -80,6 +82,10 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     Arena *arena = &job->arena;
     if (job->inspection)
         print_inspection(sink, report->options, job);
+    if (job->difference && !job->settings->quiet)
+        print_difference(sink, report->options, job);
+    if (job->agreement && !job->settings->quiet)
+        print_agreement(sink, &job->arena, job->agreement);
     print_findings(sink, report->options, job);
     print_verdicts(sink, job);
     if (job->unusable || (job->settings->quiet && job_is_ok(job)))

@@ -19,7 +19,7 @@ typedef struct {
     bool folds;
     // Only a node that runs can break it, so it is softened in a subgraph that may not run.
     bool depends_on_sizes;
-    // --select and --ignore do not apply, since a file that was not read must never pass.
+    // --select and --ignore do not apply, since a file that was not read, or not run, must never pass.
     bool always_told;
     const char *why;
     // What `convert --fix` does about it, or NULL. onnx/repair/repair.c has the code for each.

@@ -35,7 +35,7 @@ static void test_rule(void **state) {
     assert_true(rule->bad ? rule->good != NULL : rule->bad_case && rule->good_case);
     // Users know these rules by their prefixes, so a new one must not lack its column.
     assert_int_equal(rule->depends_on_sizes, starts_with(rule->name, "shape/"));
-    assert_int_equal(rule->always_told, starts_with(rule->name, "file/"));
+    assert_int_equal(rule->always_told, starts_with(rule->name, "file/") || rule == &rules[RULE_COMPARE_UNVERIFIED]);
     if (rule->repair)
         assert_repaired(rule);
     // Those for another command are run by tests/cli/test_explain.sh.

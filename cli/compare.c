@@ -1,0 +1,5 @@
+#include "cli/run.h"
+
+void run_compare(Run *run) {
+    (void)run;
+}

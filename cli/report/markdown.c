@@ -1,0 +1,3 @@
+#include "cli/report/report.h"
+
+const Writer markdown_writer = {"markdown"};
