@@ -203,6 +203,7 @@ static Settings *load_settings(SettingsCache *cache, const char *config) {
     }
     settings->strict |= options->strict;
     settings->quiet |= options->quiet;
+    settings->weights |= options->weights;
     lists.select.count = options->select.count ? 0 : lists.select.count;
     add_flag_selectors(arena, options->select, &lists.select);
     add_flag_selectors(arena, options->ignore, &lists.ignore);

@@ -10,7 +10,7 @@ typedef struct {
     Registry registry;
     Targets targets;
     bool ignored[RULE_COUNT];
-    bool strict, quiet;
+    bool strict, quiet, weights;
     const char *format;
     const char *folder; // Of the configuration file, as an absolute path.
     Names excluded;     // Patterns, from that folder.

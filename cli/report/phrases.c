@@ -83,6 +83,13 @@ const char *summary_text(Arena *arena, const Report *report) {
                 report->models - report->failed, report->failed, totals_text(arena, report->totals));
 }
 
+const char *baseline_text(Arena *arena, const Report *report) {
+    return report->has_baseline
+               ? text(arena, "baseline: %s %s known, and %zu %s gone", counted(arena, report->known, "finding"),
+                      report->known == 1 ? "is" : "are", report->gone, report->gone == 1 ? "is" : "are")
+               : NULL;
+}
+
 const char *repository_path(Arena *arena, const char *path) {
     const char *workspace = getenv("GITHUB_WORKSPACE");
     const char *root = resolved_path(arena, workspace && *workspace ? workspace : ".");

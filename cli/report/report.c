@@ -57,6 +57,8 @@ void report_job(Report *report, Job *job) {
     report->status = status > report->status ? status : report->status;
     report->quiet = job->settings->quiet;
     report->failed += status != EXIT_SOUND;
+    report->known += job->findings.known_count;
+    report->gone += job->baseline.gone;
     for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
         report->totals[severity] += job->findings.totals[severity];
     EACH (sink, report->sinks)

@@ -19,6 +19,13 @@ typedef struct {
 typedef struct Difference Difference;
 typedef struct Agreement Agreement;
 
+// How a model's findings stand to the baseline. The known ones are counted in its findings.
+typedef struct {
+    bool is_used, has_model;
+    size_t gone;    // The baseline's findings that the model no longer has.
+    size_t omitted; // Those that the baseline counts and does not list.
+} Standing;
+
 // One model, and what was done with it. A step that was not taken leaves NULL.
 typedef struct {
     const char *path;
@@ -35,6 +42,7 @@ typedef struct {
     const Inspection *inspection;
     const Difference *difference; // From the model before it.
     const Agreement *agreement;   // Of their outputs, when both were run.
+    Standing baseline;
     LIST(Verdict) verdicts;
     const char *written, *python, *weights; // Files.
     Names data_files;                       // Those that the written model needs.
@@ -45,8 +53,9 @@ typedef struct {
     const Options *options;
     LIST(Sink) sinks;
     size_t models, failed, totals[SEVERITY_COUNT];
+    size_t known, gone; // Findings that a baseline has.
     int status;
-    bool begun, quiet;
+    bool begun, quiet, has_baseline;
 } Report;
 
 struct Writer {
@@ -73,12 +82,12 @@ static inline bool job_is_ok(const Job *job) {
 }
 
 static inline bool fails_job(const Job *job, const Finding *finding) {
-    return finding_severity(finding) <= (job->settings->strict ? SEVERITY_WARNING : SEVERITY_ERROR);
+    return !finding->known && finding_severity(finding) <= (job->settings->strict ? SEVERITY_WARNING : SEVERITY_ERROR);
 }
 
-// Whether --quiet lets a finding through. The JSON report has every finding regardless.
+// Whether the baseline and --quiet let a finding through. The JSON report has every finding regardless.
 static inline bool is_shown(const Job *job, const Finding *finding) {
-    return !job->settings->quiet || fails_job(job, finding);
+    return !finding->known && (!job->settings->quiet || fails_job(job, finding));
 }
 
 static inline bool is_json(const Sink *sink) {
@@ -104,6 +113,8 @@ const char *data_files_text(Arena *arena, const Job *job);
 const char *totals_text(Arena *arena, const size_t *totals);
 // "3 models: 2 ok, 1 failed; 1 error".
 const char *summary_text(Arena *arena, const Report *report);
+// "baseline: 3 findings are known, and 1 is gone", or NULL if the run has no baseline.
+const char *baseline_text(Arena *arena, const Report *report);
 // The path from $GITHUB_WORKSPACE, or else from the working folder. Absolute if it lies elsewhere.
 const char *repository_path(Arena *arena, const char *path);
 // Printable text, for XML or HTML.

@@ -18,27 +18,36 @@ static void keep(Arena *arena, const char **string) {
                                          : text_copy(arena, *string, length);
 }
 
-static bool absorb(Findings *findings, RuleId rule, Severity severity) {
+// `finding` is NULL while its place is not yet known.
+static bool absorb(Findings *findings, RuleId rule, Severity severity, const Finding *finding) {
     findings->has_fault |= severity == SEVERITY_ERROR;
-    if (findings->ignored && findings->ignored[rule] && !(findings->keeps_errors && severity == SEVERITY_ERROR))
+    bool may_ignore = !(findings->keeps_errors && severity == SEVERITY_ERROR);
+    if (may_ignore && findings->ignored && findings->ignored[rule])
         return true;
+    const Exemptions *exemptions = findings->exemptions;
+    if (may_ignore && exemptions && exemptions->rules[rule]) {
+        if (!finding)
+            return false;
+        if (exemptions->covers(exemptions, finding))
+            return true;
+    }
     if (findings->folded_into[rule]) {
         findings->list.items[findings->folded_into[rule] - 1].count++;
         return true;
     }
     size_t *total = &findings->totals[severity];
-    if (*total < MAX_FINDINGS)
+    if (*total < (findings->limit ? findings->limit : MAX_FINDINGS))
         return false;
     ++*total;
     return true;
 }
 
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven) {
-    return absorb(findings, rule, finding_severity(&(Finding){.rule = rule, .unproven = unproven}));
+    return absorb(findings, rule, finding_severity(&(Finding){.rule = rule, .unproven = unproven}), NULL);
 }
 
 void findings_add(Findings *findings, Finding finding) {
-    if (absorb(findings, finding.rule, finding_severity(&finding)))
+    if (absorb(findings, finding.rule, finding_severity(&finding), &finding))
         return;
     Location *at = &finding.location;
     const char **strings[] = {&finding.message, &finding.help, &at->graph,        &at->op_type, &at->node_name,
@@ -46,7 +55,7 @@ void findings_add(Findings *findings, Finding finding) {
     for (size_t i = 0; i < COUNT(strings); i++)
         keep(&findings->arena, strings[i]);
     finding.count = finding.count ? finding.count : 1;
-    findings->totals[finding_severity(&finding)]++;
+    ++*(finding.known ? &findings->known_count : &findings->totals[finding_severity(&finding)]);
     PUSH(&findings->arena, findings->list, finding);
     if (rules[finding.rule].folds)
         findings->folded_into[finding.rule] = findings->list.count;
@@ -65,13 +74,23 @@ void findings_add_first(Findings *findings, Finding finding) {
             findings->folded_into[rule] = findings->folded_into[rule] % findings->list.count + 1;
 }
 
+void findings_mark_known(Findings *findings, Finding *finding) {
+    finding->known = true;
+    findings->totals[finding_severity(finding)]--;
+    findings->known_count++;
+}
+
 size_t findings_omitted(const Findings *findings) {
     const size_t *totals = findings->totals;
-    return totals[SEVERITY_ERROR] + totals[SEVERITY_WARNING] + totals[SEVERITY_NOTE] - findings->list.count;
+    return totals[SEVERITY_ERROR] + totals[SEVERITY_WARNING] + totals[SEVERITY_NOTE] + findings->known_count -
+           findings->list.count;
 }
 
 void findings_filter(Findings *findings, bool (*keeps)(const Finding *, const void *), const void *context) {
-    Findings kept = {.ignored = findings->ignored, .keeps_errors = findings->keeps_errors};
+    Findings kept = {.limit = findings->limit,
+                     .exemptions = findings->exemptions,
+                     .ignored = findings->ignored,
+                     .keeps_errors = findings->keeps_errors};
     EACH (finding, findings->list)
         if (keeps(finding, context))
             findings_add(&kept, *finding);

@@ -24,13 +24,23 @@ typedef struct {
     size_t count;  // How often it was found, for a rule that folds.
     bool harmless; // A case of its rule that no known tool minds: it is told as a note.
     bool fixable;  // `convert --fix` repairs it in this model.
+    bool known;    // The baseline has it, so it fails nothing.
 } Finding;
+
+// Rules that are ignored only at some places.
+typedef struct Exemptions {
+    bool rules[RULE_COUNT];
+    bool (*covers)(const struct Exemptions *, const Finding *);
+} Exemptions;
 
 // Ready for use when zeroed. It keeps copies of all text, so it outlives the model.
 typedef struct {
     Arena arena;
     LIST(Finding) list;
-    size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too.
+    size_t totals[SEVERITY_COUNT]; // These count the findings past MAX_FINDINGS too, and not the known ones.
+    size_t known_count;
+    size_t limit; // In place of MAX_FINDINGS, unless it is 0.
+    const Exemptions *exemptions;
     size_t folded_into[RULE_COUNT];
     const bool *ignored;    // By rule, or NULL.
     bool keeps_errors;      // Errors are kept even if their rule is ignored.
@@ -44,6 +54,8 @@ bool findings_absorb(Findings *findings, RuleId rule, bool unproven);
 void findings_add(Findings *findings, Finding finding);
 // Puts a finding first, as the cause of many others.
 void findings_add_first(Findings *findings, Finding finding);
+// Marks one of the list's findings as known, and takes it out of the totals.
+void findings_mark_known(Findings *findings, Finding *finding);
 size_t findings_omitted(const Findings *findings);
 // Drops the findings of the rules that `others` has none of.
 void findings_keep_rules_of(Findings *findings, const Findings *others);
