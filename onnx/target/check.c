@@ -253,6 +253,12 @@ static void tell_pieces(Audit *audit) {
                                     audit->target->fallback->name, outcome);
 }
 
+const char *version_refusal(Target *target, Analysis *analysis) {
+    Audit audit = {target, analysis, analysis->model->arena};
+    check_versions(&audit);
+    return audit.found.count ? audit.found.items[0].message : NULL;
+}
+
 void check_target(Target *target, Analysis *analysis, Occasion occasion, Findings *findings) {
     const Model *model = analysis->model;
     Arena *arena = model->arena;
