@@ -1,0 +1,125 @@
+// Whether the new model's nodes refuse sizes that the old model takes.
+#include "onnx/compare/pair.h"
+#include "onnx/proto/metadata.h"
+
+// Requirements that are searched for a size that breaks them, and sizes at which both models are checked again.
+enum { MOST_SEARCHES = 64, MOST_TRIALS = 8 };
+
+typedef struct {
+    Pair *pair;
+    size_t searches, trials;
+} Review;
+
+typedef enum { FAILS, MAY_RUN, RUNS } Outcome;
+
+static Conditions opposite(Arena *arena, const Condition *condition) {
+    static const Relation negations[] = {[EQUAL] = NOT_EQUAL, [NOT_EQUAL] = EQUAL, [LESS] = AT_LEAST,
+                                         [AT_MOST] = GREATER, [GREATER] = AT_MOST, [AT_LEAST] = LESS};
+    Conditions all = {0};
+    for (const Comparison *it = condition->any; it < condition->any + condition->count; it++)
+        PUSH(arena, all, ANY_OF({it->left, negations[it->relation], it->right}));
+    return all;
+}
+
+// A node that reads a size which is not known may well have the same demand, unseen.
+static bool hides_demands(const Analysis *analysis, const Node *node) {
+    if (!node->op && !node->callee)
+        return true;
+    EACH (input, node->inputs)
+        if (*input && !shape_is_static(fact_of(analysis, *input)->type.shape))
+            return true;
+    return node->regions;
+}
+
+static Outcome outcome_at(const Pair *pair, const Analysis *analysis, const Sizes *sizes) {
+    Findings findings = {0};
+    const Analysis *trial = check_at(pair, analysis, sizes, &findings);
+    findings_free(&findings);
+    if (!trial->is_sound)
+        return FAILS;
+    EACH (graph, trial->model->graphs)
+        EACH (node, (*graph)->nodes)
+            if (hides_demands(trial, *node))
+                return MAY_RUN;
+    return RUNS;
+}
+
+// The sizes of the symbols that a requirement of the new model names.
+static const char *example_text(const Pair *pair, const Condition *condition, const Sizes *sizes) {
+    Symbols symbols = {0};
+    Bindings example = {0};
+    for (size_t i = 0; i < condition->count; i++) {
+        list_symbols(&symbols, condition->any[i].left);
+        list_symbols(&symbols, condition->any[i].right);
+    }
+    EACH (symbol, symbols)
+        PUSH(pair->arena, example,
+             (Binding){dim_symbol_name(*symbol), size_at(sizes, size_from_new(pair, *symbol)).value});
+    return sizes_text(pair->arena, example);
+}
+
+// Tells whether it has reported the requirement. With `lowest` at 0, only an empty input is left to break it.
+static bool report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
+    const Pair *pair = review->pair;
+    Arena *arena = pair->arena;
+    Sizes sizes = uniform_sizes(arena, pair->dims, 1);
+    if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) || ++review->trials > MOST_TRIALS)
+        return false;
+    Outcome old = outcome_at(pair, pair->before, &sizes);
+    if (old == FAILS || outcome_at(pair, pair->after, &sizes) != FAILS)
+        return false;
+    const char *message =
+        text(arena, "the inputs take fewer sizes: %s now needs %s, and the old model %s %s", requirement->node->op_type,
+             condition_text(arena, &requirement->condition), old == RUNS ? "took" : "shows no fault at",
+             example_text(pair, &requirement->condition, &sizes));
+    findings_add(pair->findings,
+                 (Finding){RULE_COMPARE_INPUT, .unproven = old != RUNS || !lowest, .message = message,
+                           .help = lowest ? "look for a size that the export made a constant, or a table that shrank"
+                                          : "only a caller that feeds an empty tensor breaks",
+                           .location = node_location(arena, requirement->node)});
+    return true;
+}
+
+static bool is_known(const Condition *condition) {
+    for (size_t i = 0; i < condition->count; i++)
+        if (!dim_is_known(condition->any[i].left) || !dim_is_known(condition->any[i].right))
+            return false;
+    return true;
+}
+
+static Dim itself(Dim symbol, const void *context) {
+    (void)context;
+    return symbol;
+}
+
+// What has been told holds from then on, so that each further finding has a cause of its own.
+static void review_requirement(Review *review, const Requirement *requirement, Condition shared) {
+    Pair *pair = review->pair;
+    if (!is_known(&shared) || condition_with(&shared, itself, NULL) == YES)
+        return;
+    if (pair->before->is_sound && pair->after->is_sound && ++review->searches <= MOST_SEARCHES &&
+        !report_narrowing(review, requirement, &shared, 1))
+        report_narrowing(review, requirement, &shared, 0);
+    PUSH(pair->arena, pair->common_sizes, shared);
+}
+
+// The order of a sum's terms follows that of the symbols, so both sides are written in the pair's pool.
+void compare_requirements(Pair *pair) {
+    Arena *arena = pair->arena;
+    Review review = {pair};
+    Table old_texts = {0}, new_texts = {0};
+    EACH (condition, pair->old_sizes)
+        *table_slot(arena, &old_texts, condition_text(arena, condition)) = condition;
+    EACH (requirement, pair->after->requirements) {
+        Condition shared = condition_from_new(pair, requirement->condition);
+        const char *words = condition_text(arena, &shared);
+        *table_slot(arena, &new_texts, words) = requirement;
+        if (table_get(&old_texts, words))
+            continue;
+        PUSH(arena, pair->difference->added_requirements, condition_text(arena, &requirement->condition));
+        review_requirement(&review, requirement, shared);
+    }
+    EACH (condition, pair->old_sizes)
+        if (!table_get(&new_texts, condition_text(arena, condition)))
+            PUSH(arena, pair->difference->dropped_requirements, condition_text(arena, condition));
+}
