@@ -168,20 +168,17 @@ static void add_targets(Summarizer *s) {
     Arena *arena = s->arena;
     const Difference *d = s->difference;
     const TargetChange *first = d->targets.items;
-    bool has_documented = false;
     EACH (last, d->targets) {
         if (last + 1 < d->targets.items + d->targets.count && folds_with(last, last + 1))
             continue;
         const char *version = first == last ? NULL : last->name + strlen(last->runtime) + 1;
         const char *reason = last->loads ? "" : shortened(s, last->reason, SHOWN_REASON_BYTES);
         ROW(&s->summary.targets, version ? text(arena, "%s to %s", first->name, version) : first->name,
-            text(arena, "%s%s", last->loads ? "now loads it" : "no longer loads it", last->is_documented ? "*" : ""),
+            text(arena, "%s%s", last->loads ? "now loads it" : "no longer loads it",
+                 last->is_documented ? " (as documented)" : ""),
             version && *reason ? text(arena, "%s %s", version, reason) : reason);
-        has_documented |= last->is_documented;
         first = last + 1;
     }
-    if (has_documented)
-        PUSH(arena, s->summary.remarks, "* documented by its makers, not measured");
 }
 
 static void add_changes(Summarizer *s) {
