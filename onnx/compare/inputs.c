@@ -17,7 +17,7 @@ typedef struct {
     Table by_cause; // Of a Break, or of `harmless`.
     Break harmless;
     size_t searches;
-    Names lost_overrides;
+    Names gone_defaults, retyped_defaults;
 } Review;
 
 static Break *add_break(Review *review, const PortPair *ports, const char *message, const char *help) {
@@ -86,8 +86,12 @@ static Break *review_axis(Review *review, const PortPair *ports, Dim before, Dim
     Dim was = size_from_old(pair, before), is = size_from_new(pair, after);
     if (!dim_is_known(is) || dim_same(was, is))
         return told;
-    if (!dim_is_known(was) || (dim_is_constant(was) && dim_is_constant(is)))
+    if (!dim_is_known(was) || (dim_is_constant(was) && dim_is_constant(is))) {
+        // A symbol that stands where the old model has two numbers is neither of them.
+        if (dim_symbol_name(after))
+            ((Counterpart *)table_get(&pair->counterparts, dim_symbol_name(after)))->is_matched = false;
         return told ? told : add_narrowing(review, ports, tie_text(pair, ports, after, axis));
+    }
     TableEntry *cause = table_entry_copying(pair->arena, &review->by_cause, (const Dim[]){was, is}, 2 * sizeof(Dim));
     if (!cause->value) {
         PUSH(pair->arena, pair->common_sizes, ANY_OF({was, EQUAL, is}));
@@ -125,7 +129,8 @@ static Break *review_identity(Review *review, const PortPair *ports) {
                    : add_break(review, ports, text(arena, "input '%s' is new: callers must now feed a %s", name, type),
                                "give it a default, which is an initializer of the same name");
     if (before.has_default && (!after.value || (after.has_default && is_retyped(ports)))) {
-        PUSH(arena, review->lost_overrides, name);
+        Names *names = after.value ? &review->retyped_defaults : &review->gone_defaults;
+        PUSH(arena, *names, name);
         return NULL;
     }
     if (!after.value)
@@ -162,16 +167,15 @@ static bool review_input(Review *review, const PortPair *ports) {
     return told;
 }
 
-// Conversions fold and retype weights that are also inputs, and few callers feed those.
-static void warn_of_overrides(const Review *review) {
-    Arena *arena = review->pair->arena;
-    Names names = review->lost_overrides;
+// Such inputs are mostly weights, which few callers feed, and which change their type with the precision.
+static void tell_of_defaults(const Pair *pair, Names names, bool are_gone) {
+    bool is_harmless = !are_gone || !lets_override(pair->after->model);
     if (names.count)
-        report_break(review->pair,
-                     (Finding){RULE_COMPARE_INPUT, .unproven = true, .count = names.count,
-                               .message = text(arena, "input '%s', which had a default, is gone or has another type",
-                                               names.items[0]),
-                               .help = "only a caller that overrides the default breaks"},
+        report_break(pair,
+                     (Finding){RULE_COMPARE_INPUT, .unproven = true, .harmless = is_harmless, .count = names.count,
+                               .message = text(pair->arena, "input '%s', which had a default, %s", names.items[0],
+                                               are_gone ? "is gone" : "has another type"),
+                               .help = "only a caller that overrides the default would notice"},
                      NULL);
 }
 
@@ -206,6 +210,7 @@ void compare_inputs(Pair *pair) {
                                        counted(pair->arena, it->others, "other input"));
         report_break(pair, it->finding, it->ports->after.value ? it->ports->after.value : it->ports->before.value);
     }
-    warn_of_overrides(&review);
+    tell_of_defaults(pair, review.gone_defaults, true);
+    tell_of_defaults(pair, review.retyped_defaults, false);
     warn_of_order(pair);
 }

@@ -2,14 +2,13 @@
 
 typedef LIST(Port) Ports;
 
-// Before IR version 4, every initializer had to be an input, and a caller could feed none of them.
 static Ports inputs_of(Arena *arena, const Analysis *analysis) {
     Ports ports = {0};
     size_t required = 0;
     EACH (input, analysis->model->graph->inputs) {
         bool has_default = (*input)->tensor != NULL;
         const Type *type = (*input)->declarations ? &(*input)->declarations->type : &fact_of(analysis, *input)->type;
-        if (!has_default || analysis->model->ir_version >= 4)
+        if (!has_default || lets_override(analysis->model))
             PUSH(arena, ports, (Port){*input, type, type, required, has_default});
         required += !has_default;
     }

@@ -49,6 +49,11 @@ Bindings bindings_for(const Pair *pair, const Analysis *analysis, const Sizes *s
 // Checks a model again, at those sizes. It trusts no declared shape.
 Analysis *check_at(const Pair *pair, const Analysis *analysis, const Sizes *sizes, Findings *findings);
 
+// Before IR version 4, every initializer had to be an input, and a caller could feed none of them.
+static inline bool lets_override(const Model *model) {
+    return model->ir_version >= 4;
+}
+
 static inline bool is_renamed(const PortPair *ports) {
     return ports->before.value && ports->after.value && !same_text(ports->before.value->name, ports->after.value->name);
 }

@@ -3,14 +3,14 @@
 #include "onnx/proto/metadata.h"
 
 // Requirements that are searched for a size that breaks them, and sizes at which both models are checked again.
-enum { MOST_SEARCHES = 64, MOST_TRIALS = 8 };
+enum { MOST_SEARCHES = 64, MOST_TRIALS = 12 };
 
 typedef struct {
     Pair *pair;
     size_t searches, trials;
 } Review;
 
-typedef enum { FAILS, MAY_RUN, RUNS } Outcome;
+typedef enum { FAILS, GIVES_NOTHING, MAY_RUN, RUNS } Outcome;
 
 static Conditions opposite(Arena *arena, const Condition *condition) {
     static const Relation negations[] = {[EQUAL] = NOT_EQUAL, [NOT_EQUAL] = EQUAL, [LESS] = AT_LEAST,
@@ -21,27 +21,41 @@ static Conditions opposite(Arena *arena, const Condition *condition) {
     return all;
 }
 
-// A node that reads a size which is not known may well have the same demand, unseen.
-static bool hides_demands(const Analysis *analysis, const Node *node) {
-    if (!node->op && !node->callee)
-        return true;
-    EACH (input, node->inputs)
-        if (*input && !shape_is_static(fact_of(analysis, *input)->type.shape))
+static bool has_open_size(const Analysis *analysis, Values values) {
+    EACH (value, values)
+        if (*value && !shape_is_static(fact_of(analysis, *value)->type.shape))
             return true;
-    return node->regions;
+    return false;
+}
+
+// Where a size or an operator is not known, or a subgraph may fail, a model can have the same demand unseen.
+static bool hides_demands(const Analysis *trial, const Findings *findings) {
+    EACH (finding, findings->list)
+        if (finding->unproven)
+            return true;
+    EACH (graph, trial->model->graphs)
+        EACH (node, (*graph)->nodes)
+            if (has_open_size(trial, (*node)->inputs) || has_open_size(trial, (*node)->outputs))
+                return true;
+    return false;
+}
+
+static bool gives_empty_output(const Analysis *trial) {
+    EACH (output, trial->model->graph->outputs)
+        if (dim_is(shape_elements(fact_of(trial, *output)->type.shape), 0))
+            return true;
+    return false;
 }
 
 static Outcome outcome_at(const Pair *pair, const Analysis *analysis, const Sizes *sizes) {
     Findings findings = {0};
     const Analysis *trial = check_at(pair, analysis, sizes, &findings);
+    Outcome outcome = !trial->is_sound                  ? FAILS
+                      : gives_empty_output(trial)       ? GIVES_NOTHING
+                      : hides_demands(trial, &findings) ? MAY_RUN
+                                                        : RUNS;
     findings_free(&findings);
-    if (!trial->is_sound)
-        return FAILS;
-    EACH (graph, trial->model->graphs)
-        EACH (node, (*graph)->nodes)
-            if (hides_demands(trial, *node))
-                return MAY_RUN;
-    return RUNS;
+    return outcome;
 }
 
 // The sizes of the symbols that a requirement of the new model names.
@@ -59,6 +73,7 @@ static const char *example_text(const Pair *pair, const Condition *condition, co
 }
 
 // Tells whether it has reported the requirement. With `lowest` at 0, only an empty input is left to break it.
+// That matters for a cache, and not for a batch, which would give an empty output.
 static bool report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
     const Pair *pair = review->pair;
     Arena *arena = pair->arena;
@@ -66,7 +81,7 @@ static bool report_narrowing(Review *review, const Requirement *requirement, con
     if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) || ++review->trials > MOST_TRIALS)
         return false;
     Outcome old = outcome_at(pair, pair->before, &sizes);
-    if (old == FAILS || outcome_at(pair, pair->after, &sizes) != FAILS)
+    if (old == FAILS || old == GIVES_NOTHING || outcome_at(pair, pair->after, &sizes) != FAILS)
         return false;
     const char *message =
         text(arena, "the inputs take fewer sizes: %s now needs %s, and the old model %s %s", requirement->node->op_type,
@@ -75,7 +90,7 @@ static bool report_narrowing(Review *review, const Requirement *requirement, con
     findings_add(pair->findings,
                  (Finding){RULE_COMPARE_INPUT, .unproven = old != RUNS || !lowest, .message = message,
                            .help = lowest ? "look for a size that the export made a constant, or a table that shrank"
-                                          : "only a caller that feeds an empty tensor breaks",
+                                          : "only a caller that feeds an empty tensor, such as a first cache, breaks",
                            .location = node_location(arena, requirement->node)});
     return true;
 }
