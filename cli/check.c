@@ -1,5 +1,5 @@
+#include "cli/baseline.h"
 #include "cli/process.h"
-#include "cli/run.h"
 
 void run_check(Run *run) {
     Names paths = find_models(run);
@@ -7,6 +7,7 @@ void run_check(Run *run) {
         usage_error("--annotate takes one model, and there are %zu", paths.count);
     if (run->options.shapes && !run->options.output)
         usage_error("--shapes needs --annotate OUT");
+    Baselines baselines = open_baselines(run, paths);
     for (size_t i = 0; i < paths.count; i++) {
         Job job;
         show_progress("checking %zu of %zu: %s", i + 1, paths.count, paths.items[i]);
@@ -14,6 +15,7 @@ void run_check(Run *run) {
         check_job(run, &job, (CheckOptions){0});
         check_job_weights(run, &job);
         check_job_targets(&job);
+        apply_baseline(&baselines, &job);
         if (run->options.output)
             annotate_job(run, &job);
         finish_job(run, &job);

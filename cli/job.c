@@ -1,8 +1,10 @@
 // One model's way from its file to the report.
+#include "cli/overrides.h"
 #include "cli/run.h"
 #include "onnx/analyze/fitness.h"
 #include "onnx/base/path.h"
 #include "onnx/check/misstated.h"
+#include "onnx/config/baseline.h"
 #include "onnx/proto/external.h"
 #include "onnx/proto/import.h"
 #include "onnx/repair/outlook.h"
@@ -27,10 +29,14 @@ void note_write(Job *job, const char *path, int error) {
 
 void load_job(Run *run, Job *job, const char *path) {
     Settings *settings = settings_for(&run->settings, path);
-    // No error may be ignored in a model that is to be rewritten.
-    *job =
-        (Job){path, settings,
-              .findings = {.ignored = settings->ignored, .keeps_errors = run->options.output || run->options.python}};
+    *job = (Job){path, settings};
+    const ModelSettings *own = model_settings(&run->settings, path);
+    job->dims = own->dims;
+    job->findings = (Findings){.limit = settings->baseline ? MAX_BASELINE_FINDINGS : 0,
+                               .exemptions = &own->exemptions,
+                               .ignored = own->ignored,
+                               // No error may be ignored in a model that is to be rewritten.
+                               .keeps_errors = run->options.output || run->options.python};
     int error = document_load(&job->document, path, &job->findings);
     if (error)
         fail_access(job, text(&job->arena, "cannot read %s: %s", path, strerror(error)));
@@ -48,10 +54,25 @@ static bool is_repaired_next(const Run *run, const Job *job) {
     return run->options.fix && !is_cut((Cut){run->options.inputs, run->options.outputs}) && !job->unusable;
 }
 
+// A configuration's sizes would be baked into a model that is converted, and hide from `compare` what else it took.
+static void add_configured_sizes(const Run *run, Job *job, Bindings *bindings) {
+    if (!(run->options.command->bit & (CHECK | INSPECT | TARGETS)))
+        return;
+    const Bindings flagged = *bindings;
+    EACH (binding, job->dims) {
+        bool is_wanted = table_get(&job->model->dims->by_name, binding->symbol);
+        EACH (other, flagged)
+            is_wanted &= !same_text(other->symbol, binding->symbol);
+        if (is_wanted)
+            PUSH(&job->arena, *bindings, *binding);
+    }
+}
+
 void check_job(Run *run, Job *job, CheckOptions options) {
     if (!job->model)
         return;
     options.bindings = read_bindings(run, job->model, run->model_count <= 1);
+    add_configured_sizes(run, job, &options.bindings);
     job->analysis = check_model(job->model, &job->settings->registry, options, &job->findings);
     advise_fitting_opset(job->analysis, &job->findings);
     if (!is_repaired_next(run, job))

@@ -31,7 +31,7 @@ bool is_folder(const char *path);
 
 // Loads a model. If that fails, `job->model` is NULL and a finding says why.
 void load_job(Run *run, Job *job, const char *path);
-// Checks the model, if it was loaded, with the sizes from --dim.
+// Checks the model, if it was loaded, with the sizes from --dim and the configuration.
 void check_job(Run *run, Job *job, CheckOptions options);
 // Holds the checked model to the targets of its settings.
 void check_job_targets(Job *job);

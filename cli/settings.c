@@ -1,8 +1,9 @@
 #include "cli/settings.h"
-#include "onnx/config/builtin_targets.h"
 
+#include "cli/selectors.h"
 #include "mapping/mapping.h"
 #include "onnx/base/path.h"
+#include "onnx/config/builtin_targets.h"
 #include "onnx/config/files.h"
 
 #include <fnmatch.h>
@@ -10,136 +11,6 @@
 #include <unistd.h>
 
 enum { USUAL_PATH = 512 };
-
-typedef struct {
-    Names select, ignore, targets, ops;
-} Lists;
-
-// A rule's name, or a prefix that ends at a slash: "shape" and "shape/" are the same.
-static bool selects(const char *selector, const char *rule) {
-    size_t length = strlen(selector);
-    return length && starts_with(rule, selector) &&
-           (!rule[length] || rule[length] == '/' || selector[length - 1] == '/');
-}
-
-static Names selectors(Arena *arena) {
-    Names names = {0};
-    for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        int length = (int)strcspn(rules[rule].name, "/");
-        PUSH(arena, names, rules[rule].name);
-        PUSH(arena, names, text(arena, "%.*s", length, rules[rule].name));
-        PUSH(arena, names, text(arena, "%.*s/", length, rules[rule].name));
-    }
-    return names;
-}
-
-// NULL if it is a selector.
-static const char *selector_mistake(Arena *arena, const char *word) {
-    Names names = selectors(arena), meant = {0};
-    EACH (name, names) {
-        if (same_text(*name, word))
-            return NULL;
-        if (*word && ends_with(*name, text(arena, "/%s", word)))
-            PUSH(arena, meant, *name);
-    }
-    const char *guess = meant.count ? joined(arena, meant, " or ") : nearest_name(word, names);
-    return text(arena, "no rule '%s'; %s", word,
-                guess ? text(arena, "did you mean %s?", guess) : "'onnxvet explain' lists them");
-}
-
-static Names read_selectors(Json list) {
-    JsonList items = json_items(list);
-    EACH (item, items) {
-        const char *mistake = selector_mistake(list.file->arena, json_text(*item, ""));
-        if (mistake)
-            json_mistake(*item, "there is %s", mistake);
-    }
-    return json_texts(list);
-}
-
-static void add_flag_selectors(Arena *arena, Names arguments, Names *names) {
-    EACH (argument, arguments)
-        for (const char *rest = *argument; *rest; rest += strspn(rest, ", ")) {
-            const char *name = text_copy(arena, rest, strcspn(rest, ", ")), *mistake = selector_mistake(arena, name);
-            if (mistake)
-                usage_error("%s", mistake);
-            PUSH(arena, *names, name);
-            rest += strlen(name);
-        }
-}
-
-// The longest selector that fits a rule decides. In a tie, ignoring wins.
-static size_t best_fit(Names names, const char *rule) {
-    size_t longest = 0;
-    EACH (name, names) {
-        size_t length = strlen(*name) - ends_with(*name, "/");
-        longest = selects(*name, rule) && length > longest ? length : longest;
-    }
-    return longest;
-}
-
-static void choose_rules(Settings *settings, const Lists *lists) {
-    for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        size_t selected = best_fit(lists->select, rules[rule].name),
-               ignored = best_fit(lists->ignore, rules[rule].name);
-        settings->ignored[rule] =
-            !rules[rule].always_told && (ignored ? ignored >= selected : lists->select.count && !selected);
-    }
-}
-
-static bool names_a_file(const char *target) {
-    return strchr(target, '/') || ends_with(target, ".json");
-}
-
-// It may have been typed on Windows.
-static const char *read_path(Json at) {
-    char *path = (char *)json_name(at, "");
-    for (char *sign = path; (sign = strchr(sign, '\\'));)
-        *sign = '/';
-    return path;
-}
-
-static Names read_patterns(Json list) {
-    JsonList items = json_items(list);
-    Names patterns = {0};
-    EACH (item, items) {
-        const char *pattern = read_path(*item);
-        PUSH(list.file->arena, patterns,
-             text_copy(list.file->arena, pattern, strlen(pattern) - ends_with(pattern, "/")));
-    }
-    return patterns;
-}
-
-static Names read_paths(Json list, bool may_be_built_in) {
-    Arena *arena = list.file->arena;
-    JsonList items = json_items(list);
-    Names paths = {0};
-    EACH (item, items) {
-        const char *path = read_path(*item);
-        bool built_in = may_be_built_in && !names_a_file(path);
-        if (built_in)
-            json_builtin_target(*item);
-        PUSH(arena, paths,
-             built_in || *path == '/' ? path : text(arena, "%s/%s", folder_of(arena, list.file->path), path));
-    }
-    return paths;
-}
-
-static void read_config(Arena *arena, const char *path, Settings *settings, Lists *lists) {
-    JsonFile file = {arena, path};
-    Json top =
-        json_open_file(&file, (Bytes){0}, "config_version", "select ignore strict quiet format targets ops exclude");
-    *lists = (Lists){read_selectors(json_member(top, "select")), read_selectors(json_member(top, "ignore")),
-                     read_paths(json_member(top, "targets"), true), read_paths(json_member(top, "ops"), false)};
-    settings->strict = json_bool(json_member(top, "strict"), false);
-    settings->quiet = json_bool(json_member(top, "quiet"), false);
-    settings->format = json_text(json_member(top, "format"), NULL);
-    if (settings->format)
-        json_choose(json_member(top, "format"), "format", settings->format, words_of(arena, FINDING_FORMATS));
-    settings->excluded = read_patterns(json_member(top, "exclude"));
-    if (json_close_file(&file))
-        usage_error("%s", file.error);
-}
 
 static Target *load_target(Registry *registry, const char *name) {
     Target *target = builtin_target(&registry->arena, name);
@@ -195,27 +66,30 @@ static Settings *load_settings(SettingsCache *cache, const char *config) {
     Settings *settings = NEW(arena, Settings);
     settings->registry = builtin_registry();
     PUSH(arena, cache->all, settings);
-    Lists lists = {0};
-    if (config) {
-        enter_settings(cache->ledger, config, "the configuration");
-        read_config(arena, config, settings, &lists);
-        settings->folder = folder_of(arena, absolute_path(cache, config));
-    }
-    settings->strict |= options->strict;
-    settings->quiet |= options->quiet;
-    settings->weights |= options->weights;
-    lists.select.count = options->select.count ? 0 : lists.select.count;
-    add_flag_selectors(arena, options->select, &lists.select);
-    add_flag_selectors(arena, options->ignore, &lists.ignore);
-    choose_rules(settings, &lists);
+    Configuration stated = config ? read_configuration(arena, config) : (Configuration){0};
+    EACH (path, stated.files)
+        enter_settings(cache->ledger, *path, "the configuration");
+    settings->strict = stated.strict || options->strict;
+    settings->quiet = stated.quiet || options->quiet;
+    settings->weights = stated.weights || options->weights;
+    settings->format = stated.format;
+    settings->excluded = stated.excluded;
+    settings->overrides = stated.overrides;
+    const char *baseline = options->baseline ? options->baseline : stated.baseline;
+    if (baseline && options->command->bit == CHECK && !same_text(baseline, NULL_DEVICE))
+        settings->baseline = baseline;
+    stated.select.count = options->select.count ? 0 : stated.select.count;
+    add_flag_selectors(arena, options->select, &stated.select);
+    add_flag_selectors(arena, options->ignore, &stated.ignore);
+    choose_rules(stated.select, stated.ignore, settings->ignored);
     EACH (path, options->ops)
-        PUSH(arena, lists.ops, *path);
-    EACH (path, lists.ops)
+        PUSH(arena, stated.ops, *path);
+    EACH (path, stated.ops)
         enter_settings(cache->ledger, *path, "a file of operators");
-    load_operators(&settings->registry, lists.ops);
+    load_operators(&settings->registry, stated.ops);
     // Only `check` and `targets` use a configuration's targets: they do not say what to convert for.
     Names targets =
-        options->targets.count || !(options->command->bit & (CHECK | TARGETS)) ? options->targets : lists.targets;
+        options->targets.count || !(options->command->bit & (CHECK | TARGETS)) ? options->targets : stated.targets;
     EACH (path, targets)
         enter_settings(cache->ledger, *path, "a target file");
     for (size_t i = 0; i < targets.count; i++)
@@ -273,15 +147,38 @@ static bool fits(const char *pattern, const char *relative) {
            (starts_with(pattern, "**/") && fnmatch(pattern + strlen("**/"), relative, 0) == 0);
 }
 
+// The path from a pattern's folder, or NULL if it lies elsewhere.
+static const char *relative_to(SettingsCache *cache, const char *folder, const char *path) {
+    void **resolved = table_slot(cache->arena, &cache->pattern_folders, folder);
+    *resolved = *resolved ? *resolved : (void *)absolute_path(cache, folder);
+    const char *relative = path_below(absolute_path(cache, path), *resolved);
+    relative = relative ? relative : path_from(cache->arena, resolved_path(cache->arena, folder), path);
+    return *relative == '/' ? NULL : relative;
+}
+
 bool is_excluded(SettingsCache *cache, const char *path) {
     const Settings *settings = settings_for(cache, path);
-    const char *relative = settings->excluded.count ? path_below(absolute_path(cache, path), settings->folder) : NULL;
-    if (!relative)
-        return false;
-    EACH (pattern, settings->excluded)
-        if (fits(*pattern, relative))
+    const char *folder = NULL, *relative = NULL;
+    EACH (pattern, settings->excluded) {
+        relative = folder && same_text(folder, pattern->folder) ? relative : relative_to(cache, pattern->folder, path);
+        folder = pattern->folder;
+        if (relative && fits(pattern->text, relative))
             return true;
+    }
     return false;
+}
+
+bool is_among(SettingsCache *cache, PathPatterns patterns, const char *path) {
+    Arena scratch = ARENA_ON_STACK(USUAL_PATH);
+    bool found = false;
+    EACH (pattern, patterns) {
+        const char *relative = relative_to(cache, pattern->folder, path);
+        found |= !strchr(pattern->text, '/') && fits(pattern->text, file_name_of(path));
+        for (; relative && !found && !same_text(relative, "."); relative = folder_of(&scratch, relative))
+            found = fits(pattern->text, relative);
+    }
+    arena_free(&scratch);
+    return found;
 }
 
 void settings_free(SettingsCache *cache) {

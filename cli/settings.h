@@ -1,6 +1,7 @@
 // What the flags and a configuration file ask for together. See onnxvet-config(5).
 #pragma once
 
+#include "cli/configuration.h"
 #include "cli/ledger.h"
 #include "onnx/target/target.h"
 
@@ -12,8 +13,9 @@ typedef struct {
     bool ignored[RULE_COUNT];
     bool strict, quiet, weights;
     const char *format;
-    const char *folder; // Of the configuration file, as an absolute path.
-    Names excluded;     // Patterns, from that folder.
+    const char *baseline; // Only `check` has one.
+    PathPatterns excluded;
+    Overrides overrides;
 } Settings;
 
 // Ready for use once it has its arena, options and ledger.
@@ -22,7 +24,7 @@ typedef struct {
     const Options *options;
     Ledger *ledger;
     const char *working_folder;
-    Table by_folder;
+    Table by_folder, pattern_folders;
     Settings *plain;
     LIST(Settings *) all;
 } SettingsCache;
@@ -31,4 +33,6 @@ typedef struct {
 Settings *settings_for(SettingsCache *cache, const char *path);
 // Whether the settings of a path leave it out when a folder is searched.
 bool is_excluded(SettingsCache *cache, const char *path);
+// Whether a pattern fits a model, or a folder that it lies in.
+bool is_among(SettingsCache *cache, PathPatterns patterns, const char *path);
 void settings_free(SettingsCache *cache);

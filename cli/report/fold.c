@@ -62,7 +62,8 @@ FindingFold *fold_findings(Job *job, const Options *options) {
     Kind *kinds = NEW_ARRAY(arena, Kind, kind_count);
     for (size_t i = 0; i < count; i++) {
         const Finding *finding = &job->findings.list.items[i];
-        PUSH(arena, kinds[finding->rule * SEVERITY_COUNT + finding_severity(finding)], i);
+        if (!finding->known)
+            PUSH(arena, kinds[finding->rule * SEVERITY_COUNT + finding_severity(finding)], i);
     }
     for (size_t i = 0; i < kind_count; i++)
         if (kinds[i].count > NEVER_FOLDED) {

@@ -20,6 +20,12 @@ static void put_detail(Sink *sink, Arena *arena, const char *label, const char *
     }
 }
 
+static void put_notice(Sink *sink, Arena *arena, const char *notice) {
+    put(sink, "::notice title=onnxvet::");
+    put_escaped(sink, arena, notice, "%");
+    put(sink, "\n");
+}
+
 static void write_job(Sink *sink, const Report *report, Job *job) {
     static const char *const levels[SEVERITY_COUNT] = {"error", "warning", "notice"};
     (void)report;
@@ -40,15 +46,17 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         put_detail(sink, arena, "help:", help_text(arena, finding));
         put(sink, "\n");
     }
-    if (job->data_files.count) {
-        put(sink, "::notice title=onnxvet::");
-        put_escaped(sink, arena, data_files_text(arena, job), "%");
-        put(sink, "\n");
-    }
+    const char *caveat = baseline_caveat(arena, job);
+    if (caveat)
+        put_notice(sink, arena, text(arena, "%s: %s", job->path, caveat));
+    if (job->data_files.count)
+        put_notice(sink, arena, data_files_text(arena, job));
 }
 
 static void end(Sink *sink, const Report *report) {
     Arena scratch = {0};
+    if (report->has_baseline)
+        line(sink, "%s", baseline_text(&scratch, report));
     line(sink, "%s", summary_text(&scratch, report));
     arena_free(&scratch);
 }

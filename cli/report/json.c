@@ -18,6 +18,15 @@ static cJSON *finding_json(const Finding *finding) {
         add_integer(object, "count", (int64_t)finding->count);
     if (finding->fixable)
         cJSON_AddTrueToObject(object, "fixable");
+    if (finding->known)
+        cJSON_AddTrueToObject(object, "known");
+    return object;
+}
+
+static cJSON *baseline_json(const Job *job) {
+    cJSON *object = cJSON_CreateObject();
+    add_integer(object, "known", (int64_t)job->findings.known_count);
+    add_integer(object, "gone", (int64_t)job->baseline.gone);
     return object;
 }
 
@@ -125,6 +134,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
     json_close(sink);
     if (findings_omitted(&job->findings))
         json_put(sink, "findings_omitted", json_integer((int64_t)findings_omitted(&job->findings)));
+    if (job->baseline.is_used)
+        json_put(sink, "baseline", baseline_json(job));
     if (job->written)
         json_put(sink, "output", json_string(job->written));
     if (job->data_files.count)

@@ -48,6 +48,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         else if (is_shown(job, finding))
             append(&remarks, "%s [%s]\n", details(arena, finding), rules[finding->rule].name);
     }
+    if (job->findings.known_count || job->baseline.gone)
+        append(&remarks, "%s\n", standing_text(arena, job->findings.known_count, job->baseline.gone));
     if (job->data_files.count)
         append(&remarks, "%s\n", escaped(arena, data_files_text(arena, job)));
     if (!failures)

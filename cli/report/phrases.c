@@ -46,7 +46,11 @@ const char *fixable_text(Arena *arena, const Job *job) {
         fixable[finding_severity(finding)] += counts;
         all += counts;
     }
-    size_t blocking = job->findings.totals[SEVERITY_ERROR] - fixable[SEVERITY_ERROR];
+    // A known error fails no check, but --fix must repair it like any other.
+    size_t stubborn = 0;
+    EACH (finding, job->findings.list)
+        stubborn += finding->known && !finding->fixable && finding_severity(finding) == SEVERITY_ERROR;
+    size_t blocking = stubborn + job->findings.totals[SEVERITY_ERROR] - fixable[SEVERITY_ERROR];
     if (!all)
         return NULL;
     const char *count = text(arena, "%s %s fixable", totals_text(arena, fixable), all == 1 ? "is" : "are");
@@ -70,24 +74,46 @@ const char *data_files_text(Arena *arena, const Job *job) {
                : NULL;
 }
 
-const char *totals_text(Arena *arena, const size_t *totals) {
+const char *news_text(Arena *arena, const size_t *totals, size_t known) {
+    const char *adjective = known ? "new " : "";
     Names parts = {0};
     for (Severity severity = 0; severity < SEVERITY_COUNT; severity++)
         if (totals[severity])
-            PUSH(arena, parts, counted(arena, totals[severity], severity_name(severity)));
-    return parts.count ? joined(arena, parts, ", ") : "no findings";
+            PUSH(arena, parts,
+                 counted(arena, totals[severity], text(arena, "%s%s", adjective, severity_name(severity))));
+    return parts.count ? joined(arena, parts, ", ") : text(arena, "no %sfindings", adjective);
+}
+
+const char *totals_text(Arena *arena, const size_t *totals) {
+    return news_text(arena, totals, 0);
 }
 
 const char *summary_text(Arena *arena, const Report *report) {
     return text(arena, "%s: %zu ok, %zu failed; %s", counted(arena, report->models, "model"),
-                report->models - report->failed, report->failed, totals_text(arena, report->totals));
+                report->models - report->failed, report->failed, news_text(arena, report->totals, report->known));
+}
+
+const char *standing_text(Arena *arena, size_t known, size_t gone) {
+    return text(arena, "baseline: %s %s known, and %zu %s gone", counted(arena, known, "finding"),
+                known == 1 ? "is" : "are", gone, gone == 1 ? "is" : "are");
 }
 
 const char *baseline_text(Arena *arena, const Report *report) {
-    return report->has_baseline
-               ? text(arena, "baseline: %s %s known, and %zu %s gone", counted(arena, report->known, "finding"),
-                      report->known == 1 ? "is" : "are", report->gone, report->gone == 1 ? "is" : "are")
-               : NULL;
+    return report->has_baseline ? standing_text(arena, report->known, report->gone) : NULL;
+}
+
+const char *baseline_caveat(Arena *arena, const Job *job) {
+    if (!job->baseline.is_used || !job->model || job_is_ok(job))
+        return NULL;
+    if (!job->baseline.has_model)
+        return "the baseline has no model of this path, so all its findings are new";
+    if (job->baseline.omitted)
+        return text(arena,
+                    "the baseline omits %s of this model, which count as new; "
+                    "'--baseline FILE --report FILE' lists them all",
+                    counted(arena, job->baseline.omitted, "finding"));
+    return job->findings.keeps_errors && has_errors(&job->findings) ? "with --annotate, the baseline covers no error"
+                                                                    : NULL;
 }
 
 const char *repository_path(Arena *arena, const char *path) {

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const char *path;
     Settings *settings;
+    Bindings dims; // Those that the configuration gives this model.
     Arena arena;
     Document document;
     Findings findings;
@@ -111,10 +112,16 @@ const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version);
 const char *data_files_text(Arena *arena, const Job *job);
 // "1 error, 2 notes".
 const char *totals_text(Arena *arena, const size_t *totals);
+// The same, but "1 new error" if any findings are known.
+const char *news_text(Arena *arena, const size_t *totals, size_t known);
 // "3 models: 2 ok, 1 failed; 1 error".
 const char *summary_text(Arena *arena, const Report *report);
-// "baseline: 3 findings are known, and 1 is gone", or NULL if the run has no baseline.
+// "baseline: 3 findings are known, and 1 is gone".
+const char *standing_text(Arena *arena, size_t known, size_t gone);
+// That of the whole run, or NULL if it has no baseline.
 const char *baseline_text(Arena *arena, const Report *report);
+// Why the baseline may not have spared a model that fails, or NULL.
+const char *baseline_caveat(Arena *arena, const Job *job);
 // The path from $GITHUB_WORKSPACE, or else from the working folder. Absolute if it lies elsewhere.
 const char *repository_path(Arena *arena, const char *path);
 // Printable text, for XML or HTML.

@@ -106,12 +106,12 @@ static void write_data_files(Sink *sink, Job *job) {
 }
 
 static void write_job(Sink *sink, const Report *report, Job *job) {
-    (void)report;
     Arena *arena = &job->arena;
     const char *uri = job->findings.list.count ? uri_of(arena, repository_path(arena, job->path)) : NULL;
     Table seen = {0};
     EACH (finding, job->findings.list) {
-        if (!is_shown(job, finding))
+        // A known finding stays, or its alert would be closed as fixed.
+        if (!is_shown(job, &(Finding){finding->rule, finding->unproven, .harmless = finding->harmless}))
             continue;
         cJSON *result = holding("ruleId", json_string(rules[finding->rule].name));
         add_integer(result, "ruleIndex", finding->rule);
@@ -120,6 +120,8 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         add_item(result, "locations", locations_json(uri, &finding->location));
         add_item(result, "partialFingerprints",
                  holding("primaryLocationLineHash", json_string(fingerprint(arena, &seen, finding))));
+        if (report->has_baseline)
+            add_string(result, "baselineState", finding->known ? "unchanged" : "new");
         json_put(sink, NULL, result);
     }
     if (job->data_files.count)

@@ -92,9 +92,12 @@ static void write_job(Sink *sink, const Report *report, Job *job) {
         return;
     if (findings_omitted(&job->findings))
         line(sink, "%s: %zu more findings are not shown", job->path, findings_omitted(&job->findings));
+    const char *caveat = baseline_caveat(arena, job);
+    if (caveat)
+        line(sink, "%s: %s", job->path, caveat);
     styled(sink, BOLD, "%s: ", job->path);
     styled(sink, job_is_ok(job) ? GREEN : RED, "%s", job_is_ok(job) ? "ok" : "failed");
-    line(sink, ", %s%s", totals_text(arena, job->findings.totals),
+    line(sink, ", %s%s", news_text(arena, job->findings.totals, job->findings.known_count),
          (report->options->output || report->options->python) && !job_is_ok(job) ? "; nothing was written" : "");
     const char *fixable = job->written && job->conversion ? NULL : fixable_text(arena, job);
     if (fixable)
@@ -117,7 +120,10 @@ void print_failures(const Report *report, Job *job) {
 
 static void end(Sink *sink, const Report *report) {
     Arena scratch = {0};
-    if (report->models > 1 && (report->failed || !report->quiet))
+    bool speaks = report->failed || !report->quiet;
+    if (report->has_baseline && speaks)
+        line(sink, "%s", baseline_text(&scratch, report));
+    if (report->models > 1 && speaks)
         styled_line(sink, report->failed ? RED : GREEN, "%s", summary_text(&scratch, report));
     arena_free(&scratch);
 }

@@ -19,6 +19,13 @@ const char *path_beside(Arena *arena, const char *path, const char *name) {
     return text(arena, "%.*s%s", *name == '/' ? 0 : (int)(file_name_of(path) - path), path, name);
 }
 
+const char *with_slashes(Arena *arena, const char *path) {
+    char *copy = (char *)text_copy(arena, path, strlen(path));
+    for (char *sign = copy; (sign = strchr(sign, '\\'));)
+        *sign = '/';
+    return copy;
+}
+
 const char *path_below(const char *path, const char *folder) {
     if (!folder || !starts_with(path, folder))
         return NULL;

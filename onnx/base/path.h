@@ -12,6 +12,8 @@ const char *folder_of(Arena *arena, const char *path);
 const char *file_name_of(const char *path);
 // The path of a file that is named from the folder of `path`.
 const char *path_beside(Arena *arena, const char *path, const char *name);
+// A path that may have been typed on Windows, with slashes for its backslashes.
+const char *with_slashes(Arena *arena, const char *path);
 // The rest of `path` below `folder`, going by their text. NULL if it lies elsewhere or `folder` is NULL.
 const char *path_below(const char *path, const char *folder);
 // The path without links and dots, or NULL with errno set.

@@ -23,11 +23,11 @@ void json_mistake(Json at, const char *format, ...) {
     va_end(arguments);
 }
 
-static Bytes read_contents(Json top) {
+static Bytes read_contents(Json top, size_t limit) {
     Buffer contents = {.arena = top.file->arena};
     FILE *stream = fopen(top.file->path, "rb");
     char chunk[BUFSIZ];
-    for (size_t count; stream && contents.length <= MAX_JSON_BYTES && (count = fread(chunk, 1, sizeof chunk, stream));)
+    for (size_t count; stream && contents.length <= limit && (count = fread(chunk, 1, sizeof chunk, stream));)
         append_bytes(&contents, chunk, count);
     if (!stream || ferror(stream))
         json_mistake(top, "cannot read it: %s", strerror(errno));
@@ -64,11 +64,11 @@ static const char *syntax_cause(Arena *arena, const char *start, const char *at)
     return text(arena, "this is not valid JSON: %.*s", QUOTED_BYTES, text_copy(arena, word, strcspn(word, "\r\n")));
 }
 
-static void parse(Json top, Bytes contents) {
+static void parse(Json top, Bytes contents, size_t limit) {
     JsonFile *file = top.file;
     const char *start = text_copy(file->arena, contents.data, contents.length), *end = start;
-    if (contents.length > MAX_JSON_BYTES)
-        json_mistake(top, "it is larger than %s", size_text(file->arena, MAX_JSON_BYTES));
+    if (contents.length > limit)
+        json_mistake(top, "it is larger than %s", size_text(file->arena, limit));
     else if (strlen(start) < contents.length)
         json_mistake(top, "it has NUL bytes, as UTF-16 does; save it as UTF-8");
     if (file->error || (file->root = cJSON_ParseWithOpts(start, &end, true)))
@@ -79,21 +79,32 @@ static void parse(Json top, Bytes contents) {
     file->error = text(file->arena, "%s:%zu: %s", file->path, line, syntax_cause(file->arena, start, end));
 }
 
-Json json_open_file(JsonFile *file, Bytes contents, const char *version_key, const char *keys) {
+Json json_parse_file(JsonFile *file, Bytes contents, size_t limit) {
     Json top = {file, NULL, ""};
-    parse(top, contents.data ? contents : read_contents(top));
+    parse(top, contents.data ? contents : read_contents(top, limit), limit);
     top.item = file->root;
+    return top;
+}
+
+bool json_has_version(Json top, const char *version_key) {
     Json version = json_member(top, version_key);
     if (json_whole(version, 1, INT32_MAX, 1) > 1)
         json_mistake(version, "this release of onnxvet reads version 1; update it");
     static const char *const kinds[][2] = {{"ops_version", "an operator file, for --ops"},
                                            {"target_version", "a target file, for --target"},
-                                           {"config_version", "a configuration file, for --config"}};
+                                           {"config_version", "a configuration file, for --config"},
+                                           {"report_version", "a report, for --baseline"}};
     for (size_t i = 0; i < COUNT(kinds) && !version.item; i++)
         if (json_member(top, kinds[i][0]).item)
             json_mistake(top, "this is %s", kinds[i][1]);
+    return version.item;
+}
+
+Json json_open_file(JsonFile *file, Bytes contents, const char *version_key, const char *keys) {
+    Json top = json_parse_file(file, contents, MAX_JSON_BYTES);
+    bool has_version = json_has_version(top, version_key);
     json_expect_keys(top, text(file->arena, "$schema %s %s", version_key, keys));
-    if (!version.item)
+    if (!has_version)
         json_mistake(top, "the key \"%s\" is missing; add \"%s\": 1", version_key, version_key);
     top.item = file->error ? NULL : top.item;
     return top;

@@ -25,6 +25,10 @@ typedef LIST(Json) JsonList;
 // The file's object, which must have `version_key` at 1 and no keys but that, "$schema" and those in `keys`.
 // It is read from `file->path` unless `contents` has data.
 Json json_open_file(JsonFile *file, Bytes contents, const char *version_key, const char *keys);
+// The steps of that, for a file that may have any keys: whatever it holds, if it has up to `limit` bytes.
+Json json_parse_file(JsonFile *file, Bytes contents, size_t limit);
+// A later version is a mistake, and so is a file of another kind.
+bool json_has_version(Json top, const char *version_key);
 // Gives the mistake, or NULL.
 const char *json_close_file(JsonFile *file);
 

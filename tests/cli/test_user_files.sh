@@ -112,3 +112,84 @@ saved_as '{"target_version": 1, "max_rank": "4"}' 2 "max_rank: this must be a nu
 saved_as '{"target_version": 1, "operators": ["Convv"]}' 2 'did you mean "Conv"?'
 run 2 check "$EXAMPLES/classifier.onnx" --target absent.json
 says "absent.json: cannot read it"
+
+# A configuration can ignore a rule for one model, node or value.
+mkdir -p team/legacy/deep team/shared
+configure() {
+    printf '{"config_version": 1, %s}' "$2" >"team/$1"
+}
+model team/a.onnxtxt 18 'g (float[2,3] a, float[2] b) => (float[2,3] y) {
+    ["/head/Add[0]"] s = Add(a, b)  ["/tail/Add"] t = Add(a, b)  y = Sum(s, t) }'
+cp team/a.onnxtxt team/legacy/deep/b.onnxtxt
+for pattern in legacy/ b.onnxtxt /legacy/deep 'legacy/*.onnxtxt' 'legacy\\deep\\b.onnxtxt'; do
+    configure onnxvet.json "\"overrides\": [{\"models\": [\"$pattern\"], \"ignore\": [\"shape\"]}]"
+    run_json 1 check team
+    holds '[.models[].ok] == [false, true]'
+done
+for pattern in '/head/*' '/head/Add[0]'; do
+    configure onnxvet.json "\"overrides\": [{\"nodes\": [\"$pattern\"], \"ignore\": [\"shape/broadcast\"]},
+        {\"nodes\": [\"/tail/Add\"], \"ignore\": [\"type\"]}]"
+    conforms config team/onnxvet.json
+    run_json 1 check team/a.onnxtxt
+    holds '[.models[0].findings[].location.node_name] == ["/tail/Add"]'
+done
+run_json 1 annotate team/a.onnxtxt -o annotated.onnx
+holds '[.models[0].findings[] | select(.severity == "error")] | length == 2'
+# Of a finding that stands for several, the others remain.
+model team/a.onnxtxt 18 'g (float x, float m, float k) => (float y) { y = Relu(x) }'
+cp team/a.onnxtxt team/legacy/deep/b.onnxtxt
+configure onnxvet.json '"overrides": [{"values": ["m"], "ignore": ["lint"]}]'
+run_json 0 check team/a.onnxtxt
+holds '[.models[0].findings[] | [.location.value, .count]] == [["k", null]]'
+
+# Its sizes hold for the commands that only look, and never end up in a model.
+model team/sized.onnxtxt 18 'g (float[n,w] x) => (float[n,w] y) { y = Relu(x) }'
+configure onnxvet.json '"dims": {"n": 2, "w": 3, "absent": 1}, "overrides": [{"models": ["sized.*"], "dims": {"w": 5}}]'
+conforms config team/onnxvet.json
+run_json 0 inspect team/sized.onnxtxt
+holds '.models[0].values[-1].shape == [2, 5]'
+run_json 0 inspect team/sized.onnxtxt --dim n=7
+holds '.models[0].values[-1].shape == [7, 5]'
+run 0 convert team/sized.onnxtxt --simplify --refresh-shapes -o converted.onnx
+run 0 annotate team/sized.onnxtxt --shapes -o annotated.onnx
+for written in converted.onnx annotated.onnx; do
+    run_json 0 inspect $written
+    holds '.models[0].values[-1].shape == ["n", "w"]'
+done
+model team/sized.onnxtxt 18 'g (float[n] x, float[3] c) => (float[3] y) { y = Add(x, c) }'
+run 1 check team/sized.onnxtxt
+run 0 check team/sized.onnxtxt --dim n=3
+rm team/sized.onnxtxt
+
+# It can extend another, whose paths stay its own.
+cp ops.json team/shared
+cp gated.onnxtxt team/legacy
+configure shared/base.json '"ops": ["ops.json"], "strict": true, "ignore": ["shape"], "dims": {"batch": 2},
+    "overrides": [{"models": ["../legacy/deep"], "ignore": ["lint"]}]'
+configure onnxvet.json '"extends": "shared/base.json", "exclude": ["/legacy/skipped.onnx"]'
+configure legacy/onnxvet.json '"extends": "../onnxvet.json", "ignore": ["type"]'
+echo text >team/legacy/skipped.onnx
+run_json 1 check team
+holds '[.models[] | [.ok, (.findings | length)]] == [[false, 1], [true, 0], [true, 0]]'
+(cd team/legacy/deep && run 0 check ..)
+run_json 0 inspect team/legacy/gated.onnxtxt
+holds '.models[0].values[-1].shape == [2, 4]'
+run 2 check team/a.onnxtxt --report team/shared/base.json
+says "would overwrite"
+configure onnxvet.json '"extends": "shared/base.json", "strict": false'
+run 0 check team/a.onnxtxt
+
+misconfigured() {
+    configure shared/base.json "$1"
+    run 2 check team/a.onnxtxt
+    says "$2"
+}
+misconfigured '"extends": "../onnxvet.json"' "base.json: extends: this leads in a circle, back to team/onnxvet.json"
+misconfigured '"extends": "none.json"' "base.json: extends: cannot read team/shared/none.json"
+misconfigured '"extends": ["a.json"]' "extends: this must be a string"
+misconfigured '"dims": {"n": -1}' "dims.n: this must be a whole number of 0 or more"
+misconfigured '"overrides": [{"model": ["a"], "ignore": ["lint"]}]' 'did you mean "models"?'
+misconfigured '"overrides": [{"models": [], "ignore": ["lint"]}]' "overrides[0].models: this list is empty"
+misconfigured '"overrides": [{"models": ["a"]}]' "this changes nothing"
+misconfigured '"overrides": [{"nodes": ["a"], "dims": {"n": 1}}]' "sizes hold for a whole model"
+misconfigured '"overrides": [{"ignore": ["shap"]}]' "did you mean shape?"

@@ -4,10 +4,13 @@
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
 #include "onnx/annotate/module.h"
+#include "onnx/config/baseline.h"
 #include "onnx/config/files.h"
 #include "onnx/repair/outlook.h"
 #include "onnx/target/check.h"
 #include "tests/unit/support.h"
+
+#include <stdlib.h>
 
 // No such folder exists, so a model finds no external data and can write none.
 #define NOWHERE "/dev/null/"
@@ -72,6 +75,26 @@ void exercise_files(Bytes input) {
         use_model(&checked, target, (Goal){.targets = {&target, 1}});
     }
     checked_free(&checked);
+}
+
+// Each model's findings are held against the next one's, so that both sides of a match are the fuzzer's.
+void exercise_baseline(Bytes input) {
+    Arena arena = {0};
+    Baseline baseline;
+    input.data = input.data ? input.data : "";
+    bool is_read = !read_baseline(&arena, "baseline.json", input, &baseline);
+    for (size_t i = 0; is_read && i < baseline.count; i++) {
+        const KnownModel *earlier = &baseline.items[(i + 1) % baseline.count];
+        Findings findings = {0};
+        EACH (it, baseline.items[i].findings)
+            findings_add(&findings, (Finding){it->rule, it->severity == SEVERITY_WARNING, it->message,
+                                              .location = it->location, .count = it->count});
+        size_t gone = mark_known(earlier, &findings);
+        if (findings.known_count + gone > earlier->findings.count + earlier->foreign)
+            abort();
+        findings_free(&findings);
+    }
+    arena_free(&arena);
 }
 
 // Cuts at the first result of one of the main graph's nodes.

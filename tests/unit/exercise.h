@@ -9,5 +9,7 @@ void exercise_wire(Bytes input);
 void exercise_text(Bytes input);
 // Reads an operator file or a target file, and uses it on a model.
 void exercise_files(Bytes input);
+// Reads a baseline, and holds findings against it.
+void exercise_baseline(Bytes input);
 // Loads a model in either form, then checks, inspects, converts and annotates it.
 void exercise_pipeline(Bytes input);

@@ -11,9 +11,14 @@ typedef struct {
 } Inputs;
 
 static const Inputs inputs[] = {
-    {"tests/fuzz/findings/wire-*", exercise_wire},   {"tests/fuzz/findings/text-*", exercise_text},
-    {"tests/fuzz/findings/files-*", exercise_files}, {"tests/fuzz/findings/pipeline-*", exercise_pipeline},
-    {"examples/custom/*.json", exercise_files},      {"examples/*.onnx", exercise_pipeline},
+    {"tests/fuzz/findings/wire-*", exercise_wire},
+    {"tests/fuzz/findings/text-*", exercise_text},
+    {"tests/fuzz/findings/files-*", exercise_files},
+    {"tests/fuzz/findings/pipeline-*", exercise_pipeline},
+    {"examples/custom/*.json", exercise_files},
+    {"examples/*.onnx", exercise_pipeline},
+    {"tests/fuzz/findings/baseline-*", exercise_baseline},
+    {"tests/fuzz/baselines/*.json", exercise_baseline},
 };
 
 static void replay(void **state) {
