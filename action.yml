@@ -1,5 +1,5 @@
 name: onnxvet
-description: Validate ONNX models, and show each fault as an annotation.
+description: Validate ONNX models, compare them with the base branch's, and show each fault as an annotation.
 inputs:
   paths:
     description: Models or folders, one a line.
@@ -13,10 +13,26 @@ inputs:
   args:
     description: Further options of `onnxvet check`, separated by spaces.
     default: ""
+  baseline:
+    description: An earlier JSON report, whose findings do not fail.
+    default: ""
+  compare:
+    description: Whether to compare each model that a pull request changed with the base branch's.
+    default: "false"
+  base:
+    description: The commit or branch to compare with, if not the pull request's base.
+    default: ""
+  max-growth:
+    description: The percentage by which a model's file, parameters and multiply-adds may grow.
+    default: ""
+  compare-args:
+    description: Further options of `onnxvet compare`, separated by spaces.
+    default: ""
 runs:
   using: composite
   steps:
     - name: Build onnxvet
+      id: build
       shell: bash
       run: |
         make -C "$GITHUB_ACTION_PATH" setup >/dev/null
@@ -28,5 +44,18 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_ARGS: ${{ inputs.args }}
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
+    - name: Compare the models with the base branch's
+      if: ${{ !cancelled() && steps.build.outcome == 'success' }}
+      shell: bash
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_COMPARE: ${{ inputs.compare }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_MAX_GROWTH: ${{ inputs.max-growth }}
+        INPUT_COMPARE_ARGS: ${{ inputs.compare-args }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action-compare"'

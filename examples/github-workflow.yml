@@ -13,3 +13,5 @@ jobs:
         with:
           paths: models
           targets: onnxruntime-1.20
+          compare: true
+          max-growth: 10

@@ -106,3 +106,123 @@ says "2 models: 1 ok, 1 failed; 1 error"
 ! INPUT_PATHS=models/encoder.onnx INPUT_TARGETS='' INPUT_STRICT=yes INPUT_ARGS='' "$ROOT/scripts/action" >out 2>err ||
     fail "the action ignores a misspelt input"
 says "must be true or false"
+onnxvet check models/old --report known.json >out || true
+INPUT_PATHS=models/old INPUT_TARGETS='' INPUT_STRICT='' INPUT_ARGS='' INPUT_BASELINE=known.json "$ROOT/scripts/action" >out 2>err ||
+    fail "the action ignores its baseline"
+
+# Its step that compares, on a repository of this test's own. A source archive can be tested without git.
+command -v git >/dev/null || exit 0
+export GIT_CONFIG_GLOBAL="$PWD/gitconfig" GIT_CONFIG_NOSYSTEM=1 GITHUB_STEP_SUMMARY="$PWD/summary"
+printf '[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n' >gitconfig
+# compared STATUS FOLDER VARIABLE=VALUE...
+compared() {
+    wanted=$1 folder=$2 status=0 last="(the action) $*"
+    shift 2
+    : >summary
+    (cd "$folder" && env INPUT_COMPARE=true INPUT_PATHS=nets "$@" "$ROOT/scripts/action-compare") >out 2>err || status=$?
+    [ $status = "$wanted" ] || fail "exit status $status, not $wanted"
+}
+# sized FILE SIZE
+sized() {
+    model "origin/$1" 18 "g (float[$2] x) => (float[$2] y) { y = Relu(x) }"
+}
+commit() {
+    git -C origin add -A
+    git -C origin commit -qm "$1"
+    git -C origin rev-parse HEAD
+}
+odd='nets/-a $(touch injected) [*],
+::error::é.onnxtxt'
+git init -q origin
+mkdir -p origin/nets/external origin/nets/skipped origin/store
+echo '{"config_version": 1, "exclude": ["skipped"]}' >origin/nets/onnxvet.json
+for name in nets/narrowed.onnxtxt nets/moved-on.onnxtxt nets/skipped/a.onnxtxt store/target.onnxtxt "$odd"; do
+    sized "$name" n
+done
+ln -s ../store/target.onnxtxt origin/nets/linked.onnxtxt
+model origin/nets/deleted.onnxtxt 9 'gone (int64[7,7] left, int64[7,7] right) => (bool[7,7] same) { same = Equal(left, right) }'
+echo text >origin/nets/mended.onnxtxt
+cp "$EXAMPLES/broken.onnx" origin/nets/untouched.onnx
+cp "$EXAMPLES/classifier.onnx" origin/nets/before.onnx
+run 0 convert "$EXAMPLES/encoder.onnx" --external-data -o origin/nets/external/encoder.onnx
+start=$(commit start)
+
+git -C origin checkout -qb change
+for name in nets/narrowed.onnxtxt nets/skipped/a.onnxtxt store/target.onnxtxt "$odd"; do
+    sized "$name" 1
+done
+cp "$EXAMPLES/encoder.onnx" origin/nets/added.onnx
+sized nets/mended.onnxtxt 1,2,3
+rm origin/nets/deleted.onnxtxt
+mv origin/nets/before.onnx origin/nets/after.onnx
+printf '\0' >>origin/nets/external/encoder.onnx.data
+head=$(commit change)
+git -C origin checkout -q main
+sized nets/moved-on.onnxtxt 4
+commit "the base moves on" >/dev/null
+git -C origin checkout -qb merged
+git -C origin merge -q --no-edit change
+
+# As a pull request is checked out: its merge alone, while the event names an older base.
+git clone -q --depth 1 --branch merged "file://$PWD/origin" shallow
+compared 1 shallow EVENT_BASE="$start" EVENT_HEAD="$head"
+says "::error file=nets/narrowed.onnxtxt,title=onnxvet compare/input::"
+says "::error file=nets/linked.onnxtxt,"
+says '::error file=nets/-a $(touch injected) [*]%2C'
+says "nets/added.onnx is new"
+says "nets/after.onnx was nets/before.onnx"
+says "nets/deleted.onnxtxt is deleted"
+says "nets/mended.onnxtxt is not compared"
+for name in untouched skipped moved-on tensor/external; do
+    never_says $name
+done
+! grep -q '^::error::' out || fail "a file's name became a command"
+absent shallow/injected
+for name in narrowed.onnxtxt external/encoder.onnx added.onnx; do
+    grep -qF $name summary || fail "the summary lacks $name"
+done
+[ -z "$(git -C shallow status --porcelain)" ] || fail "the checkout has changed"
+compared 0 . INPUT_PATHS=shallow/nets/external EVENT_BASE="$start" EVENT_HEAD="$head"
+says "2 models: 2 ok"
+
+# With the branch's own history, what the base has gained since is left out.
+git clone -q --branch change "file://$PWD/origin" whole
+compared 1 whole INPUT_BASE=main
+never_says moved-on
+compared 0 whole INPUT_BASE=main INPUT_COMPARE_ARGS="--ignore compare/input,compare/output"
+compared 0 whole INPUT_BASE=HEAD
+says "No model of"
+compared 0 whole
+says "this event is no pull request"
+compared 0 whole INPUT_BASE=0000000000000000000000000000000000000000
+says "the branch is new"
+compared 0 whole INPUT_COMPARE=false EVENT_BASE="$start"
+[ ! -s out ] || fail "it compared unasked"
+compared 2 whole INPUT_COMPARE=yes
+compared 2 whole INPUT_COMPARE=false INPUT_MAX_GROWTH=5
+compared 2 whole INPUT_BASE=main INPUT_MAX_GROWTH='$(touch injected)'
+compared 2 whole INPUT_BASE='--upload-pack=touch injected'
+says "Cannot fetch the base"
+absent whole/injected
+
+# A model grows. The base has it in Git LFS, if that is installed.
+if git lfs install --skip-repo >/dev/null 2>&1; then
+    (cd origin && git lfs track 'nets/grown.onnx' >/dev/null)
+fi
+cp "$EXAMPLES/classifier.onnx" origin/nets/grown.onnx
+small=$(commit small)
+run 0 annotate "$EXAMPLES/classifier.onnx" -o origin/nets/grown.onnx
+commit large >/dev/null
+git clone -q --depth 1 "file://$PWD/origin" grown 2>err
+compared 0 grown EVENT_BASE="$small"
+never_says "not compared"
+compared 1 grown EVENT_BASE="$small" INPUT_MAX_GROWTH=0
+says "compare/growth"
+# A pointer that cannot be followed must not pass for a base that was broken.
+printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 1 >origin/nets/lost.onnx
+lost=$(commit lost)
+cp "$EXAMPLES/classifier.onnx" origin/nets/lost.onnx
+commit found >/dev/null
+git clone -q --depth 1 "file://$PWD/origin" found 2>err
+compared 2 found EVENT_BASE="$lost"
+says "Cannot fetch the base's nets/lost.onnx from Git LFS"
