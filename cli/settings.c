@@ -72,6 +72,7 @@ static Settings *load_settings(SettingsCache *cache, const char *config) {
     settings->strict = stated.strict || options->strict;
     settings->quiet = stated.quiet || options->quiet;
     settings->weights = stated.weights || options->weights;
+    settings->folder = config ? folder_of(arena, config) : NULL;
     settings->format = stated.format;
     settings->excluded = stated.excluded;
     settings->overrides = stated.overrides;

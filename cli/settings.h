@@ -13,6 +13,7 @@ typedef struct {
     bool ignored[RULE_COUNT];
     bool strict, quiet, weights;
     const char *format;
+    const char *folder;   // Of the configuration file, if there is one.
     const char *baseline; // Only `check` has one.
     PathPatterns excluded;
     Overrides overrides;
