@@ -36,7 +36,7 @@ static bool is_number(const char *word) {
 
 static bool is_plain(const char *word) {
     size_t length = strlen(word);
-    if (length >= SHORTEST_COMMIT && strspn(word, DIGITS "abcdefABCDEF") == length)
+    if (same_text(word, "www") || (length >= SHORTEST_COMMIT && strspn(word, DIGITS "abcdefABCDEF") == length))
         return false;
     if (is_number(word))
         return true;
