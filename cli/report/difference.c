@@ -215,7 +215,7 @@ DifferenceSummary summarize_difference(Arena *arena, const Options *options, con
                   d->unjudged_targets > 1 ? text(arena, "%zu targets were", d->unjudged_targets) : "1 target was"));
     if (d->shared_findings)
         PUSH(arena, *remarks,
-             text(arena, "left out: %s that the old model has too", counted(arena, d->shared_findings, "finding")));
+             text(arena, "left out: %s like the old model's", counted(arena, d->shared_findings, "finding")));
     if (!options->runs_models)
         PUSH(arena, *remarks, "the weights' values were not compared; --run compares what the models compute");
     return s.summary;

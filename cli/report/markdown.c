@@ -143,9 +143,11 @@ static const char *section_of(const Options *options, Job *job) {
     Arena *arena = &job->arena;
     Section section = {arena, {.arena = arena}};
     bool speaks = !job->settings->quiet;
-    add_line(&section, text(arena, "### %s: %s, %s%s", markdown_code(arena, job->path, false),
-                            job_is_ok(job) ? "ok" : "failed", totals_text(arena, job->findings.totals),
-                            options->output && !job->written ? "; nothing was written" : ""));
+    add_line(&section,
+             text(arena, "### %s: %s, %s%s", markdown_code(arena, job->path, false), job_is_ok(job) ? "ok" : "failed",
+                  news_text(arena, job->findings.totals, job->findings.known_count),
+                  options->output && !job->written ? "; nothing was written" : ""));
+    add_paragraph(&section, baseline_caveat(arena, job));
     add_findings(&section, options, job, true);
     if (job->written)
         add_written(&section, job);

@@ -164,9 +164,10 @@ static bool look_same(const Pair *pair, const Type *before, const Type *after) {
                 before->shape.ranked == after->shape.ranked && before->shape.rank == after->shape.rank;
     for (int axis = 0; same && axis < after->shape.rank; axis++) {
         Dim was = before->shape.dims[axis], is = after->shape.dims[axis];
-        same =
-            (!dim_is_known(was) && !dim_is_known(is)) || (dim_is_constant(was) == dim_is_constant(is) &&
-                                                          dim_same(size_from_old(pair, was), size_from_new(pair, is)));
+        Dim matched = size_from_new(pair, is);
+        same = dim_is_known(matched)
+                   ? dim_is_constant(was) == dim_is_constant(is) && dim_same(size_from_old(pair, was), matched)
+                   : same_text(dim_text(pair->arena, was), dim_text(pair->arena, is));
     }
     return same && (!before->inner || look_same(pair, before->inner, after->inner));
 }

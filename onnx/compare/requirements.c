@@ -3,11 +3,11 @@
 #include "onnx/proto/metadata.h"
 
 // Requirements that are searched for a size that breaks them, and sizes at which both models are checked again.
-enum { MOST_SEARCHES = 64, MOST_TRIALS = 12 };
+enum { MOST_SEARCHES = 64, MOST_TRIALS = 8 };
 
 typedef struct {
     Pair *pair;
-    size_t searches, trials;
+    size_t searches[2], trials[2]; // By the lowest size that is tried.
 } Review;
 
 typedef enum { FAILS, GIVES_NOTHING, MAY_RUN, RUNS } Outcome;
@@ -72,13 +72,20 @@ static const char *example_text(const Pair *pair, const Condition *condition, co
     return sizes_text(pair->arena, example);
 }
 
+static Dim raised(Dim symbol, const void *lowest) {
+    return dim_plus(symbol, *(const int64_t *)lowest);
+}
+
 // Tells whether it has reported the requirement. With `lowest` at 0, only an empty input is left to break it.
 // That matters for a cache, and not for a batch, which would give an empty output.
 static bool report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
     const Pair *pair = review->pair;
     Arena *arena = pair->arena;
+    if (condition_with(shared, raised, &lowest) == YES || ++review->searches[lowest] > MOST_SEARCHES)
+        return false;
     Sizes sizes = uniform_sizes(arena, pair->dims, 1);
-    if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) || ++review->trials > MOST_TRIALS)
+    if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) ||
+        ++review->trials[lowest] > MOST_TRIALS)
         return false;
     Outcome old = outcome_at(pair, pair->before, &sizes);
     if (old == FAILS || old == GIVES_NOTHING || outcome_at(pair, pair->after, &sizes) != FAILS)
@@ -102,18 +109,12 @@ static bool is_known(const Condition *condition) {
     return true;
 }
 
-static Dim itself(Dim symbol, const void *context) {
-    (void)context;
-    return symbol;
-}
-
 // What has been told holds from then on, so that each further finding has a cause of its own.
 static void review_requirement(Review *review, const Requirement *requirement, Condition shared) {
     Pair *pair = review->pair;
-    if (!is_known(&shared) || condition_with(&shared, itself, NULL) == YES)
+    if (!is_known(&shared))
         return;
-    if (pair->before->is_sound && pair->after->is_sound && ++review->searches <= MOST_SEARCHES &&
-        !report_narrowing(review, requirement, &shared, 1))
+    if (pair->before->is_sound && pair->after->is_sound && !report_narrowing(review, requirement, &shared, 1))
         report_narrowing(review, requirement, &shared, 0);
     PUSH(pair->arena, pair->common_sizes, shared);
 }

@@ -5,7 +5,7 @@
 
 // Judging both models for every target takes about 30 microseconds a node. Past this many nodes, only the targets
 // that take the versions of just one model are judged.
-enum { MOST_JUDGED_NODES = 20000 };
+enum { MOST_JUDGED_NODES = 5000 };
 
 // A model, with a copy of its functions for each call once a target needs that.
 typedef struct {

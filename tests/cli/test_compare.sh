@@ -81,7 +81,7 @@ model used.onnxtxt 18 'g (float[n] x, float[n] spare) => (float[n] y) { y = Add(
 run 1 check unused.onnxtxt --strict
 run 0 compare unused.onnxtxt used.onnxtxt --strict
 run 0 compare unused.onnxtxt unused.onnxtxt --strict
-says "left out: 1 finding that the old model has too"
+says "left out: 1 finding like the old model's"
 run 1 compare used.onnxtxt unused.onnxtxt --strict
 
 # One configuration serves both models.
@@ -136,3 +136,9 @@ run 1 check many.onnxtxt more.onnxtxt --all --format markdown
 says "The rest does not fit a comment"
 says "No room is left for 1 more model, of which 1 failed"
 [ "$(wc -c <out)" -lt 65536 ] || fail "it is too long for a comment"
+
+# What a baseline knows is left out.
+run 1 check "$EXAMPLES/broken.onnx" --report known.json
+run 0 check "$EXAMPLES/broken.onnx" --baseline known.json --format markdown
+says "3 findings are known"
+never_says "Gelu"
