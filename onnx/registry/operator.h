@@ -12,6 +12,7 @@ typedef struct Call Call;
 typedef struct Module Module;
 typedef struct LoopNest LoopNest;
 typedef struct Numerics Numerics;
+typedef struct Roles Roles;
 typedef struct AxisUse AxisUse;
 typedef struct Operator Operator;
 
