@@ -1,0 +1,7 @@
+#include "onnx/weights/roles.h"
+
+static const OpDef rows[] = {
+    {"BitCast", ROLES({IGNORED})},
+};
+
+const Family cast_roles = FAMILY(ONNX_DOMAIN, rows);
