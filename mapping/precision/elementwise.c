@@ -1,7 +1,7 @@
 #include "onnx/precision/numerics.h"
 
 static Numerics product_numerics(const Site *s) {
-    return (Numerics){s->node->inputs.items[0] == s->node->inputs.items[1] ? GROWS : MULTIPLIES};
+    return (Numerics){value_at(s->node->inputs, 0) == value_at(s->node->inputs, 1) ? GROWS : MULTIPLIES};
 }
 
 static Numerics power_numerics(const Site *s) {

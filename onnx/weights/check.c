@@ -96,6 +96,9 @@ static bool may_be_meant(const Analysis *analysis, const Suspect *suspect) {
     // Among an operator's own weights, this is the logarithm of a probability of 0.
     if (!value)
         return suspect->hazard == MINUS_INFINITY;
+    // The model only hands the constant out.
+    if (!suspect->fate->reader)
+        return true;
     // A placeholder, which callers replace.
     return value->origin == FROM_INPUT && analysis->model->ir_version > OLDEST_IR_VERSION &&
            suspect->hazard != NOT_A_NUMBER && suspect->sighting.count == suspect->total;

@@ -163,9 +163,23 @@ static const Tensor *tensor_named(const Reading *r, const char *formal) {
     return value->tensor ? value->tensor : fact_of(r->site.analysis, value)->tensor;
 }
 
+// Then whatever is lost was lost there.
+static bool was_quantized_by(const Reading *r, const Scale *scale) {
+    const Value *data = scale->data ? value_at(r->site.node->inputs, input_named(&r->site, scale->data)) : NULL;
+    if (!data || !data->producer)
+        return false;
+    Site maker = site_of(r->site.analysis, data->producer);
+    for (size_t i = 0; i < input_count(&maker); i++)
+        if (maker.node->inputs.items[i] == r->site.node->inputs.items[r->input] && role_of(&maker, i) == OUTPUT_SCALE)
+            return true;
+    return false;
+}
+
 bool is_scale_of_pruned(const Reading *r) {
     const Scale *scale = scale_at(&r->site, r->input);
-    return scale && !r->is_probe &&
+    if (!scale || r->is_probe)
+        return false;
+    return (r->role == INPUT_SCALE && was_quantized_by(r, scale)) ||
            scales_only_pruned(&r->site, scale, tensor_named(r, scale->name), tensor_named(r, scale->data),
                               tensor_named(r, scale->zero_point));
 }

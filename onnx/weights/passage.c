@@ -85,6 +85,9 @@ static Passage meet_zero(const Reading *r, Taint taint) {
     Harm harm = may_not_run(&r->site) ? POSSIBLE : CERTAIN;
     // A division of integers stops the run, whatever follows it.
     bool traps = element_is_integer(element_of(r->site.analysis, argument_at(r, r->input)));
+    // The check itself has told of a divisor that is small enough for it to read.
+    if (traps && is_faulty(&r->site) && input_dims(&r->site, r->input, &(Dims){0}))
+        return NOTHING;
     switch (r->role) {
     case DIVISOR:
         return computed(traps ? RUIN : UNBOUNDED, harm);

@@ -29,8 +29,10 @@ static Role derived_role(const Site *s, size_t input) {
         return IGNORED;
     if (has_trait(s->op, VIEW))
         return input ? MIXED : KEPT;
-    if (s->op->from_user)
-        return OPAQUE;
+    bool sums = s->op->row.loops || s->op->row.macs;
+    // The numerics take the node to be sound.
+    if (s->op->from_user || is_faulty(s))
+        return sums ? WEIGHTED : OPAQUE;
     Numerics numerics = numerics_of(s);
     if (numerics.mask && input_named(s, numerics.mask) == input)
         return SOFTMAXED;
@@ -48,7 +50,7 @@ static Role derived_role(const Site *s, size_t input) {
     case CONTROLS:
         return HANDED;
     default:
-        return s->op->row.loops || s->op->row.macs ? WEIGHTED : MIXED;
+        return sums ? WEIGHTED : MIXED;
     }
 }
 
