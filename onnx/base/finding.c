@@ -18,19 +18,26 @@ static void keep(Arena *arena, const char **string) {
                                          : text_copy(arena, *string, length);
 }
 
+static bool may_ignore(const Findings *findings, Severity severity) {
+    return !(findings->keeps_errors && severity == SEVERITY_ERROR);
+}
+
+bool findings_ask_place(const Findings *findings, RuleId rule) {
+    return findings->exemptions && findings->exemptions->rules[rule];
+}
+
+bool findings_exempt(const Findings *findings, const Finding *finding) {
+    return findings_ask_place(findings, finding->rule) && may_ignore(findings, finding_severity(finding)) &&
+           findings->exemptions->covers(findings->exemptions, finding);
+}
+
 // `finding` is NULL while its place is not yet known.
 static bool absorb(Findings *findings, RuleId rule, Severity severity, const Finding *finding) {
     findings->has_fault |= severity == SEVERITY_ERROR;
-    bool may_ignore = !(findings->keeps_errors && severity == SEVERITY_ERROR);
-    if (may_ignore && findings->ignored && findings->ignored[rule])
+    if (findings->ignored && findings->ignored[rule] && may_ignore(findings, severity))
         return true;
-    const Exemptions *exemptions = findings->exemptions;
-    if (may_ignore && exemptions && exemptions->rules[rule]) {
-        if (!finding)
-            return false;
-        if (exemptions->covers(exemptions, finding))
-            return true;
-    }
+    if (finding ? findings_exempt(findings, finding) : findings_ask_place(findings, rule))
+        return finding;
     if (findings->folded_into[rule]) {
         findings->list.items[findings->folded_into[rule] - 1].count++;
         return true;

@@ -51,6 +51,9 @@ typedef struct {
 Severity finding_severity(const Finding *finding);
 // True if such a finding is ignored, folded or past the limit. It is then dealt with, and needs no text.
 bool findings_absorb(Findings *findings, RuleId rule, bool unproven);
+// Whether a rule is ignored at some places, and whether a finding is at one of them.
+bool findings_ask_place(const Findings *findings, RuleId rule);
+bool findings_exempt(const Findings *findings, const Finding *finding);
 void findings_add(Findings *findings, Finding finding);
 // Puts a finding first, as the cause of many others.
 void findings_add_first(Findings *findings, Finding finding);

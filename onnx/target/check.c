@@ -14,6 +14,7 @@ typedef struct {
     Analysis *analysis;
     Arena *arena;
     Occasion occasion;
+    const Findings *findings; // Where `found` will go, or NULL.
     LIST(Finding) found;
     Table by_cause; // Positions in `found`, counted from 1.
     Table refused_domains;
@@ -23,17 +24,26 @@ typedef struct {
     bool *is_left, *is_folded; // By node id, for a target with a fallback. See count_pieces.
 } Audit;
 
-// Findings with the same `cause` are told as one, with a count.
+static Finding finding_at(Audit *audit, TargetFault fault, const Node *node, const Value *value) {
+    Location location =
+        node ? node_location(audit->arena, node) : (Location){value ? graph_path(audit->arena, value->graph) : NULL};
+    location.value = value ? value->name : NULL;
+    return (Finding){fault.rule, fault.is_mild, fault.message, fault.help, location, 1};
+}
+
+// Findings with the same `cause` are told as one, with a count. One that is ignored at its place stands for no others.
 static void tell(Audit *audit, const char *cause, TargetFault fault, const Node *node, const Value *value) {
+    if (audit->findings && findings_ask_place(audit->findings, fault.rule)) {
+        Finding finding = finding_at(audit, fault, node, value);
+        if (findings_exempt(audit->findings, &finding))
+            return;
+    }
     size_t **position = (size_t **)table_slot(audit->arena, &audit->by_cause, cause);
     if (*position) {
         audit->found.items[**position - 1].count++;
         return;
     }
-    Location location =
-        node ? node_location(audit->arena, node) : (Location){value ? graph_path(audit->arena, value->graph) : NULL};
-    location.value = value ? value->name : NULL;
-    PUSH(audit->arena, audit->found, (Finding){fault.rule, fault.is_mild, fault.message, fault.help, location, 1});
+    PUSH(audit->arena, audit->found, finding_at(audit, fault, node, value));
     *position = COPY_ARRAY(audit->arena, size_t, &audit->found.count, 1);
 }
 
@@ -267,6 +277,7 @@ void check_target(Target *target, Analysis *analysis, Occasion occasion, Finding
                    analysis,
                    arena,
                    occasion,
+                   findings,
                    .visited = NEW_ARRAY(arena, bool, model->functions.count),
                    .is_left = NEW_ARRAY(arena, bool, marked),
                    .is_folded = NEW_ARRAY(arena, bool, marked)};
