@@ -7,6 +7,7 @@ typedef struct {
     Numbering kept;
     bool reworded; // The messages need only agree in their facts.
     bool milder;   // The finding may be less severe than it was.
+    bool anywhere; // The earlier finding stood for several, and another of them may now be the example.
 } Round;
 
 static const Round rounds[] = {
@@ -16,25 +17,27 @@ static const Round rounds[] = {
     {NO_INDICES, .reworded = true},
     {NO_COUNTERS, .reworded = true},
     {NO_COUNTERS, .reworded = true, .milder = true},
+    {NO_COUNTERS, .reworded = true, .milder = true, .anywhere = true},
 };
 
 // What tells two findings of one rule apart.
 typedef enum {
     BY_PLACE,
-    BY_OPERATOR, // It is told once for an operator, at whichever node comes first.
-    BY_GRAPH,    // It is told once for a graph, with an example and numbers that any edit changes.
+    BY_PLACE_ALONE, // Its message has numbers of the whole model.
+    BY_OPERATOR,    // It is told once for an operator, at whichever node comes first.
+    BY_GRAPH,       // It is told once for a graph, with an example and numbers that any edit changes.
 } Identity;
 
 static const Identity identities[RULE_COUNT] = {
-    [RULE_OPERATOR_UNJUDGED] = BY_OPERATOR, [RULE_GRAPH_UNSORTED] = BY_GRAPH,   [RULE_OPSET_MISSTATED] = BY_GRAPH,
-    [RULE_MODEL_IR_TOO_OLD] = BY_GRAPH,     [RULE_LINT_LEAKED_PATH] = BY_GRAPH,
+    [RULE_TARGET_FALLBACK] = BY_PLACE_ALONE, [RULE_OPERATOR_UNJUDGED] = BY_OPERATOR, [RULE_GRAPH_UNSORTED] = BY_GRAPH,
+    [RULE_OPSET_MISSTATED] = BY_GRAPH,       [RULE_MODEL_IR_TOO_OLD] = BY_GRAPH,     [RULE_LINT_LEAKED_PATH] = BY_GRAPH,
 };
 
 // A finding of either side.
 typedef struct Entry {
     KnownFinding it;
-    Names facts;
-    bool has_facts;
+    Names facts, general;
+    bool has_facts, has_general;
     struct Entry *partner;
     struct Entry *next; // With the same key, in this round.
 } Entry;
@@ -69,12 +72,14 @@ static Buffer key_of(Arena *arena, const KnownFinding *it, Round round) {
     // A model has one finding of a rule that folds, whose example may be any of those that it stands for.
     if (rules[it->rule].folds)
         return key;
+    append_name(&key, identity == BY_GRAPH ? NULL : at->op_type, ALL_NUMBERS);
+    end_field(&key);
+    if (round.anywhere)
+        return key;
     append_name(&key, identity == BY_OPERATOR ? NULL : at->graph, round.kept);
     end_field(&key);
     if (identity == BY_GRAPH)
         return key;
-    append_name(&key, at->op_type, ALL_NUMBERS);
-    end_field(&key);
     append_name(&key, identity == BY_OPERATOR ? NULL : at->node_name, round.kept);
     end_field(&key);
     append_name(&key, at->value, round.kept);
@@ -94,6 +99,18 @@ static Names facts(Arena *arena, Entry *entry) {
     return entry->facts;
 }
 
+// Those of a message's facts that are not its example's own names and shapes.
+static Names general_facts(Arena *arena, Entry *entry) {
+    if (entry->has_general)
+        return entry->general;
+    Names all = facts(arena, entry);
+    EACH (fact, all)
+        if (!strchr("'[", **fact))
+            PUSH(arena, entry->general, *fact);
+    entry->has_general = true;
+    return entry->general;
+}
+
 // Where names are mere counters, the module tells the layer. One that was stripped with the metadata tells nothing.
 static bool may_be_one_node(const Location *a, const Location *b) {
     bool is_scoped = a->node_name && strchr(a->node_name, '/');
@@ -105,10 +122,14 @@ static bool are_alike(Arena *arena, Entry *earlier, Entry *now, Round round) {
     RuleId rule = now->it.rule;
     if (earlier->it.severity > now->it.severity)
         return false;
+    bool minds_words = identities[rule] != BY_PLACE_ALONE;
+    if (round.anywhere)
+        return earlier->it.count > 1 &&
+               (!minds_words || facts_agree(general_facts(arena, earlier), general_facts(arena, now)));
     if (identities[rule] == BY_GRAPH || (rules[rule].folds ? earlier->it.count > 1 : !round.reworded))
         return true;
     return (rules[rule].folds || may_be_one_node(&earlier->it.location, &now->it.location)) &&
-           facts_agree(facts(arena, earlier), facts(arena, now));
+           (!minds_words || facts_agree(facts(arena, earlier), facts(arena, now)));
 }
 
 static void play_round(Arena *arena, Entries earlier, Entries current, Round round) {
@@ -148,6 +169,13 @@ static bool is_covered(const Entry *now, const Findings *findings) {
            (now->it.count <= now->partner->it.count || identities[rule] == BY_GRAPH);
 }
 
+// Its example may be an old one, so a finding that has only grown says why it is new.
+static void tell_growth(Findings *findings, Finding *finding, const Entry *earlier) {
+    if (earlier && finding->count > earlier->it.count)
+        finding->help = text(&findings->arena, "the baseline has only %zu of these %zu%s%s", earlier->it.count,
+                             finding->count, finding->help ? "; " : "", finding->help ? finding->help : "");
+}
+
 size_t mark_known(const KnownModel *model, Findings *findings) {
     Arena arena = {0};
     Entries earlier = {0}, current = {0};
@@ -162,6 +190,8 @@ size_t mark_known(const KnownModel *model, Findings *findings) {
         gone -= current.items[i].partner != NULL;
         if (is_covered(&current.items[i], findings))
             findings_mark_known(findings, &findings->list.items[i]);
+        else
+            tell_growth(findings, &findings->list.items[i], current.items[i].partner);
     }
     arena_free(&arena);
     return gone;

@@ -92,7 +92,7 @@ Names facts_of(Arena *arena, const char *message) {
     for (const char *at = plain; *at;) {
         size_t length = piece_length(plain, at);
         // A shape or a string is one fact, and so is a number with its sign and its point.
-        if (*at == '[' || *at == '"')
+        if ((*at == '[' && strchr(at, ']')) || *at == '"')
             length += strcspn(at + 1, *at == '[' ? "]" : "\"");
         else if (is_digit(at[*at == '-']))
             while (is_digit(at[length]) || (at[length] == '.' && is_digit(at[length + 1])))

@@ -57,6 +57,10 @@ model warned.onnxtxt 18 'g (float x, float mask) => (float y) { y = Relu(x) }'
 run 1 check warned.onnxtxt --strict --report warned.json
 run 0 check warned.onnxtxt --strict --baseline warned.json --annotate annotated.onnx
 [ -s annotated.onnx ] || fail "a known warning stopped --annotate"
+model grown.onnxtxt 18 'g (float x, float mask, float more) => (float y) { y = Relu(x) }'
+jq '.models[0].path = "grown.onnxtxt"' warned.json >grown.json
+run 1 check grown.onnxtxt --strict --baseline grown.json
+says "the baseline has only 1 of these 2"
 echo text >text.onnx
 run 1 check text.onnx --report text.json
 run 1 check text.onnx --baseline text.json

@@ -136,6 +136,11 @@ done
 run_json 1 annotate team/a.onnxtxt -o annotated.onnx
 holds '[.models[0].findings[] | select(.severity == "error")] | length == 2'
 # Of a finding that stands for several, the others remain.
+model team/a.onnxtxt 18 'g (float x) => (float y) { ["first"] r = Relu(x)  ["second"] y = Relu(r) }'
+echo '{"target_version": 1, "forbidden_operators": ["Relu"]}' >team/npu.json
+configure onnxvet.json '"targets": ["npu.json"], "overrides": [{"nodes": ["first"], "ignore": ["target"]}]'
+run_json 1 check team/a.onnxtxt --select target
+holds '[.models[0].findings[] | [.location.node_name, .count]] == [["second", null]]'
 model team/a.onnxtxt 18 'g (float x, float m, float k) => (float y) { y = Relu(x) }'
 cp team/a.onnxtxt team/legacy/deep/b.onnxtxt
 configure onnxvet.json '"overrides": [{"values": ["m"], "ignore": ["lint"]}]'
@@ -193,3 +198,10 @@ misconfigured '"overrides": [{"models": [], "ignore": ["lint"]}]' "overrides[0].
 misconfigured '"overrides": [{"models": ["a"]}]' "this changes nothing"
 misconfigured '"overrides": [{"nodes": ["a"], "dims": {"n": 1}}]' "sizes hold for a whole model"
 misconfigured '"overrides": [{"ignore": ["shap"]}]' "did you mean shape?"
+
+# It can ask for the weights to be read.
+model team/a.onnxtxt 18 'g (float[1] x) => (float[1] y) <float[1] w = {nan}> { y = Mul(x, w) }'
+configure onnxvet.json '"weights": true'
+run 1 check team/a.onnxtxt
+says "[weight"
+run 0 check team/a.onnxtxt --no-config

@@ -18,6 +18,8 @@
     }
 #define IN_GRAPH(path)                                                                                                 \
     { RULE_SHAPE_BROADCAST, false, CLASH, .location = AT(path, 0, NULL, NULL) }
+#define GROUP(rule, words, name, times)                                                                                \
+    { rule, false, words, .location = AT("", 0, name, NULL), .count = (times) }
 #define UNUSED(words, times)                                                                                           \
     { RULE_LINT_UNUSED_INPUT, false, words, .count = (times) }
 
@@ -62,6 +64,28 @@ static const Pairing pairings[] = {
     {"a folded finding that shrank", {UNUSED("'a'", 3)}, {UNUSED("'b'", 2)}, "k"},
     {"a folded finding that grew", {UNUSED("'a'", 2)}, {UNUSED("'a'", 3)}, "n"},
     {"a folded finding of something else", {UNUSED("'a'", 1)}, {UNUSED("'b'", 1)}, "n", 1},
+    {"the first of a target's group is mended",
+     {GROUP(RULE_TARGET_RANK, "up to 4, and 'a' is float[2]", "a", 3)},
+     {GROUP(RULE_TARGET_RANK, "up to 4, and 'b' is float[3]", "b", 2)},
+     "k"},
+    {"a target's group grows",
+     {GROUP(RULE_TARGET_KERNEL, "double", "a", 2)},
+     {GROUP(RULE_TARGET_KERNEL, "double", "b", 3)},
+     "n"},
+    {"a group of another cause",
+     {GROUP(RULE_TARGET_KERNEL, "double", "a", 3)},
+     {GROUP(RULE_TARGET_KERNEL, "int8", "b", 1)},
+     "n",
+     1},
+    {"a group of one elsewhere",
+     {GROUP(RULE_TARGET_KERNEL, "double", "a", 1)},
+     {GROUP(RULE_TARGET_KERNEL, "double", "b", 1)},
+     "n",
+     1},
+    {"other nodes fall back too",
+     {GROUP(RULE_TARGET_FALLBACK, "2 pieces", "a", 1)},
+     {GROUP(RULE_TARGET_FALLBACK, "3 pieces", "a", 1)},
+     "k"},
     {"more nodes with a stack trace",
      {{RULE_LINT_LEAKED_PATH, false, "/a", .count = 8}},
      {{RULE_LINT_LEAKED_PATH, false, "/b", .count = 9}},
