@@ -1,11 +1,7 @@
 #include "onnx/weights/roles.h"
 
-static Role longformer_role(const Site *s, size_t input) {
-    return input == input_named(s, "mask") ? SOFTMAXED : DERIVED_ROLE;
-}
-
 static const OpDef rows[] = {
-    {"LongformerAttention", ROLES(.decide = longformer_role)},
+    {"LongformerAttention", ROLES(.score = "mask")},
     {"QAttention",
      ROLES(SCALES({"input_scale", INPUT_SCALE}, {"weight_scale", INPUT_SCALE, "weight", "weight_zero_point", -1}))},
     {"RelativePositionBias", ROLES({PICKED})},

@@ -3,7 +3,8 @@
 static const OpDef rows[] = {
     {"DequantizeWithOrder", ROLES(SCALES({"scale_input", INPUT_SCALE}))},
     {"QOrderedAttention",
-     ROLES(SCALES({"scale_input", INPUT_SCALE}, {"scale_Q_gemm", OUTPUT_SCALE}, {"scale_K_gemm", OUTPUT_SCALE},
+     ROLES(.score = "attention_bias",
+           SCALES({"scale_input", INPUT_SCALE}, {"scale_Q_gemm", OUTPUT_SCALE}, {"scale_K_gemm", OUTPUT_SCALE},
                   {"scale_V_gemm", OUTPUT_SCALE}, {"scale_QKT_gemm", OUTPUT_SCALE}, {"scale_QKT_softmax", OUTPUT_SCALE},
                   {"scale_values_gemm", OUTPUT_SCALE}))},
     {"QOrderedGelu", ROLES(SCALES({"scale_X", INPUT_SCALE}, {"scale_Y", OUTPUT_SCALE}))},

@@ -6,7 +6,7 @@
 // A way by which one visit leads to another.
 typedef struct Edge {
     Visit *from;
-    const Node *node; // NULL from a graph's output.
+    const Node *node; // NULL if no node reads on the way.
     Role role;
     Harm harm;
     struct Edge *next;
@@ -16,16 +16,18 @@ struct Visit {
     const Value *value;
     const Frame *frame;
     Taint taint;
+    bool is_shared; // It stands for all results of the value's node, so that operands and results do not multiply.
     Edge *arrivals;
     Fate fate;
 };
 
-static Visit *visit_of(Flow *flow, const Value *value, const Frame *frame, Taint taint) {
+static Visit *visit_of(Flow *flow, const Value *value, const Frame *frame, Taint taint, bool is_shared) {
     frame = flow->visits.count < MAX_VISITS_WITH_CALLS ? frame : NULL;
-    uint32_t key[] = {value->id, frame ? frame->id : 0, taint.hazard << 3 | taint.layout << 1 | taint.is_stored};
+    uint32_t key[] = {value->id, frame ? frame->id : 0, taint.hazard << 3 | taint.layout << 1 | taint.is_stored,
+                      is_shared};
     TableEntry *entry = table_entry_copying(flow->arena, &flow->visits, key, sizeof key);
     if (!entry->value) {
-        entry->value = COPY_ARRAY(flow->arena, Visit, (&(Visit){value, frame, taint}), 1);
+        entry->value = COPY_ARRAY(flow->arena, Visit, (&(Visit){value, frame, taint, is_shared}), 1);
         PUSH(flow->arena, flow->pending, entry->value);
     }
     return entry->value;
@@ -44,16 +46,18 @@ static void arrive(Flow *flow, Visit *to, Edge edge) {
     to->arrivals = COPY_ARRAY(flow->arena, Edge, &edge, 1);
 }
 
-static void lead(Flow *flow, Edge edge, const Value *value, const Frame *frame, Taint taint) {
-    if (!value || !edge.harm || dim_is(shape_elements(fact_of(flow->analysis, value)->type.shape), 0))
-        return;
+static void link_to(Flow *flow, Edge edge, const Value *value, const Frame *frame, Taint taint, bool is_shared) {
     bool ends = flow->is_probe && !is_finite_hazard(taint.hazard);
-    arrive(flow, ends ? flow->end : visit_of(flow, value, frame, taint), edge);
+    if (value && edge.harm)
+        arrive(flow, ends ? flow->end : visit_of(flow, value, frame, taint, is_shared), edge);
+}
+
+static void lead(Flow *flow, Edge edge, const Value *value, const Frame *frame, Taint taint) {
+    link_to(flow, edge, value, frame, taint, false);
 }
 
 static void lead_to_results(Flow *flow, Edge edge, Taint taint) {
-    EACH (output, edge.node->outputs)
-        lead(flow, edge, *output, edge.from->frame, taint);
+    link_to(flow, edge, first_result(edge.node), edge.from->frame, taint, edge.node->outputs.count > 1);
 }
 
 // Lists that line up at their ends. NULL if this one is too short.
@@ -125,6 +129,13 @@ static void leave_graph(Flow *flow, Visit *from, const Graph *graph, size_t posi
 }
 
 static void expand(Flow *flow, Visit *visit) {
+    if (visit->is_shared) {
+        EACH (output, visit->value->producer->outputs)
+            lead(flow, (Edge){visit, NULL, KEPT, CERTAIN}, *output, visit->frame, visit->taint);
+        return;
+    }
+    if (dim_is(shape_elements(fact_of(flow->analysis, visit->value)->type.shape), 0))
+        return;
     EACH (reader, flow->readers[visit->value->id]) {
         if (is_capture(reader) || is_untaken(flow->analysis, reader->graph))
             continue;
@@ -133,7 +144,7 @@ static void expand(Flow *flow, Visit *visit) {
             continue;
         }
         Reading r = {site_of(flow->analysis, reader->node), reader->position, .frame = visit->frame,
-                     .is_probe = flow->is_probe};
+                     .is_probe = flow->is_probe, .pruned = &flow->pruned};
         r.role = role_of(&r.site, r.input);
         if (r.role == HANDED) {
             hand_in(flow, (Edge){visit, reader->node, HANDED, CERTAIN}, &r.site, r.input);
@@ -145,7 +156,7 @@ static void expand(Flow *flow, Visit *visit) {
 }
 
 const Fate *follow(Flow *flow, const Value *value, Taint taint) {
-    return &visit_of(flow, value, NULL, taint)->fate;
+    return &visit_of(flow, value, NULL, taint, false)->fate;
 }
 
 static Fate fate_by(const Edge *edge, const Visit *to, Harm harm) {

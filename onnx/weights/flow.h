@@ -27,7 +27,7 @@ typedef struct {
     const Readers *readers;  // By value id.
     const NodeList *callers; // By function id.
     bool is_probe;           // It only asks whether finite hazards would find a trigger.
-    Table visits, frames;
+    Table visits, frames, pruned;
     LIST(Visit *) pending;
     Visit *end;
 } Flow;

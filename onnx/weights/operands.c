@@ -148,12 +148,14 @@ Harm harm_of_selecting(const Reading *r, Taint taint) {
 }
 
 bool tests_finiteness(const Reading *r) {
+    enum { LARGEST_HALF = 65504 };
     const Node *node = r->site.node;
     Reals other;
     if (node->inputs.count != 2)
         return false;
     return node->inputs.items[0] == node->inputs.items[1] ||
-           (reals_of(r, argument_at(r, 1 - r->input), &other) && other.count == 1 && !isfinite(other.items[0]));
+           (reals_of(r, argument_at(r, 1 - r->input), &other) && other.count == 1 &&
+            !(fabs(other.items[0]) < LARGEST_HALF));
 }
 
 static const Tensor *tensor_named(const Reading *r, const char *formal) {
@@ -181,7 +183,7 @@ bool is_scale_of_pruned(const Reading *r) {
         return false;
     return (r->role == INPUT_SCALE && was_quantized_by(r, scale)) ||
            scales_only_pruned(&r->site, scale, tensor_named(r, scale->name), tensor_named(r, scale->data),
-                              tensor_named(r, scale->zero_point));
+                              tensor_named(r, scale->zero_point), r->pruned);
 }
 
 bool may_not_run(const Site *s) {

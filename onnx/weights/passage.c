@@ -107,6 +107,12 @@ static Passage meet_zero(const Reading *r, Taint taint) {
     }
 }
 
+// A stored operand is a threshold, and a mask is meant to lose. Any other pins the answer.
+static Passage compare(const Reading *r, Taint taint) {
+    bool is_masked = taint.hazard == MINUS_INFINITY || (taint.hazard == PLUS_INFINITY && taint.layout != SCATTERED);
+    return taint.is_stored || is_masked || tests_finiteness(r) ? NOTHING : computed(RUIN, POSSIBLE);
+}
+
 // A factor of one sign leaves a mask a mask. A single computed one is taken for a temperature.
 static Role role_of_factor(const Reading *r, Taint taint) {
     size_t other = r->input ? 0 : 1;
@@ -157,8 +163,7 @@ Passage pass_through(const Reading *r, Taint taint) {
     case CAST:
         return cast(r, taint);
     case COMPARED:
-        return taint.hazard != NOT_A_NUMBER || taint.is_stored || tests_finiteness(r) ? NOTHING
-                                                                                      : computed(RUIN, POSSIBLE);
+        return compare(r, taint);
     default:
         if (taint.hazard == ZERO)
             return meet_zero(r, taint);

@@ -1,6 +1,7 @@
 // What becomes of a hazard in one node.
 #pragma once
 
+#include "onnx/base/table.h"
 #include "onnx/weights/hazard.h"
 #include "onnx/weights/roles.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     Role role;
     const Frame *frame; // NULL if the node is in no function, or the call is not known.
     bool is_probe;      // The weight has not been read yet, so its elements decide nothing.
+    Table *pruned;      // See scales_only_pruned.
 } Reading;
 
 // The taint of the node's results, and how sure it is that they get it.

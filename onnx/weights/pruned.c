@@ -119,7 +119,7 @@ static bool is_readable(Arena *arena, Document *document, const Tensor *tensor) 
 }
 
 bool scales_only_pruned(const Site *s, const Scale *scale, const Tensor *scales, const Tensor *data,
-                        const Tensor *zero_points) {
+                        const Tensor *zero_points, Table *known) {
     Document *document = s->analysis->model->document;
     if (!is_readable(s->arena, document, scales) || !is_readable(s->arena, document, data) ||
         element_info(scales->element)->bits < 8)
@@ -134,11 +134,17 @@ bool scales_only_pruned(const Site *s, const Scale *scale, const Tensor *scales,
     bool is_offset = is_narrow && (is_packed || (scale->zero_point && has_input(s, input_named(s, scale->zero_point))));
     bool knows_offsets = is_offset && !is_packed && is_readable(s->arena, document, zero_points) &&
                          zero_points->element == data->element && (size_t)tensor_count(zero_points) == count;
+    uint64_t key[] = {(uintptr_t)scales, (uintptr_t)data, knows_offsets ? (uintptr_t)zero_points : is_offset,
+                      blocks.length,     blocks.inner,    blocks.is_per_channel ? 0 : blocks.block};
+    TableEntry *answer = table_entry_copying(s->arena, known, key, sizeof key);
+    if (answer->value)
+        return *(const bool *)answer->value;
     Arena scratch = {0};
     Expected *expected = NEW_ARRAY(&scratch, Expected, count);
     bool is_pruned = mark_zero_scales(document, scales, is_offset ? ALL_ALIKE : 0, expected) &&
                      (!knows_offsets || expect_zero_points(document, zero_points, expected)) &&
                      data_is_blank(document, data, blocks, expected);
     arena_free(&scratch);
+    answer->value = COPY_ARRAY(s->arena, bool, &is_pruned, 1);
     return is_pruned;
 }

@@ -62,6 +62,8 @@ Role role_of(const Site *s, size_t input) {
     const Roles *roles = roles_of(s);
     if (!roles)
         return derived_role(s, input);
+    if (roles->score && input_named(s, roles->score) == input)
+        return SOFTMAXED;
     const Scale *scale = scale_at(s, input);
     Role role = scale                                          ? scale->role
                 : roles->decide                                ? roles->decide(s, input)

@@ -58,6 +58,7 @@ struct Roles {
     Role inputs[LISTED_ROLES];
     Role others; // Of each input that has none above.
     const Scale *scales;
+    const char *score;   // An input that joins the scores of a softmax, besides the mask of its numerics.
     const char *epsilon; // The attribute that is added to a variance.
     // These list attributes, with spaces between them.
     const char *holds;   // One of them has the result's elements. A node with none gives zeros.

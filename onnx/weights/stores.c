@@ -7,6 +7,7 @@ typedef struct {
     Analysis *analysis;
     const NodeList *callers;
     Stores stores;
+    size_t calls_searched;
 } Lister;
 
 static void add_tensor(Lister *l, Store store, const Tensor *tensor) {
@@ -72,6 +73,8 @@ static void add_all_meanings(Lister *l, Store store, const Attribute *attribute)
         if (!parameter || !meaning.function)
             continue;
         EACH (call, l->callers[meaning.function->id]) {
+            if (++l->calls_searched > MAX_PARAMETER_SEARCHES)
+                break;
             const Attribute *given = find_attribute((*call)->attributes, parameter);
             given = given ? given : find_attribute(meaning.function->parameters, parameter);
             if (given && table_mark(l->arena, &seen, given, sizeof *given))

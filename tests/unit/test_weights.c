@@ -98,6 +98,10 @@ static const Case cases[] = {
      "{ a = Pad(x, p, w) y = AveragePool<kernel_shape = [2]>(a) }",
      "infinity?"},
     {"comparisons", GRAPH(PLUS ", float n = {nan}", "a = Less(x, w) b = Equal(x, n) y = Or(a, b)"), ""},
+    {"a stray infinity that always wins", GRAPH("float[2] w = {0.5, inf}", "a = Add(x, w) y = ArgMax(a)"), "infinity?"},
+    {"a mask before ArgMax", GRAPH(MASK_W, "a = Add(x, w) y = ArgMax(a)"), ""},
+    {"a NaN in one of several results", GRAPH(HAS_NAN, "a = Mul(x, w) p, q = Split<num_outputs = 2>(a) y = Add(p, q)"),
+     "nan"},
     {"a NaN that is selected", CHOICE("float w = {nan}", "y = Where(c, w, x)"), ""},
     {"a NaN that may be selected", CHOICE(HAS_NAN, "y = Where(c, w, x)"), "nan?"},
     {"a NaN that is replaced", GRAPH(HAS_NAN, "c = IsNaN(w) y = Where(c, x, w)"), ""},
@@ -280,6 +284,7 @@ static void test_names_in_rows(void **state) {
         const Roles *roles = (*op)->versions.items[(*op)->versions.count - 1].row.roles;
         if (!roles)
             continue;
+        assert_inputs_exist(*op, roles->score);
         assert_attributes_exist(&arena, *op, roles->holds);
         assert_attributes_exist(&arena, *op, roles->weights);
         assert_attributes_exist(&arena, *op, roles->epsilon);
