@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t length, inner, block;
     bool is_per_channel; // The scales are a list along that axis. Otherwise they have the other two axes too.
+    uint64_t padding;    // The last steps along that axis, which hold anything.
 } Blocks;
 
 // What a scale asks of its codes: that they are this byte, or else one of these.
@@ -20,11 +21,24 @@ static int scaled_axis(const Site *s, const Scale *scale, int rank) {
     return axis < -rank || axis >= rank ? -1 : (int)(axis < 0 ? axis + rank : axis);
 }
 
+static Blocks packed_blocks(const Site *s, const Scale *scale, uint64_t scales, uint64_t bytes) {
+    Blocks blocks = {bytes, 1, bytes % scales ? 0 : bytes / scales};
+    int64_t codes = scale->row_length ? attr_int(s, scale->row_length) : 0, size = attr_int(s, "block_size");
+    if (codes <= 0 || size <= 0 || size > INT32_MAX || blocks.block > INT32_MAX || codes % size == 0 ||
+        scales % (uint64_t)(codes / size + 1))
+        return blocks;
+    blocks.length = (uint64_t)(codes / size + 1) * blocks.block;
+    blocks.padding = blocks.block - (uint64_t)(codes % size) * blocks.block / (uint64_t)size;
+    return blocks;
+}
+
 // Its `block` is 0 if the shapes do not fit.
 static Blocks blocks_of(const Site *s, const Scale *scale, uint64_t scales, const Tensor *data) {
     uint64_t count = (uint64_t)tensor_count(data);
-    if (scales == 1 || scale->is_packed)
-        return (Blocks){count, 1, count % scales ? 0 : count / scales};
+    if (scale->is_packed)
+        return packed_blocks(s, scale, scales, count);
+    if (scales == 1)
+        return (Blocks){count, 1, count};
     Shape shape = input_shape(s, input_named(s, scale->data));
     shape = shape_is_static(shape) ? shape : shape_of_ints(s->arena, data->dims);
     int axis = scaled_axis(s, scale, shape.rank);
@@ -93,7 +107,7 @@ static bool piece_is_blank(Piece piece, Element element, Blocks b, Expected *exp
         run = !b.is_per_channel && run > b.length - step ? b.length - step : run;
         Expected *wanted = &expected[b.is_per_channel ? step : block * b.inner + within];
         size_t end = run < piece.count - i ? i + run : piece.count;
-        for (; i < end && *wanted != ANY_CODES; i++) {
+        for (; i < end && *wanted != ANY_CODES && (!b.padding || step++ < b.length - b.padding); i++) {
             uint64_t code = code_at(piece, bits, i) & mask;
             *wanted = *wanted == ALL_ALIKE ? (Expected)code : *wanted;
             if (code != *wanted)
@@ -134,8 +148,13 @@ bool scales_only_pruned(const Site *s, const Scale *scale, const Tensor *scales,
     bool is_offset = is_narrow && (is_packed || (scale->zero_point && has_input(s, input_named(s, scale->zero_point))));
     bool knows_offsets = is_offset && !is_packed && is_readable(s->arena, document, zero_points) &&
                          zero_points->element == data->element && (size_t)tensor_count(zero_points) == count;
-    uint64_t key[] = {(uintptr_t)scales, (uintptr_t)data, knows_offsets ? (uintptr_t)zero_points : is_offset,
-                      blocks.length,     blocks.inner,    blocks.is_per_channel ? 0 : blocks.block};
+    uint64_t key[] = {(uintptr_t)scales,
+                      (uintptr_t)data,
+                      knows_offsets ? (uintptr_t)zero_points : is_offset,
+                      blocks.length,
+                      blocks.inner,
+                      blocks.padding,
+                      blocks.is_per_channel ? 0 : blocks.block};
     TableEntry *answer = table_entry_copying(s->arena, known, key, sizeof key);
     if (answer->value)
         return *(const bool *)answer->value;

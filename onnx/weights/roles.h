@@ -50,6 +50,7 @@ typedef struct {
     const char *axis_attribute; // If it is set, "block_size" is read too.
     const char *transposed_by;  // The attribute that makes it the first axis.
     bool is_packed;             // The data is bytes of narrower codes, and its blocks follow one another.
+    const char *row_length;     // The attribute that counts a packed row's codes, which are padded to whole blocks.
 } Scale;
 
 enum { LISTED_ROLES = 3 };

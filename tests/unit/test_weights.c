@@ -177,6 +177,11 @@ static const Case cases[] = {
      ""},
     {"a pruned packed block", BLOCKS("136", "{1, 0}"), ""},
     {"a packed block that is not pruned", BLOCKS("137", "{1, 0}"), "zero-scale?"},
+    {"a pruned block with padding",
+     MICROSOFT
+     "(float[1,4] x) => (y) <uint8[2,1,8] b = {1, 2, 0, 0, 0, 0, 0, 0, 136, 136, 0, 0, 0, 0, 0, 0}, "
+     "float[2] s = {1, 0}> { y = com.microsoft.MatMulNBits<K = 4, N = 2, bits = 4, block_size = 16>(x, b, s) }",
+     ""},
     {"negative scales", BLOCKS("137", "{-1, 1}"), ""},
     {"a result's scale",
      "(uint8[2,2] a) => (y) <float s = {1}, float t = {0}, uint8 z = {0}> "
