@@ -12,7 +12,7 @@ LIBRARIES := libprotobuf-c libcjson
 WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=gnu17 -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DONNXVET_VERSION='"$(VERSION)"' \
 	$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 # The operators' tables are full of pointers. Packing their relocations saves an eighth of a small run's memory, and
 # needs glibc 2.36.
 PACK_RELOCATIONS ?= $(shell $(CC) -dM -E -include limits.h - </dev/null | \
@@ -150,7 +150,7 @@ $(BUILD)/cjson/cJSON.c:
 static: $(BUILD)/onnxvet-static
 $(BUILD)/onnxvet-static: $(call objects,$(CLI)) $(ENGINE_OBJECTS) $(CJSON_SOURCE)/cJSON.c
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $$(pkg-config --static --libs libprotobuf-c) -lm
+	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $$(pkg-config --static --libs libprotobuf-c) -lm -ldl
 
 clean:
 	rm -rf $(BUILD)

@@ -1,5 +1,6 @@
 #include "onnx/convert/convert.h"
-#include "cli/run.h"
+#include "cli/verify.h"
+#include "onnx/proto/import.h"
 
 #include <inttypes.h>
 
@@ -76,8 +77,40 @@ static Goal read_goal(Run *run) {
     return goal;
 }
 
+// The conversion has used up the input, so it is read again from the same bytes, and given only what it needs to run.
+static void verify_conversion(Job *job, const Goal *goal, Verification *request) {
+    Arena arena = {0};
+    Document document = {0};
+    Findings findings = {.ignored = job->findings.ignored, .keeps_errors = true};
+    Registry *registry = &job->settings->registry;
+    Goal mending = {.fix = goal->fix, .cut = goal->cut};
+    document_parse(&document, job->path, job->document.file, &findings);
+    CheckOptions options = {.will_move_weights = true};
+    Analysis *input = check_model(import_model(&arena, &document), registry, options, &findings);
+    if (goal->refresh_shapes && has_errors(&findings)) {
+        findings_free(&findings);
+        findings = (Findings){.ignored = job->findings.ignored, .keeps_errors = true};
+        options.ignore_declared_shapes = mending.refresh_shapes = true;
+        input = check_model(import_model(&arena, &document), registry, options, &findings);
+    }
+    bool is_mended = mends_faults(&mending) || mending.refresh_shapes;
+    if (is_mended)
+        convert_model(&input, &mending, &findings);
+    if (has_errors(&findings))
+        findings_add(&job->findings,
+                     (Finding){.rule = RULE_COMPARE_UNVERIFIED,
+                               .message = "not verified: without the conversion, the input has errors and cannot run"});
+    else
+        verify_job(job, request, (Subject){input, is_mended ? NULL : loadable_file(job), "the input"},
+                   (Subject){job->analysis, NULL, "the result"});
+    findings_free(&findings);
+    document_free(&document);
+    arena_free(&arena);
+}
+
 void run_convert(Run *run) {
     Goal goal = read_goal(run);
+    Verification *request = prepare_verification(run);
     Job job;
     load_job(run, &job, run->options.operands.items[0]);
     check_job(run, &job,
@@ -88,6 +121,8 @@ void run_convert(Run *run) {
         job.conversion = convert_model(&job.analysis, &goal, &job.findings);
         job.model = job.analysis->model;
     }
+    if (request && job.conversion && job_is_ok(&job))
+        verify_conversion(&job, &goal, request);
     save_job(run, &job, job.document.planned);
     finish_job(run, &job);
 }

@@ -54,6 +54,8 @@ void expect_indices(Site *s, int first_axis, int width) {
     Ints ints;
     Dims dims;
     const Contents *contents = input_fact(s, 1)->contents;
+    for (int column = 0; column < width; column++)
+        note_index_use(s, 1, shape_dim(input_shape(s, 0), first_axis + column));
     if (width && input_ints(s, 1, &ints)) {
         for (size_t column = 0; column < (size_t)width && column < ints.count; column++) {
             int64_t furthest = 0;
@@ -71,6 +73,7 @@ void expect_indices(Site *s, int first_axis, int width) {
 }
 
 void expect_picks_among(Site *s, size_t index, Dim count, const char *what) {
+    note_index_use(s, index, count);
     Extremes picks = input_extremes(s, index);
     Dim high = picks.greatest, zero = dim_of(0);
     if (dim_proves(picks.least, LESS, zero) && dim_proves(shape_elements(input_shape(s, index)), GREATER, zero))
@@ -83,6 +86,7 @@ void expect_picks_among(Site *s, size_t index, Dim count, const char *what) {
 }
 
 void expect_room_for(Site *s, size_t index, Dim count, const char *what) {
+    note_index_use(s, index, count);
     Dim furthest = furthest_outside(s, index, input_extremes(s, index), count);
     if (dim_is_known(furthest))
         fail_input(s, index, RULE_SHAPE_INDEX, text(s->arena, "add more %s", what),

@@ -164,6 +164,14 @@ enum {
     MAX_FREED_SIZE = 1000000000,
 };
 
+// Bounds in running two models. Past them, they are not verified.
+enum {
+    // Bytes of the inputs that are made for one run. A tiny file can declare an input of any size.
+    MAX_MADE_INPUT_BYTES = 1 << 30,
+    // Conditions that are evaluated in search of legal sizes. Each takes up to a microsecond.
+    MAX_SIZE_TESTS = 2000000,
+};
+
 // Past these, a converted node takes another form.
 enum {
     // Elements of a range, and of a quantizer's block numbers or zero points, that are stored in the model. Longer ones

@@ -31,6 +31,12 @@ typedef struct {
     const Node *node;
 } Requirement;
 
+// The elements of a value index something of this size.
+typedef struct {
+    const Value *indices;
+    Dim size;
+} IndexUse;
+
 // A size given for a symbol.
 typedef struct {
     const char *symbol;
@@ -62,6 +68,7 @@ typedef struct {
     CheckOptions options;
     LIST(Fact) facts; // By value id. In a function, what holds for every call.
     LIST(Requirement) requirements;
+    LIST(IndexUse) index_uses; // Of values whose elements are not known.
     LIST(NeedlessAttribute) needless_attributes;
     NodeList *orders;            // By graph id: the nodes in an order that can run, if the stored one cannot.
     const struct Bounds *bounds; // See bounds.h.

@@ -18,6 +18,8 @@ void mark_needless(Site *s, RuleId rule, const char *attribute);
 // False if this is proven not to hold, and the caller then fails. If it depends on symbols, the model requires it.
 bool demand(Site *s, Dim left, Relation relation, Dim right);
 bool demand_any(Site *s, Condition condition);
+// Says that an input's elements must lie below `size`, so that legal inputs can be made for the model.
+void note_index_use(Site *s, size_t index, Dim size);
 
 // The size below which the model is known to fail, if the node runs.
 Dim least_legal_size(const Site *s, Dim symbol);

@@ -69,6 +69,12 @@ bool demand_any(Site *s, Condition condition) {
     return true;
 }
 
+void note_index_use(Site *s, size_t index, Dim size) {
+    const Fact *fact = input_fact(s, index);
+    if (s->checker && !s->checker->quiet && has_input(s, index) && !fact->contents && !fact->tensor)
+        PUSH(s->analysis->arena, s->analysis->index_uses, (IndexUse){s->node->inputs.items[index], size});
+}
+
 void require_bounds(Checker *checker) {
     const Table *known = &checker->bounds->known;
     for (size_t i = 0; i < known->count; i++) {

@@ -77,12 +77,17 @@ bool has_swapped_inputs(const Node *node) {
 }
 
 bool append_node_key(Buffer *key, Document *document, const Node *node) {
-    size_t head[] = {(size_t)node->op, node->inputs.count, node->outputs.count}, stated = 0;
+    size_t head[] = {(size_t)node->op, node->inputs.count, node->outputs.count};
     append_bytes(key, head, sizeof head);
     for (size_t i = 0; i < node->inputs.count; i++)
         append_bytes(key, (const void *)&node->inputs.items[i ^ has_swapped_inputs(node)], sizeof(Value *));
     EACH (output, node->outputs)
         append_bytes(key, *output ? "+" : "-", 1);
+    return append_attributes_key(key, document, node);
+}
+
+bool append_attributes_key(Buffer *key, Document *document, const Node *node) {
+    size_t stated = 0;
     EACH (formal, node->op->signature->attributes) {
         const Attribute *attribute = find_attribute(node->attributes, formal->usual.name);
         stated += attribute != NULL;

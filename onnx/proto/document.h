@@ -25,6 +25,8 @@ typedef struct Document {
     SaveOptions planned; // How a conversion is to be saved, which a target may mind.
 } Document;
 
+// Only sets `file`. Returns an errno if it cannot be read.
+int document_read(Document *document, const char *path);
 // Returns an errno if the file cannot be read. If it is no model, `message` stays NULL and a finding says why.
 int document_load(Document *document, const char *path, Findings *findings);
 // The same for bytes in memory, which must outlast the document. `path` decides where external data is sought.

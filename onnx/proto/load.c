@@ -103,13 +103,18 @@ void document_parse(Document *document, const char *path, Bytes bytes, Findings 
     }
 }
 
-int document_load(Document *document, const char *path, Findings *findings) {
+int document_read(Document *document, const char *path) {
     int descriptor = same_text(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
     int error = take_contents(document, descriptor);
     if (!document->mapped)
         close(descriptor);
+    return error;
+}
+
+int document_load(Document *document, const char *path, Findings *findings) {
+    int error = document_read(document, path);
     if (!error)
         document_parse(document, path, document->file, findings);
     return error;

@@ -120,17 +120,25 @@ bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *r
     return true;
 }
 
-static uint64_t bits_at(Bytes raw, size_t width, size_t index) {
+static uint64_t bits_at(const char *raw, size_t width, size_t index) {
     if (width < 8)
-        return ((unsigned char)raw.data[index * width / 8] >> (index * width % 8)) & ((1U << width) - 1);
+        return ((unsigned char)raw[index * width / 8] >> (index * width % 8)) & ((1U << width) - 1);
     uint64_t bits = 0;
-    memcpy(&bits, raw.data + index * (width / 8), width / 8);
+    memcpy(&bits, raw + index * (width / 8), width / 8);
     return bits;
 }
 
-static int64_t integer_at(Bytes raw, const ElementInfo *info, size_t index) {
+static int64_t integer_at(const char *raw, const ElementInfo *info, size_t index) {
     uint64_t bits = bits_at(raw, (size_t)info->bits, index), sign = UINT64_C(1) << (info->bits - 1);
     return info->class == CLASS_BOOL ? bits != 0 : (int64_t)(info->class == CLASS_SIGNED ? (bits ^ sign) - sign : bits);
+}
+
+double real_at(const char *raw, Element element, size_t index) {
+    const ElementInfo *info = element_info(element);
+    uint64_t bits = bits_at(raw, (size_t)info->bits, index);
+    return info->class == CLASS_FLOAT      ? decode_float(element, bits)
+           : info->class == CLASS_UNSIGNED ? (double)bits
+                                           : (double)integer_at(raw, info, index);
 }
 
 static bool small_payload(Arena *arena, Document *document, const Tensor *tensor, size_t limit, Bytes *raw) {
@@ -146,7 +154,7 @@ bool tensor_ints(Arena *arena, Document *document, const Tensor *tensor, size_t 
     size_t count = (size_t)tensor_count(tensor);
     int64_t *items = NEW_ARRAY(arena, int64_t, count);
     for (size_t i = 0; i < count; i++) {
-        items[i] = integer_at(raw, element_info(element), i);
+        items[i] = integer_at(raw.data, element_info(element), i);
         if (element == ELEMENT_UINT64 && items[i] < 0)
             return false;
     }
@@ -162,12 +170,8 @@ bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t
         return false;
     size_t count = (size_t)tensor_count(tensor);
     double *items = NEW_ARRAY(arena, double, count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = bits_at(raw, (size_t)info->bits, i);
-        items[i] = info->class == CLASS_FLOAT      ? decode_float(element, bits)
-                   : info->class == CLASS_UNSIGNED ? (double)bits
-                                                   : (double)integer_at(raw, info, i);
-    }
+    for (size_t i = 0; i < count; i++)
+        items[i] = real_at(raw.data, element, i);
     *reals = (Reals){items, count};
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "onnx/base/limits.h"
 #include "onnx/proto/message.h"
+#include "onnx/proto/tensors.h"
 #include "onnx/proto/wire_note.h"
 
 #include <inttypes.h>
@@ -414,4 +415,15 @@ ModelMessage *unpack_model(Document *document, WireFault *fault) {
     if (model && scan.has_notes)
         redeem_notes(model, document->file);
     return model;
+}
+
+// A TensorProto cannot nest, so it needs no scan.
+bool unpack_tensor(Document *document, Tensor *tensor) {
+    ProtobufCAllocator allocator = {allocate, release, &document->arena};
+    TensorProto *message =
+        onnx__tensor_proto__unpack(&allocator, document->file.length, (const uint8_t *)document->file.data);
+    if (!message || !message->has_data_type)
+        return false;
+    *tensor = stored_tensor(message);
+    return true;
 }

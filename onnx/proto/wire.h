@@ -1,6 +1,7 @@
 // Reading protobuf's binary form without copying weights.
 #pragma once
 
+#include "onnx/ir/tensor.h"
 #include "onnx/proto/document.h"
 
 typedef struct {
@@ -12,3 +13,5 @@ typedef struct {
 
 // Unpacks the document's file; large payloads point into it. Returns NULL, and fills `fault`, if it cannot.
 ModelMessage *unpack_model(Document *document, WireFault *fault);
+// For a file that holds one tensor, and no model. False if it does not.
+bool unpack_tensor(Document *document, Tensor *tensor);

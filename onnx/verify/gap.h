@@ -1,0 +1,33 @@
+// How far two results lie apart.
+#pragma once
+
+#include "onnx/run/datum.h"
+
+// Masks, infinities and NaN are only matched with their like, so that they do not set the scale.
+typedef struct {
+    const char *mismatch; // "is float[2,3] in place of float[2,4]", if the elements cannot be paired.
+    double largest_error, largest_element;
+    size_t count, unequal;
+    size_t lost;   // Elements that are NaN or infinite in one alone.
+    size_t nans;   // In both.
+    bool is_exact; // It holds labels, indices or strings, of which none is near another.
+    bool has_strings;
+} Gap;
+
+typedef struct {
+    double share;
+    bool spares_labels; // The share holds for integers too.
+} Tolerance;
+
+Gap measure_gap(Arena *arena, const Datum *before, const Datum *after);
+// The largest error as a share of the largest element. Infinite if that cannot measure the difference.
+double relative_error(const Gap *gap);
+bool is_within(const Gap *gap, Tolerance tolerance);
+// Whether some element is a number in both.
+bool has_numbers(const Gap *gap);
+
+typedef struct {
+    size_t count, nans, infinities;
+} Census;
+
+Census census_of(const Datum *datum);

@@ -1,0 +1,12 @@
+// What the readers of an input tell about its legal elements.
+#pragma once
+
+#include "onnx/verify/sizes.h"
+
+typedef struct {
+    int64_t table_size; // The least of what it indexes, or 0.
+    Strings words;      // The longest list of strings that a node on its way holds.
+} Hint;
+
+// By value id, at the chosen sizes.
+const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Sizes *sizes, Side side);

@@ -1,0 +1,86 @@
+#include "onnx/verify/probe.h"
+
+#include "onnx/precision/casts.h"
+#include "onnx/proto/export.h"
+#include "onnx/rewrite/builder.h"
+#include "onnx/run/child.h"
+
+#define SEED "seed"
+
+// ONNX Runtime computes float16 in float on a CPU, which would hide an overflow that a GPU meets. Two copies in a row
+// make it round; a single one it runs in float too.
+static void round_result(Rewriter *r, Value *value) {
+    const char *copy = r->analysis->registry->primitives->copy;
+    Value *first = insert_like(r, copy, (Node){.inputs = VALUES(value)}, value, ELEMENT_FLOAT16, position_after(value));
+    Value *held = insert_like(r, copy, (Node){.inputs = VALUES(first)}, value, ELEMENT_FLOAT16, position_after(first));
+    replace_uses(r, value, held);
+    replace_input(r, first->producer, 0, value);
+}
+
+static bool needs_rounding(const Analysis *analysis, const Value *value) {
+    const Fact *fact = fact_of(analysis, value);
+    return fact->type.kind == TYPE_TENSOR && fact->type.element == ELEMENT_FLOAT16 && !fact->tensor && value->readers;
+}
+
+// So that both models draw the same numbers.
+static bool seed_node(Rewriter *r, Node *node) {
+    const FormalAttribute *formal = node->op ? formal_attribute(node->op->signature, SEED) : NULL;
+    if (!formal || has_trait(node->op, PURE) || find_attribute(node->attributes, SEED))
+        return false;
+    LIST(Attribute) attributes = {0};
+    EACH (attribute, node->attributes)
+        PUSH(r->arena, attributes, *attribute);
+    PUSH(r->arena, attributes, formal->usual.type == ATTRIBUTE_INT ? INT_ATTR(SEED, 1) : FLOAT_ATTR(SEED, 1));
+    set_attributes(r, node, (Attributes){attributes.items, attributes.count});
+    return true;
+}
+
+static bool steady_nodes(Rewriter *r) {
+    bool has_changed = false;
+    EACH (graph, r->model->graphs)
+        EACH (node, (*graph)->nodes) {
+            has_changed |= seed_node(r, *node);
+            EACH (output, (*node)->outputs)
+                if (needs_rounding(r->analysis, *output)) {
+                    round_result(r, *output);
+                    has_changed = true;
+                }
+        }
+    return has_changed;
+}
+
+static void pin(Rewriter *r, Value *value, const char *name) {
+    Declaration declaration = {type_without_shape(r->arena, fact_of(r->analysis, value)->type)};
+    Value *input = new_value(r, name, (Fact){declaration.type});
+    add_input(r, r->model->graph, input, &declaration);
+    replace_uses(r, value, input);
+}
+
+const char *write_probe(void *context, const char **failure) {
+    const Probe *probe = context;
+    Model *model = probe->subject->analysis->model;
+    Rewriter *r = open_rewriter(probe->subject->analysis);
+    bool *is_output = output_marks(model->arena, model);
+    for (size_t i = 0; i < probe->pins.count; i++)
+        pin(r, probe->pins.items[i], probe->pin_names.items[i]);
+    EACH (tap, probe->taps)
+        if (!is_output[(*tap)->id]) {
+            Type type = type_without_shape(r->arena, fact_of(r->analysis, *tap)->type);
+            add_output(r, model->graph, *tap, &(Declaration){type});
+            is_output[(*tap)->id] = true;
+        }
+    bool has_changed = steady_nodes(r) || probe->taps.count;
+    if (!has_changed && probe->subject->file)
+        return probe->subject->file;
+    if (has_changed) {
+        settle(r);
+        export_model(model);
+    }
+    const char *path = text(model->arena, "%s/model.onnx", probe->folder);
+    Findings findings = {0};
+    empty_folder(probe->folder);
+    *failure = document_save(model->document, path, model->document->planned, &findings);
+    if (has_errors(&findings))
+        *failure = findings.list.items[0].message;
+    return *failure ? NULL : path;
+}

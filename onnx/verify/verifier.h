@@ -1,0 +1,37 @@
+// The state of one verification, shared by the files of this folder.
+#pragma once
+
+#include "onnx/verify/feeds.h"
+#include "onnx/verify/probe.h"
+
+// One set of inputs, on which the first model runs.
+typedef struct {
+    Feeds feeds;
+    Bindings sizes;
+    const Datum *outputs[SIDE_COUNT]; // One for each of the verifier's.
+} Sample;
+
+typedef struct {
+    Arena *arena;
+    const Verification *request;
+    const char *folder;
+    Tolerance tolerance;
+    Names outputs; // Those that both models have.
+    LIST(Sample) samples;
+    Agreement *agreement;
+    Findings *findings;
+} Verifier;
+
+// samples.c. These fail, with an error, if their model does not run.
+bool run_first_model(Verifier *v);
+bool run_second_model(Verifier *v);
+// Runs one model once, with more outputs: one for each of the probe's taps. NULL if that fails.
+const Datum *run_probe(Verifier *v, Arena *arena, Side side, Probe probe, NamedData inputs);
+void report_unverified(Verifier *v, const char *reason, const char *help);
+
+// blame.c
+// Tells where the models part in a run whose outputs differ. If only near ties made them, it gives the outputs' gaps
+// without those; else NULL.
+const Gap *explain_difference(Verifier *v, const Sample *sample, const Gap *gaps);
+// Tells where the NaN in an output of both models comes from.
+void explain_nan(Verifier *v, const Sample *sample, size_t output);

@@ -1,0 +1,129 @@
+#include "onnx/verify/tolerance.h"
+#include "onnx/verify/verifier.h"
+
+#include <errno.h>
+
+static Names shared_outputs(Arena *arena, const Verification *request) {
+    Table later = {0}, seen = {0};
+    Names shared = {0};
+    EACH (output, request->sides[AFTER].analysis->model->graph->outputs)
+        *table_slot(arena, &later, (*output)->name) = *output;
+    EACH (output, request->sides[BEFORE].analysis->model->graph->outputs)
+        if (table_get(&later, (*output)->name) && table_mark(arena, &seen, (*output)->name, strlen((*output)->name)))
+            PUSH(arena, shared, text(arena, "%s", (*output)->name));
+    return shared;
+}
+
+static Agreement *open_agreement(Arena *arena, const Verification *request) {
+    Agreement *agreement = NEW(arena, Agreement);
+    *agreement = (Agreement){.version = request->engine.version, .tolerance = request->tolerance, .seed = request->seed};
+    if (request->tolerance < 0) {
+        PrecisionClass lowest = lowest_precision(request->sides[BEFORE].analysis, request->sides[AFTER].analysis);
+        agreement->tolerance = lowest.share;
+        agreement->precision = lowest.name;
+    }
+    EACH (given, request->given)
+        PUSH(arena, agreement->given, given->name);
+    EACH (input, request->sides[BEFORE].analysis->model->graph->inputs)
+        agreement->has_made_inputs |= !(*input)->tensor && !datum_named(request->given, (*input)->name);
+    return agreement;
+}
+
+static bool is_wider(const Gap *gap, const Gap *than, Tolerance tolerance) {
+    if (is_within(gap, tolerance) != is_within(than, tolerance))
+        return is_within(than, tolerance);
+    return relative_error(gap) > relative_error(than) || (!has_numbers(than) && !than->mismatch);
+}
+
+static const Datum *unreadable_output(Verifier *v, const Sample *sample) {
+    for (size_t i = 0; i < v->outputs.count; i++)
+        if (sample->outputs[BEFORE][i].kind == DATUM_OTHER) {
+            report_unverified(v, text(v->arena, "the output '%s' has a type that cannot be read", v->outputs.items[i]),
+                              "cut it off with 'onnxvet convert --outputs'");
+            return &sample->outputs[BEFORE][i];
+        }
+    return NULL;
+}
+
+// Only the first run that differs is explained: one fault gives one finding.
+static void judge_sample(Verifier *v, const Sample *sample) {
+    Agreement *agreement = v->agreement;
+    Gap *measured = NEW_ARRAY(v->arena, Gap, v->outputs.count);
+    bool differs = false;
+    for (size_t i = 0; i < v->outputs.count; i++) {
+        measured[i] = measure_gap(v->arena, &sample->outputs[BEFORE][i], &sample->outputs[AFTER][i]);
+        differs |= !is_within(&measured[i], v->tolerance);
+    }
+    const Gap *settled =
+        differs && agreement->conclusion == SAME_RESULTS ? explain_difference(v, sample, measured) : NULL;
+    if (differs && !settled)
+        agreement->conclusion = OTHER_RESULTS;
+    for (size_t i = 0; i < v->outputs.count; i++) {
+        const Gap *gap = settled ? &settled[i] : &measured[i];
+        OutputGap *widest = &agreement->outputs.items[i];
+        if (is_wider(gap, &widest->gap, v->tolerance))
+            *widest = (OutputGap){widest->name, *gap, is_within(gap, v->tolerance)};
+    }
+    PUSH(v->arena, agreement->runs, sample->sizes);
+}
+
+static void report_nan(Verifier *v) {
+    EACH (sample, v->samples)
+        for (size_t i = 0; i < v->outputs.count; i++)
+            if (census_of(&sample->outputs[AFTER][i]).nans) {
+                explain_nan(v, sample, i);
+                return;
+            }
+}
+
+// An output that is empty whatever the inputs are is known by its shape.
+static bool is_always_empty(const Analysis *analysis, const char *name) {
+    EACH (output, analysis->model->graph->outputs)
+        if (same_text((*output)->name, name))
+            return dim_is(shape_elements(fact_of(analysis, *output)->type.shape), 0);
+    return false;
+}
+
+static void report_unproven_outputs(Verifier *v) {
+    EACH (output, v->agreement->outputs) {
+        if (has_numbers(&output->gap) || is_always_empty(v->request->sides[BEFORE].analysis, output->name))
+            continue;
+        v->agreement->conclusion = NOT_VERIFIED;
+        report_unverified(v,
+                          text(v->arena, "the output '%s' is %s in both models, so it shows nothing", output->name,
+                               output->gap.nans ? "all NaN" : "empty"),
+                          output->gap.nans ? NULL : "give inputs that lead to a result, with --input NAME=FILE.npy");
+        return;
+    }
+}
+
+static void judge_samples(Verifier *v) {
+    EACH (sample, v->samples)
+        if (unreadable_output(v, sample))
+            return;
+    v->agreement->conclusion = SAME_RESULTS;
+    EACH (name, v->outputs)
+        PUSH(v->arena, v->agreement->outputs, (OutputGap){*name, .agrees = true});
+    EACH (sample, v->samples)
+        judge_sample(v, sample);
+    if (v->agreement->conclusion != SAME_RESULTS)
+        return;
+    report_nan(v);
+    report_unproven_outputs(v);
+}
+
+const Agreement *verify_models(Arena *arena, const Verification *request, Findings *findings) {
+    Agreement *agreement = open_agreement(arena, request);
+    ScratchFolder folder = open_scratch_folder(arena);
+    Verifier v = {arena,     request, folder.path, {agreement->tolerance, !agreement->precision}, .agreement = agreement,
+                  .findings = findings};
+    if (!folder.path)
+        report_unverified(&v, text(arena, "no temporary folder can be made: %s", strerror(errno)),
+                          "set TMPDIR to a folder with room for a model");
+    else if (!(v.outputs = shared_outputs(arena, request)).count)
+        report_unverified(&v, "the two models have no output of the same name", NULL);
+    else if (run_first_model(&v) && run_second_model(&v))
+        judge_samples(&v);
+    close_scratch_folder(folder);
+    return agreement;
+}

@@ -1,0 +1,53 @@
+// Running two models on the same inputs, to show that they compute the same.
+#pragma once
+
+#include "onnx/check/check.h"
+#include "onnx/run/worker.h"
+#include "onnx/verify/gap.h"
+
+typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
+
+typedef struct {
+    Analysis *analysis; // Of a sound model, which its document holds as it is.
+    const char *file;   // One that the runtime can load as this model, or NULL.
+    const char *label;  // For messages: "the old model".
+} Subject;
+
+typedef struct {
+    Subject sides[SIDE_COUNT];
+    Engine engine;
+    NamedData given;  // Each fits its input; see misfit_of_input.
+    double tolerance; // Negative for the one that suits the models.
+    uint64_t seed;
+} Verification;
+
+typedef struct {
+    const char *name;
+    Gap gap; // In the run where it is widest.
+    bool agrees;
+} OutputGap;
+
+typedef enum { NOT_VERIFIED, SAME_RESULTS, OTHER_RESULTS } Conclusion;
+
+typedef struct Agreement {
+    Conclusion conclusion;
+    const char *version; // The runtime's.
+    double tolerance;
+    const char *precision; // What the tolerance suits, such as "float16"; NULL if it was given.
+    uint64_t seed;
+    Names given;
+    bool has_made_inputs;
+    LIST(Bindings) runs; // The sizes of each.
+    LIST(OutputGap) outputs;
+    size_t ties; // Nodes whose near ties were settled as the first model settles them.
+} Agreement;
+
+// Whatever keeps the two from being the same is an error in `findings`.
+const Agreement *verify_models(Arena *arena, const Verification *request, Findings *findings);
+// "at batch=2, sequence=7", or what else tells the inputs.
+const char *run_text(Arena *arena, const Agreement *agreement, Bindings sizes);
+
+// The main graph's input of that name, or NULL.
+const Value *input_called(const Analysis *analysis, const char *name);
+// Why a tensor cannot be given for an input, in words that follow the tensor's name; or NULL.
+const char *misfit_of_input(Arena *arena, const Analysis *analysis, const Value *input, const Datum *tensor);
