@@ -145,8 +145,8 @@ _Noreturn static void refuse_name(Arena *arena, const Analysis *analysis, const 
 
 static void check_given(Arena *arena, const Verification *request, const NamedDatum *given) {
     bool is_taken = false;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        const Subject *subject = &request->sides[side];
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Subject *subject = &request->models[role];
         const Value *input = input_called(subject->analysis, given->name);
         const char *misfit = input ? misfit_of_input(arena, subject->analysis, input, &given->datum) : NULL;
         if (misfit)
@@ -154,12 +154,12 @@ static void check_given(Arena *arena, const Verification *request, const NamedDa
         is_taken |= input != NULL;
     }
     if (!is_taken)
-        refuse_name(arena, request->sides[AFTER].analysis, given->name);
+        refuse_name(arena, request->models[AFTER].analysis, given->name);
 }
 
 void verify_job(Job *job, Verification *request, Subject before, Subject after) {
-    request->sides[BEFORE] = before;
-    request->sides[AFTER] = after;
+    request->models[BEFORE] = before;
+    request->models[AFTER] = after;
     EACH (given, request->given)
         check_given(&job->arena, request, given);
     show_progress("running both models in ONNX Runtime %s", request->engine.version);

@@ -23,39 +23,42 @@ const char *agreement_text(Arena *arena, const Agreement *agreement) {
         return text(arena, "Not verified in ONNX Runtime %s", agreement->version);
     const char *tolerance = text(arena, "%g%s", agreement->tolerance,
                                  agreement->precision ? text(arena, " (%s)", agreement->precision) : "");
-    const char *verdict = agreement->conclusion == NOT_VERIFIED ? "not verified"
-                          : agreement->conclusion == OTHER_RESULTS
-                              ? text(arena, "the outputs differ by more than %s", tolerance)
-                              : text(arena, "the same within %s%s", tolerance, agreement->ties ? ", but for near ties" : "");
+    const char *verdict =
+        agreement->conclusion == NOT_VERIFIED ? "not verified"
+        : agreement->conclusion == OTHER_RESULTS
+            ? text(arena, "the outputs differ by more than %s", tolerance)
+            : text(arena, "the same within %s%s", tolerance, agreement->ties ? ", but for near ties" : "");
     return text(arena, "Ran in ONNX Runtime %s %s: %s", agreement->version, runs_text(arena, agreement), verdict);
 }
 
-static const char *remark(Arena *arena, const OutputGap *output) {
-    const Gap *gap = &output->gap;
-    if (gap->mismatch || gap->lost)
-        return gap->mismatch ? "another shape" : text(arena, "NaN or infinite in %zu of %zu", gap->lost, gap->count);
-    if (!has_numbers(gap))
-        return gap->nans ? "all NaN" : "empty";
-    if (gap->is_exact && gap->unequal)
-        return text(arena, "%zu of %zu differ", gap->unequal, gap->count);
+static const char *remark(Arena *arena, const OutputDeviation *output) {
+    const Deviation *deviation = &output->deviation;
+    if (deviation->mismatch || deviation->lost)
+        return deviation->mismatch ? "another shape"
+                                   : text(arena, "NaN or infinite in %zu of %zu", deviation->lost, deviation->count);
+    if (!has_numbers(deviation))
+        return deviation->nans ? "all NaN" : "empty";
+    if (deviation->is_exact && deviation->unequal)
+        return text(arena, "%zu of %zu differ", deviation->unequal, deviation->count);
     return output->agrees ? "same" : "differs";
 }
 
-static const char *figure(Arena *arena, const Gap *gap, double number) {
-    return gap->mismatch || gap->has_strings || !has_numbers(gap) || !isfinite(number) ? "-"
-                                                                                       : text(arena, "%.2g", number);
+static const char *figure(Arena *arena, const Deviation *deviation, double number) {
+    return deviation->mismatch || deviation->has_strings || !has_numbers(deviation) || !isfinite(number)
+               ? "-"
+               : text(arena, "%.2g", number);
 }
 
 static int by_falling_error(const void *first, const void *second) {
-    const OutputGap *a = *(const OutputGap *const *)first, *b = *(const OutputGap *const *)second;
-    double x = relative_error(&a->gap), y = relative_error(&b->gap);
+    const OutputDeviation *a = *(const OutputDeviation *const *)first, *b = *(const OutputDeviation *const *)second;
+    double x = relative_error(&a->deviation), y = relative_error(&b->deviation);
     return a->agrees != b->agrees ? a->agrees - b->agrees : x != y ? (x < y) - (x > y) : (a > b) - (a < b);
 }
 
 // Of many outputs, it has the worst.
 Grid agreement_grid(Arena *arena, const Agreement *agreement) {
     Grid grid = {.arena = arena, .columns = 4, .right_aligned = 1 << 1 | 1 << 2};
-    LIST(const OutputGap *) rows = {0};
+    LIST(const OutputDeviation *) rows = {0};
     EACH (output, agreement->outputs)
         PUSH(arena, rows, output);
     if (rows.count)
@@ -63,9 +66,9 @@ Grid agreement_grid(Arena *arena, const Agreement *agreement) {
     if (rows.count > LISTED_OUTPUTS)
         qsort((void *)rows.items, rows.count, sizeof *rows.items, by_falling_error);
     for (size_t i = 0; i < rows.count && i < LISTED_OUTPUTS; i++) {
-        const Gap *gap = &rows.items[i]->gap;
-        ROW(&grid, rows.items[i]->name, figure(arena, gap, gap->largest_error), figure(arena, gap, relative_error(gap)),
-            remark(arena, rows.items[i]));
+        const Deviation *deviation = &rows.items[i]->deviation;
+        ROW(&grid, rows.items[i]->name, figure(arena, deviation, deviation->largest_error),
+            figure(arena, deviation, relative_error(deviation)), remark(arena, rows.items[i]));
     }
     if (rows.count > LISTED_OUTPUTS)
         ROW(&grid, text(arena, "%zu more", rows.count - LISTED_OUTPUTS), "", "", "no worse");
@@ -80,16 +83,16 @@ void print_agreement(Sink *sink, Arena *arena, const Agreement *agreement) {
     print_grid(sink, 2, &grid);
 }
 
-static cJSON *output_json(const OutputGap *output) {
-    const Gap *gap = &output->gap;
+static cJSON *output_json(const OutputDeviation *output) {
+    const Deviation *deviation = &output->deviation;
     cJSON *object = cJSON_CreateObject();
     add_string(object, "name", output->name);
     cJSON_AddBoolToObject(object, "agrees", output->agrees);
-    if (isfinite(relative_error(gap)) && isfinite(gap->largest_error)) {
-        cJSON_AddNumberToObject(object, "largest_error", gap->largest_error);
-        cJSON_AddNumberToObject(object, "relative_error", relative_error(gap));
+    if (isfinite(relative_error(deviation)) && isfinite(deviation->largest_error)) {
+        cJSON_AddNumberToObject(object, "largest_error", deviation->largest_error);
+        cJSON_AddNumberToObject(object, "relative_error", relative_error(deviation));
     }
-    add_integer(object, "elements", (int64_t)gap->count);
+    add_integer(object, "elements", (int64_t)deviation->count);
     return object;
 }
 

@@ -133,7 +133,7 @@ static int64_t integer_at(const char *raw, const ElementInfo *info, size_t index
     return info->class == CLASS_BOOL ? bits != 0 : (int64_t)(info->class == CLASS_SIGNED ? (bits ^ sign) - sign : bits);
 }
 
-double real_at(const char *raw, Element element, size_t index) {
+double raw_number_at(const char *raw, Element element, size_t index) {
     const ElementInfo *info = element_info(element);
     uint64_t bits = bits_at(raw, (size_t)info->bits, index);
     return info->class == CLASS_FLOAT      ? decode_float(element, bits)
@@ -171,7 +171,7 @@ bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t
     size_t count = (size_t)tensor_count(tensor);
     double *items = NEW_ARRAY(arena, double, count);
     for (size_t i = 0; i < count; i++)
-        items[i] = real_at(raw.data, element, i);
+        items[i] = raw_number_at(raw.data, element, i);
     *reals = (Reals){items, count};
     return true;
 }

@@ -13,4 +13,4 @@ bool tensor_reals(Arena *arena, Document *document, const Tensor *tensor, size_t
 // The elements as `raw_data` would hold them, wherever they are stored. Fails for strings.
 bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *raw);
 // One of such elements, of any type but strings and complex numbers.
-double real_at(const char *raw, Element element, size_t index);
+double raw_number_at(const char *raw, Element element, size_t index);

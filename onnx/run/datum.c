@@ -31,7 +31,7 @@ Datum new_container_datum(Arena *arena, DatumKind kind, size_t count) {
 }
 
 double number_at(const Datum *tensor, size_t index) {
-    return real_at(tensor->data, tensor->element, index);
+    return raw_number_at(tensor->data, tensor->element, index);
 }
 
 bool is_writable(Element element) {

@@ -14,15 +14,15 @@ typedef Standing (*Judge)(const Verifier *, const Pair *);
 static bool is_coincidence(const Pair *pair) {
     const Node *first = pair->values[BEFORE]->producer, *second = pair->values[AFTER]->producer;
     return pair->data[BEFORE]->kind == DATUM_OTHER ||
-           (pair->gap.mismatch && first && second && !same_text(first->op_type, second->op_type));
+           (pair->deviation.mismatch && first && second && !same_text(first->op_type, second->op_type));
 }
 
 static Standing by_difference(const Verifier *v, const Pair *pair) {
     if (pair->is_pinned || is_coincidence(pair))
         return pair->is_pinned ? CLEARED : ON_THE_WAY;
-    if (!is_within(&pair->gap, v->tolerance))
+    if (!is_within(&pair->deviation, v->tolerance))
         return SUSPECT;
-    return relative_error(&pair->gap) > faded * v->tolerance.share ? ON_THE_WAY : CLEARED;
+    return relative_error(&pair->deviation) > faded * v->tolerance.share ? ON_THE_WAY : CLEARED;
 }
 
 static Standing by_nan(const Verifier *v, const Pair *pair) {
@@ -33,7 +33,7 @@ static Standing by_nan(const Verifier *v, const Pair *pair) {
 // The earliest suspect from which a way leads to a reached value, with nothing cleared on it.
 static const Pair *first_suspect(const Verifier *v, const Trace *trace, bool *reached, Judge judge) {
     const Pair *first = NULL;
-    for (const Node *node = v->request->sides[AFTER].analysis->model->graph->last; node; node = node->previous) {
+    for (const Node *node = v->request->models[AFTER].analysis->model->graph->last; node; node = node->previous) {
         bool leads_on = false;
         EACH (output, node->outputs) {
             const Pair *pair = pair_of(trace, *output);
@@ -49,7 +49,7 @@ static const Pair *first_suspect(const Verifier *v, const Trace *trace, bool *re
 }
 
 static const Value *output_called(const Verifier *v, const char *name) {
-    EACH (output, v->request->sides[AFTER].analysis->model->graph->outputs)
+    EACH (output, v->request->models[AFTER].analysis->model->graph->outputs)
         if (same_text((*output)->name, name))
             return *output;
     return NULL;
@@ -62,24 +62,24 @@ static Location location_of(Arena *arena, const Value *value) {
 }
 
 // Words that follow the value's name.
-static const char *gap_text(Arena *arena, const Gap *gap) {
-    if (gap->mismatch)
-        return gap->mismatch;
-    if (gap->lost)
-        return text(arena, "is NaN or infinite in one model alone, in %zu of %s", gap->lost,
-                    counted(arena, gap->count, "element"));
-    if (gap->is_exact)
-        return text(arena, "differs in %zu of %s", gap->unequal, counted(arena, gap->count, "element"));
-    return text(arena, "differs by %.2g, which is %.2g of its largest element", gap->largest_error,
-                relative_error(gap));
+static const char *deviation_text(Arena *arena, const Deviation *deviation) {
+    if (deviation->mismatch)
+        return deviation->mismatch;
+    if (deviation->lost)
+        return text(arena, "is NaN or infinite in one model alone, in %zu of %s", deviation->lost,
+                    counted(arena, deviation->count, "element"));
+    if (deviation->is_exact)
+        return text(arena, "differs in %zu of %s", deviation->unequal, counted(arena, deviation->count, "element"));
+    return text(arena, "differs by %.2g, which is %.2g of its largest element", deviation->largest_error,
+                relative_error(deviation));
 }
 
 static bool have_same_bits(Verifier *v, const Tensor *first, const Tensor *second) {
     Arena scratch = {0};
     Bytes a, b;
     bool differ = first->element == second->element &&
-                  tensor_raw(&scratch, v->request->sides[BEFORE].analysis->model->document, first, &a) &&
-                  tensor_raw(&scratch, v->request->sides[AFTER].analysis->model->document, second, &b) &&
+                  tensor_raw(&scratch, v->request->models[BEFORE].analysis->model->document, first, &a) &&
+                  tensor_raw(&scratch, v->request->models[AFTER].analysis->model->document, second, &b) &&
                   !same_bytes(a, b);
     arena_free(&scratch);
     return !differ;
@@ -87,8 +87,8 @@ static bool have_same_bits(Verifier *v, const Tensor *first, const Tensor *secon
 
 static const Value *changed_weight(Verifier *v, const Node *first, const Node *second) {
     for (size_t i = 0; i < first->inputs.count && i < second->inputs.count; i++) {
-        const Tensor *old = fact_of(v->request->sides[BEFORE].analysis, first->inputs.items[i])->tensor;
-        const Tensor *new = fact_of(v->request->sides[AFTER].analysis, second->inputs.items[i])->tensor;
+        const Tensor *old = fact_of(v->request->models[BEFORE].analysis, first->inputs.items[i])->tensor;
+        const Tensor *new = fact_of(v->request->models[AFTER].analysis, second->inputs.items[i])->tensor;
         if (old && new && !have_same_bits(v, old, new))
             return second->inputs.items[i];
     }
@@ -104,27 +104,30 @@ static const char *advice(Verifier *v, const Pair *pair) {
     const Node *first = pair->values[BEFORE]->producer, *second = pair->values[AFTER]->producer;
     const Value *weight = first && second ? changed_weight(v, first, second) : NULL;
     if (second && is_narrowed(pair))
-        return text(v->arena, "keep this node in %s, with --keep-precision %s; if it only magnifies an error, keep those before it too",
-                    element_name(pair->data[BEFORE]->element),
-                    shell_word(v->arena, *second->name ? second->name : second->op_type));
+        return text(
+            v->arena,
+            "keep this node in %s, with --keep-precision %s; if it only magnifies an error, keep those before it too",
+            element_name(pair->data[BEFORE]->element),
+            shell_word(v->arena, *second->name ? second->name : second->op_type));
     if (first && second && !same_text(first->op_type, second->op_type))
-        return text(v->arena, "%s computes this value with %s", v->request->sides[BEFORE].label, first->op_type);
+        return text(v->arena, "%s computes this value with %s", v->request->models[BEFORE].label, first->op_type);
     if (weight)
         return text(v->arena, "its constant '%s' has other elements than in %s", weight->name,
-                    v->request->sides[BEFORE].label);
+                    v->request->models[BEFORE].label);
     return "if the difference is expected, allow it with --tolerance SHARE";
 }
 
-static void report_difference(Verifier *v, const Sample *sample, const Gap *gaps, const Pair *start) {
+static void report_difference(Verifier *v, const Sample *sample, const Deviation *deviations, const Pair *start) {
     size_t output = 0;
-    while (is_within(&gaps[output], v->tolerance))
+    while (is_within(&deviations[output], v->tolerance))
         output++;
     Arena *arena = v->arena;
     const Value *result = output_called(v, v->outputs.items[output]), *value = start ? start->values[AFTER] : result;
     const char *message = text(arena, "%s, the output '%s' %s", run_text(arena, v->agreement, sample->sizes),
-                               result->name, gap_text(arena, &gaps[output]));
+                               result->name, deviation_text(arena, &deviations[output]));
     if (value != result)
-        message = text(arena, "%s; the models part at '%s', which %s", message, value->name, gap_text(arena, &start->gap));
+        message = text(arena, "%s; the models part at '%s', which %s", message, value->name,
+                       deviation_text(arena, &start->deviation));
     findings_add(v->findings, (Finding){.rule = RULE_COMPARE_DIFFERS,
                                         .message = message,
                                         .help = start ? advice(v, start) : NULL,
@@ -133,13 +136,13 @@ static void report_difference(Verifier *v, const Sample *sample, const Gap *gaps
 
 // Marks the outputs, and the operands of choices, that are apart. Gives the first of them, or NULL.
 static const Pair *mark_apart(Verifier *v, Trace *trace, bool *reached) {
-    const Model *model = v->request->sides[AFTER].analysis->model;
+    const Model *model = v->request->models[AFTER].analysis->model;
     const bool *is_output = output_marks(&trace->arena, model);
     const Pair *first = NULL;
     EACH (pair, trace->pairs) {
         const Value *value = pair->values[AFTER];
         bool matters = pair->choice ? !pair->is_pinned : is_output[value->id];
-        if (matters && !is_within(&pair->gap, v->tolerance)) {
+        if (matters && !is_within(&pair->deviation, v->tolerance)) {
             reached[value->id] = true;
             first = first ? first : pair;
         }
@@ -147,12 +150,12 @@ static const Pair *mark_apart(Verifier *v, Trace *trace, bool *reached) {
     return first;
 }
 
-// Gives the outputs' gaps without the near ties, or NULL if there were none.
-static const Gap *settle_ties(Verifier *v, const Sample *sample, const Trace *trace) {
+// Gives the outputs' deviations without the near ties, or NULL if there were none.
+static const Deviation *settle_ties(Verifier *v, const Sample *sample, const Trace *trace) {
     const Pair *first = NULL;
     size_t count = 0;
     EACH (pair, trace->pairs)
-        if (pair->is_pinned && (pair->gap.unequal || pair->gap.mismatch)) {
+        if (pair->is_pinned && (pair->deviation.unequal || pair->deviation.mismatch)) {
             first = first && first->choice->index < pair->choice->index ? first : pair;
             count++;
         }
@@ -163,34 +166,35 @@ static const Gap *settle_ties(Verifier *v, const Sample *sample, const Trace *tr
                      (Finding){.rule = RULE_COMPARE_TIE,
                                .message = text(v->arena, "%s, %s breaks near ties otherwise, so '%s' %s",
                                                run_text(v->arena, v->agreement, sample->sizes), first->choice->op_type,
-                                               first->values[AFTER]->name, gap_text(v->arena, &first->gap)),
+                                               first->values[AFTER]->name, deviation_text(v->arena, &first->deviation)),
                                .help = text(v->arena,
                                             "its operands agree within the tolerance, so the rest was compared with "
                                             "the choices that %s makes",
-                                            v->request->sides[BEFORE].label),
+                                            v->request->models[BEFORE].label),
                                .location = location_of(v->arena, first->values[AFTER])});
     v->agreement->ties = count > v->agreement->ties ? count : v->agreement->ties;
-    Gap *gaps = NEW_ARRAY(v->arena, Gap, v->outputs.count);
+    Deviation *deviations = NEW_ARRAY(v->arena, Deviation, v->outputs.count);
     for (size_t i = 0; i < v->outputs.count; i++) {
         const Pair *pair = pair_of(trace, output_called(v, v->outputs.items[i]));
-        gaps[i] = pair->is_pinned ? measure_gap(v->arena, pair->data[BEFORE], pair->data[BEFORE]) : pair->gap;
+        deviations[i] =
+            pair->is_pinned ? measure_deviation(v->arena, pair->data[BEFORE], pair->data[BEFORE]) : pair->deviation;
     }
-    return gaps;
+    return deviations;
 }
 
-const Gap *explain_difference(Verifier *v, const Sample *sample, const Gap *gaps) {
+const Deviation *explain_difference(Verifier *v, const Sample *sample, const Deviation *deviations) {
     Trace trace;
     bool is_traced = trace_sample(v, sample, true, &trace);
     if (!is_traced) {
         arena_free(&trace.arena);
         is_traced = trace_sample(v, sample, false, &trace);
     }
-    bool *reached = NEW_ARRAY(&trace.arena, bool, v->request->sides[AFTER].analysis->model->value_count);
+    bool *reached = NEW_ARRAY(&trace.arena, bool, v->request->models[AFTER].analysis->model->value_count);
     const Pair *apart = is_traced ? mark_apart(v, &trace, reached) : NULL;
     const Pair *start = apart ? first_suspect(v, &trace, reached, by_difference) : NULL;
-    const Gap *settled = is_traced && !apart ? settle_ties(v, sample, &trace) : NULL;
+    const Deviation *settled = is_traced && !apart ? settle_ties(v, sample, &trace) : NULL;
     if (!settled)
-        report_difference(v, sample, gaps, start ? start : apart);
+        report_difference(v, sample, deviations, start ? start : apart);
     arena_free(&trace.arena);
     return settled;
 }
@@ -200,7 +204,7 @@ static const char *nan_advice(Verifier *v, const Sample *sample, const Trace *tr
         const Value *operand = dependency_at(node, i);
         const Pair *pair = pair_of(trace, operand);
         const Datum *datum = pair      ? pair->data[AFTER]
-                             : operand ? datum_named(sample->feeds.sides[AFTER], operand->name)
+                             : operand ? datum_named(sample->feeds.models[AFTER], operand->name)
                                        : NULL;
         Census census = datum ? census_of(datum) : (Census){0};
         if (census.nans || census.infinities)
@@ -215,7 +219,7 @@ void explain_nan(Verifier *v, const Sample *sample, size_t output) {
     const Value *result = output_called(v, v->outputs.items[output]);
     Trace trace;
     bool is_traced = trace_sample(v, sample, false, &trace);
-    bool *reached = NEW_ARRAY(&trace.arena, bool, v->request->sides[AFTER].analysis->model->value_count);
+    bool *reached = NEW_ARRAY(&trace.arena, bool, v->request->models[AFTER].analysis->model->value_count);
     reached[result->id] = true;
     const Pair *start = is_traced ? first_suspect(v, &trace, reached, by_nan) : NULL;
     const Value *value = start ? start->values[AFTER] : result;

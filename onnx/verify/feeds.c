@@ -16,7 +16,7 @@ typedef struct {
     const char *failure;
     // Of the input in hand.
     const char *name;
-    Side side;
+    Role role;
     Hint hint;
     unsigned short random[3];
 } Maker;
@@ -102,11 +102,12 @@ static Datum make_tensor(Maker *maker, Element element, Ints dims) {
     int64_t count = element_count(dims);
     int width = element == ELEMENT_STRING ? 4 * (int)sizeof(Bytes) : element_info(element)->bits / 8;
     if (element != ELEMENT_STRING && !is_writable(element))
-        maker->failure = text(maker->arena, "no numbers can be made for '%s', which holds %s", maker->name,
-                              element_name(element));
+        maker->failure =
+            text(maker->arena, "no numbers can be made for '%s', which holds %s", maker->name, element_name(element));
     else if (count < 0 || count > (MAX_MADE_INPUT_BYTES - maker->bytes) / width)
-        maker->failure = text(maker->arena, "with '%s' of the shape %s, the inputs would pass the limit of %s",
-                              maker->name, ints_text(maker->arena, dims), size_text(maker->arena, MAX_MADE_INPUT_BYTES));
+        maker->failure =
+            text(maker->arena, "with '%s' of the shape %s, the inputs would pass the limit of %s", maker->name,
+                 ints_text(maker->arena, dims), size_text(maker->arena, MAX_MADE_INPUT_BYTES));
     if (maker->failure)
         return (Datum){0};
     maker->bytes += count * width;
@@ -146,7 +147,7 @@ static Datum make_datum(Maker *maker, const Type *type, Element element) {
     }
     int64_t sizes[MAX_RANK] = {UNSTATED_SIZE};
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
-        int64_t size = size_value(maker->sizes, maker->side, tensor->shape.dims[axis]);
+        int64_t size = size_value(maker->sizes, maker->role, tensor->shape.dims[axis]);
         sizes[axis] = size < 0 ? UNSTATED_SIZE : size;
     }
     Ints dims = {sizes, tensor->shape.ranked ? (size_t)tensor->shape.rank : 1};
@@ -160,21 +161,21 @@ static Datum make_datum(Maker *maker, const Type *type, Element element) {
 
 // Numbers are made in the narrower of two types, so that both models get the very same.
 static Datum make_input(Maker *maker, const Verification *request, const Value *input, const Hint *hints) {
-    const Analysis *before = request->sides[BEFORE].analysis, *after = request->sides[AFTER].analysis;
+    const Analysis *before = request->models[BEFORE].analysis, *after = request->models[AFTER].analysis;
     const Value *other = input_called(after, input->name);
     const Type *type = &fact_of(before, input)->type, *other_type = &fact_of(after, other)->type;
     Element element = element_of(before, input), other_element = element_of(after, other);
     bool is_narrower = other_element && element_is_float(element) == element_is_float(other_element) &&
                        element_info(other_element)->bits < element_info(element)->bits;
     maker->name = input->name;
-    maker->side = !innermost_type(type)->shape.ranked && other_type->shape.ranked ? AFTER : BEFORE;
+    maker->role = !innermost_type(type)->shape.ranked && other_type->shape.ranked ? AFTER : BEFORE;
     maker->hint = hints[input->id];
     seed_input(maker, request->seed);
-    return make_datum(maker, maker->side == AFTER ? other_type : type, is_narrower ? other_element : element);
+    return make_datum(maker, maker->role == AFTER ? other_type : type, is_narrower ? other_element : element);
 }
 
-static NamedData inputs_for(Maker *maker, const Verification *request, Side side, NamedData all) {
-    const Subject *subject = &request->sides[side];
+static NamedData inputs_for(Maker *maker, const Verification *request, Role role, NamedData all) {
+    const Subject *subject = &request->models[role];
     NamedData inputs = {0};
     EACH (input, subject->analysis->model->graph->inputs) {
         const char *name = (*input)->name;
@@ -187,7 +188,7 @@ static NamedData inputs_for(Maker *maker, const Verification *request, Side side
             maker->failure = text(maker->arena, "only %s needs the input '%s'", subject->label, name);
         else if (!convert_datum(maker->arena, datum, element, &converted))
             maker->failure = text(maker->arena, "no input fits both: '%s' has another type in %s", name,
-                                  request->sides[AFTER].label);
+                                  request->models[AFTER].label);
         else
             PUSH(maker->arena, inputs, (NamedDatum){name, converted});
     }
@@ -195,7 +196,7 @@ static NamedData inputs_for(Maker *maker, const Verification *request, Side side
 }
 
 Feeds make_feeds(Arena *arena, const Verification *request, const Sizes *sizes, Flavour flavour, size_t run) {
-    const Analysis *before = request->sides[BEFORE].analysis;
+    const Analysis *before = request->models[BEFORE].analysis;
     const Hint *hints = gather_hints(arena, before, sizes, BEFORE);
     Maker maker = {arena, sizes, flavour, run};
     NamedData all = {0};
@@ -205,8 +206,8 @@ Feeds make_feeds(Arena *arena, const Verification *request, const Sizes *sizes, 
         if (!maker.failure && is_fed(request, *input) && !datum_named(request->given, (*input)->name))
             PUSH(arena, all, (NamedDatum){(*input)->name, make_input(&maker, request, *input, hints)});
     Feeds feeds = {0};
-    for (Side side = 0; side < SIDE_COUNT; side++)
-        feeds.sides[side] = inputs_for(&maker, request, side, all);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        feeds.models[role] = inputs_for(&maker, request, role, all);
     feeds.failure = maker.failure;
     return feeds;
 }

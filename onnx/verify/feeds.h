@@ -12,7 +12,7 @@ typedef enum {
 } Flavour;
 
 typedef struct {
-    NamedData sides[SIDE_COUNT];
+    NamedData models[ROLE_COUNT];
     const char *failure; // Why there are none.
 } Feeds;
 

@@ -9,4 +9,4 @@ typedef struct {
 } Hint;
 
 // By value id, at the chosen sizes.
-const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Sizes *sizes, Side side);
+const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Sizes *sizes, Role role);

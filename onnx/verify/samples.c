@@ -44,29 +44,30 @@ static const char *plain_reason(Verifier *v, const char *reason) {
     return out.length > REASON_BYTES ? text(v->arena, "%.*s...", REASON_BYTES, out.data) : buffer_text(&out);
 }
 
-static void report_failure(Verifier *v, Side side, Outcome outcome, Bindings sizes) {
+static void report_failure(Verifier *v, Role role, Outcome outcome, Bindings sizes) {
     const Verification *request = v->request;
-    const char *label = request->sides[side].label, *reason = plain_reason(v, outcome.failure);
+    const char *label = request->models[role].label, *reason = plain_reason(v, outcome.failure);
     const char *deed = outcome.is_loaded ? text(v->arena, "run %s %s", label, run_text(v->arena, v->agreement, sizes))
                                          : text(v->arena, "load %s", label);
     report_unverified(v, text(v->arena, "ONNX Runtime %s cannot %s: %s", request->engine.version, deed, reason),
-                      outcome.is_late      ? "allow more with --timeout SECONDS, or give smaller inputs with --input"
-                      : !outcome.is_loaded ? "'onnxvet targets MODEL' tells which releases load it; name one with --runtime"
-                      : side == BEFORE     ? give_inputs
-                                           : text(v->arena, "%s runs on these inputs", request->sides[BEFORE].label));
+                      outcome.is_late ? "allow more with --timeout SECONDS, or give smaller inputs with --input"
+                      : !outcome.is_loaded
+                          ? "'onnxvet targets MODEL' tells which releases load it; name one with --runtime"
+                      : role == BEFORE ? give_inputs
+                                       : text(v->arena, "%s runs on these inputs", request->models[BEFORE].label));
 }
 
-static Worker worker_for(Verifier *v, Side side, Probe *probe) {
-    probe->subject = &v->request->sides[side];
+static Worker worker_for(Verifier *v, Role role, Probe *probe) {
+    probe->subject = &v->request->models[role];
     probe->folder = v->folder;
     return (Worker){v->arena, &v->request->engine, write_probe, probe};
 }
 
-const Datum *run_probe(Verifier *v, Arena *arena, Side side, Probe probe, NamedData inputs) {
+const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedData inputs) {
     Names wanted = {0};
     EACH (tap, probe.taps)
         PUSH(arena, wanted, (*tap)->name);
-    Worker worker = worker_for(v, side, &probe);
+    Worker worker = worker_for(v, role, &probe);
     Outcome outcome = run_worker(&worker, arena, inputs, wanted);
     stop_worker(&worker);
     return outcome.failure ? NULL : outcome.outputs;
@@ -112,7 +113,7 @@ static void try_flavours(Search *search) {
             search->lack = search->lack ? search->lack : feeds.failure;
             break;
         }
-        Outcome outcome = run_worker(&search->worker, v->arena, feeds.sides[BEFORE], v->outputs);
+        Outcome outcome = run_worker(&search->worker, v->arena, feeds.models[BEFORE], v->outputs);
         size_t poor = outcome.failure ? SIZE_MAX : count_poor_outputs(v, outcome.outputs);
         if (outcome.failure)
             note_failure(search, outcome, best.sizes);
@@ -176,7 +177,7 @@ bool run_second_model(Verifier *v) {
     Worker worker = worker_for(v, AFTER, &probe);
     Outcome outcome = {0};
     EACH (sample, v->samples) {
-        outcome = run_worker(&worker, v->arena, sample->feeds.sides[AFTER], v->outputs);
+        outcome = run_worker(&worker, v->arena, sample->feeds.models[AFTER], v->outputs);
         sample->outputs[AFTER] = outcome.outputs;
         if (outcome.failure) {
             report_failure(v, AFTER, outcome, sample->sizes);

@@ -7,7 +7,7 @@ enum { NEAR = 64, FAR = 4096, FAR_FOR_PAIRS = 256, IMAGE_STEP = 32, IMAGE_RANK =
 // Symbols that stand at one place in the two models are one variable.
 typedef struct Variable {
     const char *name;
-    Side side;
+    Role role;
     AxisKind kind;
     int64_t size;
     bool is_fixed, is_formula;
@@ -15,13 +15,13 @@ typedef struct Variable {
 } Variable;
 
 typedef struct {
-    Side side;
+    Role role;
     Condition condition;
 } Need;
 
 struct Sizes {
     Arena *arena;
-    Table by_name[SIDE_COUNT];
+    Table by_name[ROLE_COUNT];
     LIST(Variable *) all, free;
     LIST(Need) needs;
     size_t tests;
@@ -29,7 +29,7 @@ struct Sizes {
 
 typedef struct {
     const Sizes *sizes;
-    Side side;
+    Role role;
 } Scope;
 
 static Variable *leader(Variable *variable) {
@@ -40,7 +40,7 @@ static Variable *leader(Variable *variable) {
 
 static bool look_up(void *context, const char *name, Dim *size) {
     const Scope *scope = context;
-    Variable *variable = table_get(&scope->sizes->by_name[scope->side], name);
+    Variable *variable = table_get(&scope->sizes->by_name[scope->role], name);
     if (variable)
         *size = dim_of(leader(variable)->size);
     return variable;
@@ -51,8 +51,8 @@ static Dim chosen(Dim symbol, const void *scope) {
     return look_up((void *)scope, dim_symbol_name(symbol), &size) ? size : UNKNOWN_DIM;
 }
 
-int64_t size_value(const Sizes *sizes, Side side, Dim dim) {
-    Dim size = dim_map(dim, chosen, &(Scope){sizes, side});
+int64_t size_value(const Sizes *sizes, Role role, Dim dim) {
+    Dim size = dim_map(dim, chosen, &(Scope){sizes, role});
     return dim_is_constant(size) ? size.value : -1;
 }
 
@@ -75,17 +75,17 @@ static AxisKind kind_of(const char *name, const Type *tensor, int axis) {
 }
 
 // A constant gets a variable of its own.
-static Variable *variable_at(Sizes *sizes, Side side, const Type *tensor, int axis) {
+static Variable *variable_at(Sizes *sizes, Role role, const Type *tensor, int axis) {
     Dim dim = tensor->shape.dims[axis];
     const char *name = dim_symbol_name(dim);
-    Variable *variable = name ? table_get(&sizes->by_name[side], name) : NULL;
+    Variable *variable = name ? table_get(&sizes->by_name[role], name) : NULL;
     if (variable)
         return leader(variable);
     variable = NEW(sizes->arena, Variable);
-    *variable = (Variable){name, side, .size = dim.value, .is_fixed = dim_is_constant(dim)};
+    *variable = (Variable){name, role, .size = dim.value, .is_fixed = dim_is_constant(dim)};
     if (name) {
         variable->kind = kind_of(name, tensor, axis);
-        *table_slot(sizes->arena, &sizes->by_name[side], name) = variable;
+        *table_slot(sizes->arena, &sizes->by_name[role], name) = variable;
         PUSH(sizes->arena, sizes->all, variable);
     }
     return variable;
@@ -106,40 +106,40 @@ bool is_fed(const Verification *request, const Value *input) {
     return input && (!input->tensor || datum_named(request->given, input->name));
 }
 
-static const Type *type_of_input(const Verification *request, Side side, const Value *input) {
-    return &fact_of(request->sides[side].analysis, input)->type;
+static const Type *type_of_input(const Verification *request, Role role, const Value *input) {
+    return &fact_of(request->models[role].analysis, input)->type;
 }
 
-static const char *enter_input(Sizes *sizes, const Verification *request, Side side, const Value *input) {
+static const char *enter_input(Sizes *sizes, const Verification *request, Role role, const Value *input) {
     Arena *arena = sizes->arena;
-    const Value *earlier = side == AFTER ? input_called(request->sides[BEFORE].analysis, input->name) : NULL;
-    const Type *tensor = innermost_type(type_of_input(request, side, input));
+    const Value *earlier = role == AFTER ? input_called(request->models[BEFORE].analysis, input->name) : NULL;
+    const Type *tensor = innermost_type(type_of_input(request, role, input));
     const Type *other = innermost_type(type_of_input(request, BEFORE, earlier));
     const Datum *given = datum_named(request->given, input->name);
     bool fits = !other->shape.ranked || !tensor->shape.ranked || other->shape.rank == tensor->shape.rank;
     for (int axis = 0; fits && axis < tensor->shape.rank; axis++) {
-        Variable *own = variable_at(sizes, side, tensor, axis);
+        Variable *own = variable_at(sizes, role, tensor, axis);
         if (given && !join(own, &(Variable){.size = given->dims.items[axis], .is_fixed = true}))
             return text(arena, "axis %d of '%s' is given the size %lld, but %s needs %lld there", axis, input->name,
-                        (long long)given->dims.items[axis], request->sides[side].label, (long long)own->size);
+                        (long long)given->dims.items[axis], request->models[role].label, (long long)own->size);
         fits = !other->shape.ranked || join(variable_at(sizes, BEFORE, other, axis), own);
     }
-    return fits ? NULL
-                : text(arena, "no input fits both: '%s' is %s in %s, and %s in %s", input->name,
-                       type_text(arena, other), request->sides[BEFORE].label, type_text(arena, tensor),
-                       request->sides[AFTER].label);
+    return fits
+               ? NULL
+               : text(arena, "no input fits both: '%s' is %s in %s, and %s in %s", input->name, type_text(arena, other),
+                      request->models[BEFORE].label, type_text(arena, tensor), request->models[AFTER].label);
 }
 
 // Empty outputs would be equal whatever the models do.
-static void enter_needs(Sizes *sizes, Side side, const Analysis *analysis) {
+static void enter_needs(Sizes *sizes, Role role, const Analysis *analysis) {
     EACH (requirement, analysis->requirements)
-        PUSH(sizes->arena, sizes->needs, (Need){side, requirement->condition});
+        PUSH(sizes->arena, sizes->needs, (Need){role, requirement->condition});
     Table seen = {0};
     EACH (output, analysis->model->graph->outputs) {
         Shape shape = fact_of(analysis, *output)->type.shape;
         for (const Dim *dim = shape.dims; shape.rank && dim < shape.dims + shape.rank; dim++)
             if (dim_is_known(*dim) && !dim_is_constant(*dim) && table_mark(sizes->arena, &seen, dim, sizeof *dim))
-                PUSH(sizes->arena, sizes->needs, (Need){side, ANY_OF({*dim, AT_LEAST, dim_of(1)})});
+                PUSH(sizes->arena, sizes->needs, (Need){role, ANY_OF({*dim, AT_LEAST, dim_of(1)})});
     }
 }
 
@@ -151,7 +151,7 @@ static int64_t implied_size(Sizes *sizes, const Variable *variable) {
                    : -1;
     Arena scratch = {0};
     const char *mistake = NULL;
-    Dim size = evaluate_formula(&scratch, variable->name, look_up, &(Scope){sizes, variable->side}, &mistake);
+    Dim size = evaluate_formula(&scratch, variable->name, look_up, &(Scope){sizes, variable->role}, &mistake);
     arena_free(&scratch);
     return !mistake && dim_is_constant(size) ? size.value : -1;
 }
@@ -170,11 +170,11 @@ static void sort_variables(Sizes *sizes) {
 Sizes *match_sizes(Arena *arena, const Verification *request, const char **conflict) {
     Sizes *sizes = NEW(arena, Sizes);
     sizes->arena = arena;
-    for (Side side = 0; side < SIDE_COUNT; side++) {
-        EACH (input, request->sides[side].analysis->model->graph->inputs)
-            if (is_fed(request, *input) && (*conflict = enter_input(sizes, request, side, *input)))
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        EACH (input, request->models[role].analysis->model->graph->inputs)
+            if (is_fed(request, *input) && (*conflict = enter_input(sizes, request, role, *input)))
                 return NULL;
-        enter_needs(sizes, side, request->sides[side].analysis);
+        enter_needs(sizes, role, request->models[role].analysis);
     }
     sort_variables(sizes);
     return sizes;
@@ -191,7 +191,7 @@ static size_t count_unmet(Sizes *sizes) {
         unmet += variable->is_formula && variable->size != implied;
     }
     EACH (need, sizes->needs)
-        unmet += condition_with(&need->condition, chosen, &(Scope){sizes, need->side}) == NO;
+        unmet += condition_with(&need->condition, chosen, &(Scope){sizes, need->role}) == NO;
     sizes->tests += sizes->needs.count + sizes->all.count;
     return unmet;
 }
@@ -221,7 +221,7 @@ static bool step_nearby(Sizes *sizes, int64_t first, int64_t last, size_t unmet)
 static bool step_to_bounds(Sizes *sizes, size_t unmet) {
     EACH (need, sizes->needs)
         for (size_t i = 0; i < need->condition.count && sizes->tests <= MAX_SIZE_TESTS; i++) {
-            int64_t bound = size_value(sizes, need->side, need->condition.any[i].right);
+            int64_t bound = size_value(sizes, need->role, need->condition.any[i].right);
             EACH (each, sizes->free)
                 if (bound > 0 && bound <= INT32_MAX &&
                     (improves(sizes, *each, bound + (*each)->size, unmet) || improves(sizes, *each, bound, unmet)))
@@ -252,9 +252,9 @@ void choose_sizes(Sizes *sizes, SizeWish wish) {
         AxisKind kind = (*each)->kind == TOTAL_AXIS ? LENGTH_AXIS : (*each)->kind;
         (*each)->size = wish.sizes[kind] + (wish.are_distinct ? steps[kind] * (int64_t)(taken[kind]++ % 3) : 0);
     }
-    for (size_t unmet; (unmet = count_unmet(sizes)) &&
-                       (step_nearby(sizes, 1, NEAR, unmet) || step_to_bounds(sizes, unmet) ||
-                        step_nearby(sizes, NEAR + 1, FAR, unmet) || step_in_pairs(sizes, unmet));)
+    for (size_t unmet;
+         (unmet = count_unmet(sizes)) && (step_nearby(sizes, 1, NEAR, unmet) || step_to_bounds(sizes, unmet) ||
+                                          step_nearby(sizes, NEAR + 1, FAR, unmet) || step_in_pairs(sizes, unmet));)
         continue;
     count_unmet(sizes);
 }
@@ -265,7 +265,7 @@ Bindings chosen_sizes(Arena *arena, const Sizes *sizes) {
     EACH (each, sizes->all) {
         Variable *lead = leader(*each);
         bool is_new = table_mark(arena, &seen, (const void *)&lead, sizeof(Variable *));
-        if (is_new || (*each)->side == BEFORE)
+        if (is_new || (*each)->role == BEFORE)
             PUSH(arena, bindings, (Binding){valid_utf8(arena, text(arena, "%s", (*each)->name)), lead->size});
     }
     return bindings;

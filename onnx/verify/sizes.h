@@ -18,7 +18,7 @@ Sizes *match_sizes(Arena *arena, const Verification *request, const char **confl
 // Takes the sizes nearest to the wish that meet what both models require; or else as much of that as it can.
 void choose_sizes(Sizes *sizes, SizeWish wish);
 // At the chosen sizes; -1 if it is not known.
-int64_t size_value(const Sizes *sizes, Side side, Dim dim);
+int64_t size_value(const Sizes *sizes, Role role, Dim dim);
 // That of the first axis of a kind, or 0.
 int64_t size_of_kind(const Sizes *sizes, AxisKind kind);
 Bindings chosen_sizes(Arena *arena, const Sizes *sizes);

@@ -55,7 +55,8 @@ static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const No
             return;
     for (size_t i = 0; i < dependency_count(node); i++)
         if (dependency_at(node, i))
-            PUSH(&trace->arena, trace->pairs, (Pair){{dependency_at(other, i), dependency_at(node, i)}, .choice = node});
+            PUSH(&trace->arena, trace->pairs,
+                 (Pair){{dependency_at(other, i), dependency_at(node, i)}, .choice = node});
     EACH (output, node->outputs) {
         Pair *pair = (Pair *)pair_of(trace, *output);
         Element element = element_of(after, *output);
@@ -67,22 +68,22 @@ static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const No
     }
 }
 
-static bool run_side(Verifier *v, Trace *trace, Side side, Probe probe, NamedData inputs) {
-    const Model *model = v->request->sides[side].analysis->model;
+static bool run_with_taps(Verifier *v, Trace *trace, Role role, Probe probe, NamedData inputs) {
+    const Model *model = v->request->models[role].analysis->model;
     size_t *taps = NEW_ARRAY(&trace->arena, size_t, model->value_count);
     EACH (pair, trace->pairs)
-        if (!taps[pair->values[side]->id]) {
-            PUSH(&trace->arena, probe.taps, pair->values[side]);
-            taps[pair->values[side]->id] = probe.taps.count;
+        if (!taps[pair->values[role]->id]) {
+            PUSH(&trace->arena, probe.taps, pair->values[role]);
+            taps[pair->values[role]->id] = probe.taps.count;
         }
-    const Datum *data = run_probe(v, &trace->arena, side, probe, inputs);
+    const Datum *data = run_probe(v, &trace->arena, role, probe, inputs);
     EACH (pair, trace->pairs)
-        pair->data[side] = data ? &data[taps[pair->values[side]->id] - 1] : NULL;
+        pair->data[role] = data ? &data[taps[pair->values[role]->id] - 1] : NULL;
     return data;
 }
 
 static bool run_with_pins(Verifier *v, Trace *trace, NamedData feeds) {
-    NameSupply names = name_supply_for(v->request->sides[AFTER].analysis->model);
+    NameSupply names = name_supply_for(v->request->models[AFTER].analysis->model);
     NamedData inputs = {0};
     Probe probe = {0};
     EACH (input, feeds)
@@ -94,21 +95,21 @@ static bool run_with_pins(Verifier *v, Trace *trace, NamedData feeds) {
             PUSH(&trace->arena, probe.pin_names, name);
             PUSH(&trace->arena, inputs, (NamedDatum){name, *pair->data[BEFORE]});
         }
-    return run_side(v, trace, AFTER, probe, inputs);
+    return run_with_taps(v, trace, AFTER, probe, inputs);
 }
 
 bool trace_sample(Verifier *v, const Sample *sample, bool pins_choices, Trace *trace) {
-    Analysis *before = v->request->sides[BEFORE].analysis, *after = v->request->sides[AFTER].analysis;
+    Analysis *before = v->request->models[BEFORE].analysis, *after = v->request->models[AFTER].analysis;
     *trace = (Trace){0};
     trace->places = NEW_ARRAY(&trace->arena, size_t, after->model->value_count);
     pair_by_name(trace, before, after);
     EACH (node, after->model->graph->nodes)
         if (pins_choices)
             pin_choice(trace, before, after, *node);
-    if (!run_side(v, trace, BEFORE, (Probe){0}, sample->feeds.sides[BEFORE]) ||
-        !run_with_pins(v, trace, sample->feeds.sides[AFTER]))
+    if (!run_with_taps(v, trace, BEFORE, (Probe){0}, sample->feeds.models[BEFORE]) ||
+        !run_with_pins(v, trace, sample->feeds.models[AFTER]))
         return false;
     EACH (pair, trace->pairs)
-        pair->gap = measure_gap(v->arena, pair->data[BEFORE], pair->data[AFTER]);
+        pair->deviation = measure_deviation(v->arena, pair->data[BEFORE], pair->data[AFTER]);
     return true;
 }

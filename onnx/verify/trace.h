@@ -1,16 +1,16 @@
 // One run of both models that keeps every value of their main graphs that they share.
 //
 // A choice is a node that turns floats into a label, an index or a truth value. Where two candidates nearly tie, any
-// rounding changes it, and with it all that follows. So if both models make the choice by the same node, the second goes
-// on with the first one's result, and the node's operands are compared in its place.
+// rounding changes it, and with it all that follows. So if both models make the choice by the same node, the second
+// goes on with the first one's result, and the node's operands are compared in its place.
 #pragma once
 
 #include "onnx/verify/verifier.h"
 
 typedef struct {
-    Value *values[SIDE_COUNT];
-    const Datum *data[SIDE_COUNT];
-    Gap gap;
+    Value *values[ROLE_COUNT];
+    const Datum *data[ROLE_COUNT];
+    Deviation deviation;
     const Node *choice; // The second model's node whose result or operand this is.
     bool is_pinned;     // It is that node's result.
 } Pair;

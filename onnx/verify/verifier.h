@@ -8,7 +8,7 @@
 typedef struct {
     Feeds feeds;
     Bindings sizes;
-    const Datum *outputs[SIDE_COUNT]; // One for each of the verifier's.
+    const Datum *outputs[ROLE_COUNT]; // One for each of the verifier's.
 } Sample;
 
 typedef struct {
@@ -26,12 +26,12 @@ typedef struct {
 bool run_first_model(Verifier *v);
 bool run_second_model(Verifier *v);
 // Runs one model once, with more outputs: one for each of the probe's taps. NULL if that fails.
-const Datum *run_probe(Verifier *v, Arena *arena, Side side, Probe probe, NamedData inputs);
+const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedData inputs);
 void report_unverified(Verifier *v, const char *reason, const char *help);
 
 // blame.c
-// Tells where the models part in a run whose outputs differ. If only near ties made them, it gives the outputs' gaps
-// without those; else NULL.
-const Gap *explain_difference(Verifier *v, const Sample *sample, const Gap *gaps);
+// Tells where the models part in a run whose outputs differ. If only near ties made them, it gives the outputs'
+// deviations without those; else NULL.
+const Deviation *explain_difference(Verifier *v, const Sample *sample, const Deviation *deviations);
 // Tells where the NaN in an output of both models comes from.
 void explain_nan(Verifier *v, const Sample *sample, size_t output);

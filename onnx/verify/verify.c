@@ -6,9 +6,9 @@
 static Names shared_outputs(Arena *arena, const Verification *request) {
     Table later = {0}, seen = {0};
     Names shared = {0};
-    EACH (output, request->sides[AFTER].analysis->model->graph->outputs)
+    EACH (output, request->models[AFTER].analysis->model->graph->outputs)
         *table_slot(arena, &later, (*output)->name) = *output;
-    EACH (output, request->sides[BEFORE].analysis->model->graph->outputs)
+    EACH (output, request->models[BEFORE].analysis->model->graph->outputs)
         if (table_get(&later, (*output)->name) && table_mark(arena, &seen, (*output)->name, strlen((*output)->name)))
             PUSH(arena, shared, text(arena, "%s", (*output)->name));
     return shared;
@@ -16,23 +16,24 @@ static Names shared_outputs(Arena *arena, const Verification *request) {
 
 static Agreement *open_agreement(Arena *arena, const Verification *request) {
     Agreement *agreement = NEW(arena, Agreement);
-    *agreement = (Agreement){.version = request->engine.version, .tolerance = request->tolerance, .seed = request->seed};
+    *agreement =
+        (Agreement){.version = request->engine.version, .tolerance = request->tolerance, .seed = request->seed};
     if (request->tolerance < 0) {
-        PrecisionClass lowest = lowest_precision(request->sides[BEFORE].analysis, request->sides[AFTER].analysis);
+        PrecisionClass lowest = lowest_precision(request->models[BEFORE].analysis, request->models[AFTER].analysis);
         agreement->tolerance = lowest.share;
         agreement->precision = lowest.name;
     }
     EACH (given, request->given)
         PUSH(arena, agreement->given, given->name);
-    EACH (input, request->sides[BEFORE].analysis->model->graph->inputs)
+    EACH (input, request->models[BEFORE].analysis->model->graph->inputs)
         agreement->has_made_inputs |= !(*input)->tensor && !datum_named(request->given, (*input)->name);
     return agreement;
 }
 
-static bool is_wider(const Gap *gap, const Gap *than, Tolerance tolerance) {
-    if (is_within(gap, tolerance) != is_within(than, tolerance))
+static bool is_wider(const Deviation *deviation, const Deviation *than, Tolerance tolerance) {
+    if (is_within(deviation, tolerance) != is_within(than, tolerance))
         return is_within(than, tolerance);
-    return relative_error(gap) > relative_error(than) || (!has_numbers(than) && !than->mismatch);
+    return relative_error(deviation) > relative_error(than) || (!has_numbers(than) && !than->mismatch);
 }
 
 static const Datum *unreadable_output(Verifier *v, const Sample *sample) {
@@ -48,21 +49,21 @@ static const Datum *unreadable_output(Verifier *v, const Sample *sample) {
 // Only the first run that differs is explained: one fault gives one finding.
 static void judge_sample(Verifier *v, const Sample *sample) {
     Agreement *agreement = v->agreement;
-    Gap *measured = NEW_ARRAY(v->arena, Gap, v->outputs.count);
+    Deviation *measured = NEW_ARRAY(v->arena, Deviation, v->outputs.count);
     bool differs = false;
     for (size_t i = 0; i < v->outputs.count; i++) {
-        measured[i] = measure_gap(v->arena, &sample->outputs[BEFORE][i], &sample->outputs[AFTER][i]);
+        measured[i] = measure_deviation(v->arena, &sample->outputs[BEFORE][i], &sample->outputs[AFTER][i]);
         differs |= !is_within(&measured[i], v->tolerance);
     }
-    const Gap *settled =
+    const Deviation *settled =
         differs && agreement->conclusion == SAME_RESULTS ? explain_difference(v, sample, measured) : NULL;
     if (differs && !settled)
         agreement->conclusion = OTHER_RESULTS;
     for (size_t i = 0; i < v->outputs.count; i++) {
-        const Gap *gap = settled ? &settled[i] : &measured[i];
-        OutputGap *widest = &agreement->outputs.items[i];
-        if (is_wider(gap, &widest->gap, v->tolerance))
-            *widest = (OutputGap){widest->name, *gap, is_within(gap, v->tolerance)};
+        const Deviation *deviation = settled ? &settled[i] : &measured[i];
+        OutputDeviation *widest = &agreement->outputs.items[i];
+        if (is_wider(deviation, &widest->deviation, v->tolerance))
+            *widest = (OutputDeviation){widest->name, *deviation, is_within(deviation, v->tolerance)};
     }
     PUSH(v->arena, agreement->runs, sample->sizes);
 }
@@ -86,13 +87,14 @@ static bool is_always_empty(const Analysis *analysis, const char *name) {
 
 static void report_unproven_outputs(Verifier *v) {
     EACH (output, v->agreement->outputs) {
-        if (has_numbers(&output->gap) || is_always_empty(v->request->sides[BEFORE].analysis, output->name))
+        if (has_numbers(&output->deviation) || is_always_empty(v->request->models[BEFORE].analysis, output->name))
             continue;
         v->agreement->conclusion = NOT_VERIFIED;
         report_unverified(v,
                           text(v->arena, "the output '%s' is %s in both models, so it shows nothing", output->name,
-                               output->gap.nans ? "all NaN" : "empty"),
-                          output->gap.nans ? NULL : "give inputs that lead to a result, with --input NAME=FILE.npy");
+                               output->deviation.nans ? "all NaN" : "empty"),
+                          output->deviation.nans ? NULL
+                                                 : "give inputs that lead to a result, with --input NAME=FILE.npy");
         return;
     }
 }
@@ -103,7 +105,7 @@ static void judge_samples(Verifier *v) {
             return;
     v->agreement->conclusion = SAME_RESULTS;
     EACH (name, v->outputs)
-        PUSH(v->arena, v->agreement->outputs, (OutputGap){*name, .agrees = true});
+        PUSH(v->arena, v->agreement->outputs, (OutputDeviation){*name, .agrees = true});
     EACH (sample, v->samples)
         judge_sample(v, sample);
     if (v->agreement->conclusion != SAME_RESULTS)
@@ -115,7 +117,11 @@ static void judge_samples(Verifier *v) {
 const Agreement *verify_models(Arena *arena, const Verification *request, Findings *findings) {
     Agreement *agreement = open_agreement(arena, request);
     ScratchFolder folder = open_scratch_folder(arena);
-    Verifier v = {arena,     request, folder.path, {agreement->tolerance, !agreement->precision}, .agreement = agreement,
+    Verifier v = {arena,
+                  request,
+                  folder.path,
+                  {agreement->tolerance, !agreement->precision},
+                  .agreement = agreement,
                   .findings = findings};
     if (!folder.path)
         report_unverified(&v, text(arena, "no temporary folder can be made: %s", strerror(errno)),

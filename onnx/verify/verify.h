@@ -3,9 +3,9 @@
 
 #include "onnx/check/check.h"
 #include "onnx/run/worker.h"
-#include "onnx/verify/gap.h"
+#include "onnx/verify/deviation.h"
 
-typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
+typedef enum { BEFORE, AFTER, ROLE_COUNT } Role;
 
 typedef struct {
     Analysis *analysis; // Of a sound model, which its document holds as it is.
@@ -14,7 +14,7 @@ typedef struct {
 } Subject;
 
 typedef struct {
-    Subject sides[SIDE_COUNT];
+    Subject models[ROLE_COUNT];
     Engine engine;
     NamedData given;  // Each fits its input; see misfit_of_input.
     double tolerance; // Negative for the one that suits the models.
@@ -23,9 +23,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Gap gap; // In the run where it is widest.
+    Deviation deviation; // In the run where it is widest.
     bool agrees;
-} OutputGap;
+} OutputDeviation;
 
 typedef enum { NOT_VERIFIED, SAME_RESULTS, OTHER_RESULTS } Conclusion;
 
@@ -38,7 +38,7 @@ typedef struct Agreement {
     Names given;
     bool has_made_inputs;
     LIST(Bindings) runs; // The sizes of each.
-    LIST(OutputGap) outputs;
+    LIST(OutputDeviation) outputs;
     size_t ties; // Nodes whose near ties were settled as the first model settles them.
 } Agreement;
 

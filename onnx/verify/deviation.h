@@ -12,19 +12,19 @@ typedef struct {
     size_t nans;   // In both.
     bool is_exact; // It holds labels, indices or strings, of which none is near another.
     bool has_strings;
-} Gap;
+} Deviation;
 
 typedef struct {
     double share;
     bool spares_labels; // The share holds for integers too.
 } Tolerance;
 
-Gap measure_gap(Arena *arena, const Datum *before, const Datum *after);
+Deviation measure_deviation(Arena *arena, const Datum *before, const Datum *after);
 // The largest error as a share of the largest element. Infinite if that cannot measure the difference.
-double relative_error(const Gap *gap);
-bool is_within(const Gap *gap, Tolerance tolerance);
+double relative_error(const Deviation *deviation);
+bool is_within(const Deviation *deviation, Tolerance tolerance);
 // Whether some element is a number in both.
-bool has_numbers(const Gap *gap);
+bool has_numbers(const Deviation *deviation);
 
 typedef struct {
     size_t count, nans, infinities;

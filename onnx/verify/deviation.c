@@ -1,4 +1,4 @@
-#include "onnx/verify/gap.h"
+#include "onnx/verify/deviation.h"
 
 #include <math.h>
 
@@ -15,17 +15,17 @@ static bool stands_for_mask(const Datum *tensor, double number, double other) {
     return is_mask(tensor, number) && isfinite(number) && other <= highest_mask && tensor->element != ELEMENT_FLOAT16;
 }
 
-static void add_pair(Gap *gap, const Datum *before, double a, const Datum *after, double b) {
+static void add_pair(Deviation *deviation, const Datum *before, double a, const Datum *after, double b) {
     if (isnan(a) && isnan(b))
-        gap->nans++;
+        deviation->nans++;
     else if ((is_mask(before, a) && is_mask(after, b)) || stands_for_mask(before, a, b) || stands_for_mask(after, b, a))
         return;
     else if (!isfinite(a) || !isfinite(b))
-        gap->lost += a != b;
+        deviation->lost += a != b;
     else {
-        gap->largest_error = fmax(gap->largest_error, fabs(a - b));
-        gap->largest_element = fmax(gap->largest_element, fabs(a));
-        gap->unequal += a != b;
+        deviation->largest_error = fmax(deviation->largest_error, fabs(a - b));
+        deviation->largest_element = fmax(deviation->largest_element, fabs(a));
+        deviation->unequal += a != b;
     }
 }
 
@@ -38,21 +38,21 @@ static bool is_long_integer(Element element) {
     return element_is_integer(element) && element_info(element)->bits == 64;
 }
 
-static void add_tensors(Gap *gap, const Datum *before, const Datum *after) {
-    gap->count += before->count;
-    gap->has_strings |= before->element == ELEMENT_STRING;
-    gap->is_exact |= gap->has_strings || holds_labels(before->element);
+static void add_tensors(Deviation *deviation, const Datum *before, const Datum *after) {
+    deviation->count += before->count;
+    deviation->has_strings |= before->element == ELEMENT_STRING;
+    deviation->is_exact |= deviation->has_strings || holds_labels(before->element);
     bool outgrows_doubles = is_long_integer(before->element) && is_long_integer(after->element);
     for (size_t i = 0; i < before->count; i++) {
         if (before->element == ELEMENT_STRING) {
-            gap->unequal += !same_bytes(before->strings[i], after->strings[i]);
+            deviation->unequal += !same_bytes(before->strings[i], after->strings[i]);
             continue;
         }
         double a = number_at(before, i), b = number_at(after, i);
-        add_pair(gap, before, a, after, b);
+        add_pair(deviation, before, a, after, b);
         if (outgrows_doubles && a == b && memcmp(before->data + 8 * i, after->data + 8 * i, 8) != 0) {
-            gap->unequal++;
-            gap->largest_error = fmax(gap->largest_error, 1);
+            deviation->unequal++;
+            deviation->largest_error = fmax(deviation->largest_error, 1);
         }
     }
 }
@@ -64,42 +64,45 @@ static bool can_pair(const Datum *before, const Datum *after) {
                       (Bytes){after->dims.count * sizeof(int64_t), (const char *)after->dims.items});
 }
 
-static void add_data(Arena *arena, Gap *gap, const Datum *before, const Datum *after, const char *verb) {
+static void add_data(Arena *arena, Deviation *deviation, const Datum *before, const Datum *after, const char *verb) {
     if (!can_pair(before, after))
-        gap->mismatch = text(arena, "%s %s in place of %s", verb, datum_text(arena, after), datum_text(arena, before));
+        deviation->mismatch =
+            text(arena, "%s %s in place of %s", verb, datum_text(arena, after), datum_text(arena, before));
     else if (before->kind == DATUM_TENSOR)
-        add_tensors(gap, before, after);
+        add_tensors(deviation, before, after);
     else if (before->kind == DATUM_MAP) {
-        Gap keys = {0};
+        Deviation keys = {0};
         add_data(arena, &keys, &before->items[0], &after->items[0], verb);
         if (keys.mismatch || keys.unequal)
-            gap->mismatch = "has other keys";
+            deviation->mismatch = "has other keys";
         else
-            add_data(arena, gap, &before->items[1], &after->items[1], "holds");
+            add_data(arena, deviation, &before->items[1], &after->items[1], "holds");
     } else
-        for (size_t i = 0; i < before->count && !gap->mismatch; i++)
-            add_data(arena, gap, &before->items[i], &after->items[i], "holds");
+        for (size_t i = 0; i < before->count && !deviation->mismatch; i++)
+            add_data(arena, deviation, &before->items[i], &after->items[i], "holds");
 }
 
-Gap measure_gap(Arena *arena, const Datum *before, const Datum *after) {
-    Gap gap = {0};
-    add_data(arena, &gap, before, after, "is");
-    return gap;
+Deviation measure_deviation(Arena *arena, const Datum *before, const Datum *after) {
+    Deviation deviation = {0};
+    add_data(arena, &deviation, before, after, "is");
+    return deviation;
 }
 
-double relative_error(const Gap *gap) {
-    if (gap->mismatch || gap->lost || (gap->has_strings && gap->unequal))
+double relative_error(const Deviation *deviation) {
+    if (deviation->mismatch || deviation->lost || (deviation->has_strings && deviation->unequal))
         return INFINITY;
     // Next to zeros alone, the other model's largest element is the scale.
-    return !gap->unequal ? 0 : gap->largest_element > 0 ? gap->largest_error / gap->largest_element : 1;
+    return !deviation->unequal              ? 0
+           : deviation->largest_element > 0 ? deviation->largest_error / deviation->largest_element
+                                            : 1;
 }
 
-bool is_within(const Gap *gap, Tolerance tolerance) {
-    return relative_error(gap) <= (gap->is_exact && !tolerance.spares_labels ? 0 : tolerance.share);
+bool is_within(const Deviation *deviation, Tolerance tolerance) {
+    return relative_error(deviation) <= (deviation->is_exact && !tolerance.spares_labels ? 0 : tolerance.share);
 }
 
-bool has_numbers(const Gap *gap) {
-    return gap->count > gap->nans;
+bool has_numbers(const Deviation *deviation) {
+    return deviation->count > deviation->nans;
 }
 
 Census census_of(const Datum *datum) {
