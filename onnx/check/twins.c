@@ -41,8 +41,7 @@ static bool append_short_tensor(Buffer *key, Document *document, const Tensor *t
     return true;
 }
 
-// False for a value that counts as equal to no other.
-static bool append_attribute_key(Buffer *key, Document *document, const Attribute *attribute) {
+bool append_attribute_key(Buffer *key, Document *document, const Attribute *attribute) {
     switch (attribute->reference || attribute->malformed ? ATTRIBUTE_UNDEFINED : attribute->type) {
     case ATTRIBUTE_INT:
         append_part(key, &attribute->i, sizeof attribute->i);
@@ -77,17 +76,12 @@ bool has_swapped_inputs(const Node *node) {
 }
 
 bool append_node_key(Buffer *key, Document *document, const Node *node) {
-    size_t head[] = {(size_t)node->op, node->inputs.count, node->outputs.count};
+    size_t head[] = {(size_t)node->op, node->inputs.count, node->outputs.count}, stated = 0;
     append_bytes(key, head, sizeof head);
     for (size_t i = 0; i < node->inputs.count; i++)
         append_bytes(key, (const void *)&node->inputs.items[i ^ has_swapped_inputs(node)], sizeof(Value *));
     EACH (output, node->outputs)
         append_bytes(key, *output ? "+" : "-", 1);
-    return append_attributes_key(key, document, node);
-}
-
-bool append_attributes_key(Buffer *key, Document *document, const Node *node) {
-    size_t stated = 0;
     EACH (formal, node->op->signature->attributes) {
         const Attribute *attribute = find_attribute(node->attributes, formal->usual.name);
         stated += attribute != NULL;

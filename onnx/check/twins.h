@@ -16,7 +16,7 @@ bool repeats_producer(const Node *node);
 bool may_have_twin(const Node *node);
 // Nodes with one key give the same results. False if the node has an attribute that its signature lacks.
 bool append_node_key(Buffer *key, Document *document, const Node *node);
-// The part of that key that holds in any model.
-bool append_attributes_key(Buffer *key, Document *document, const Node *node);
+// False for a value that counts as equal to no other.
+bool append_attribute_key(Buffer *key, Document *document, const Attribute *attribute);
 // Whether the key has its two inputs the other way round.
 bool has_swapped_inputs(const Node *node);

@@ -1,10 +1,7 @@
-#include "onnx/check/twins.h"
-#include "onnx/precision/numerics.h"
-#include "onnx/verify/trace.h"
+#include "onnx/verify/choices.h"
 
-static bool is_label(Element element) {
-    return element == ELEMENT_BOOL || (element_is_integer(element) && element_info(element)->bits > 16);
-}
+#include "onnx/check/twins.h"
+#include "onnx/verify/deviation.h"
 
 bool is_choice(Analysis *analysis, const Node *node) {
     bool reads_floats = false, gives_labels = false;
@@ -12,20 +9,76 @@ bool is_choice(Analysis *analysis, const Node *node) {
         reads_floats |= element_is_float(element_of(analysis, dependency_at(node, i)));
     EACH (output, node->outputs) {
         const Fact *fact = fact_of(analysis, *output);
-        gives_labels |= fact->type.kind == TYPE_TENSOR && is_label(fact->type.element) && !fact->contents;
+        gives_labels |= fact->type.kind == TYPE_TENSOR && holds_labels(fact->type.element) && !fact->contents;
     }
     return node->op && !has_trait(node->op, READS_ONLY_SHAPE) && reads_floats && gives_labels;
 }
 
-bool are_same_choice(const Analysis *before, const Node *first, const Analysis *after, const Node *second) {
-    if (!first->op || first->op->signature != second->op->signature ||
-        dependency_count(first) != dependency_count(second))
+typedef struct {
+    Arena *arena;
+    const Analysis *analysis;
+    Method method;
+    Table numbers; // Of values, in the order in which they were met.
+} Describer;
+
+static void add_number(Describer *d, size_t number) {
+    append_bytes(&d->method.key, &number, sizeof number);
+}
+
+// Within a subgraph the types count too, as nothing shows what a narrower one does there.
+static void add_value(Describer *d, Value *value, bool is_inner) {
+    TableEntry *entry = table_entry_copying(d->arena, &d->numbers, (const void *)&value, sizeof(Value *));
+    if (!entry->value && value && value->graph == d->analysis->model->graph)
+        PUSH(d->arena, d->method.operands, value);
+    entry->value = d;
+    add_number(d, value ? (size_t)(entry - d->numbers.entries) + 1 : 0);
+    add_number(d, is_inner ? element_of(d->analysis, value) : 0);
+}
+
+static void add_values(Describer *d, Values values, bool are_inner) {
+    add_number(d, values.count);
+    EACH (value, values)
+        add_value(d, *value, are_inner);
+}
+
+static bool add_node(Describer *d, const Node *node, bool is_inner);
+
+static bool add_graph(Describer *d, const Graph *graph) {
+    add_values(d, (Values){graph->inputs.items, graph->inputs.count}, true);
+    add_values(d, (Values){graph->initializers.items, graph->initializers.count}, true);
+    EACH (value, graph->initializers)
+        if ((*value)->is_sparse ||
+            !append_attribute_key(&d->method.key, d->analysis->model->document,
+                                  &(Attribute){.type = ATTRIBUTE_TENSOR, .tensor = (*value)->tensor}))
+            return false;
+    add_number(d, graph->nodes.count);
+    EACH (node, graph->nodes)
+        if (!add_node(d, *node, true))
+            return false;
+    add_values(d, (Values){graph->outputs.items, graph->outputs.count}, true);
+    return true;
+}
+
+static bool add_node(Describer *d, const Node *node, bool is_inner) {
+    if (!node->op)
         return false;
-    Arena scratch = {0};
-    Buffer keys[] = {{.arena = &scratch}, {.arena = &scratch}};
-    bool is_same = append_attributes_key(&keys[0], before->model->document, first) &&
-                   append_attributes_key(&keys[1], after->model->document, second) &&
-                   same_bytes((Bytes){keys[0].length, keys[0].data}, (Bytes){keys[1].length, keys[1].data});
-    arena_free(&scratch);
-    return is_same;
+    add_number(d, (size_t)node->op->signature);
+    add_values(d, node->inputs, is_inner);
+    if (is_inner)
+        add_values(d, node->outputs, true);
+    EACH (formal, node->op->signature->attributes) {
+        const Attribute *attribute = find_attribute(node->attributes, formal->usual.name);
+        attribute = attribute || !formal->has_default ? attribute : &formal->usual;
+        add_number(d, attribute != NULL);
+        if (attribute && !(attribute_graphs(attribute).count == 1
+                               ? add_graph(d, attribute_graphs(attribute).items[0])
+                               : append_attribute_key(&d->method.key, d->analysis->model->document, attribute)))
+            return false;
+    }
+    return true;
+}
+
+Method method_of(Arena *arena, const Analysis *analysis, const Node *node) {
+    Describer d = {arena, analysis, {{.arena = arena}}};
+    return add_node(&d, node, false) ? d.method : (Method){0};
 }

@@ -29,9 +29,8 @@ static void add_pair(Deviation *deviation, const Datum *before, double a, const 
     }
 }
 
-// Quantized numbers are the integers that may be a step off.
-static bool holds_labels(Element element) {
-    return !element_is_float(element) && (element == ELEMENT_BOOL || element_info(element)->bits > 16);
+bool holds_labels(Element element) {
+    return element == ELEMENT_BOOL || (element_is_integer(element) && element_info(element)->bits > 16);
 }
 
 static bool is_long_integer(Element element) {

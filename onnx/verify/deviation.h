@@ -19,6 +19,8 @@ typedef struct {
     bool spares_labels; // The share holds for integers too.
 } Tolerance;
 
+// Narrow integers do not: they are taken for quantized numbers, which may be a step off.
+bool holds_labels(Element element);
 Deviation measure_deviation(Arena *arena, const Datum *before, const Datum *after);
 // The largest error as a share of the largest element. Infinite if that cannot measure the difference.
 double relative_error(const Deviation *deviation);

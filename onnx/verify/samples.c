@@ -41,7 +41,9 @@ static const char *plain_reason(Verifier *v, const char *reason) {
             append(&out, "%s%.*s", out.length ? " " : "", (int)length, at);
         at += signature && strstr(at, "::") && strstr(at, "::") < signature ? (size_t)(signature + 1 - at) : length;
     }
-    return out.length > REASON_BYTES ? text(v->arena, "%.*s...", REASON_BYTES, out.data) : buffer_text(&out);
+    if (out.length <= REASON_BYTES)
+        return buffer_text(&out);
+    return text(v->arena, "%.*s ... %s", REASON_BYTES / 2, out.data, out.data + out.length - REASON_BYTES / 2);
 }
 
 static void report_failure(Verifier *v, Role role, Outcome outcome, Bindings sizes) {

@@ -1,6 +1,7 @@
 #include "onnx/verify/trace.h"
 
 #include "onnx/rewrite/names.h"
+#include "onnx/verify/choices.h"
 
 const Pair *pair_of(const Trace *trace, const Value *value) {
     return value && trace->places[value->id] ? &trace->pairs.items[trace->places[value->id] - 1] : NULL;
@@ -35,7 +36,7 @@ static void pair_by_name(Trace *trace, const Analysis *before, const Analysis *a
     }
 }
 
-// The first model's node that gives all the same results, or NULL.
+// The first model's node that gives a result of the same name, or NULL.
 static const Node *counterpart(const Trace *trace, const Node *node) {
     const Node *other = NULL;
     EACH (output, node->outputs) {
@@ -48,15 +49,14 @@ static const Node *counterpart(const Trace *trace, const Node *node) {
 
 static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const Node *node) {
     const Node *other = is_choice(after, node) ? counterpart(trace, node) : NULL;
-    if (!other || !are_same_choice(before, other, after, node))
+    if (!other)
         return;
-    for (size_t i = 0; i < dependency_count(node); i++)
-        if (!dependency_at(node, i) != !dependency_at(other, i))
-            return;
-    for (size_t i = 0; i < dependency_count(node); i++)
-        if (dependency_at(node, i))
-            PUSH(&trace->arena, trace->pairs,
-                 (Pair){{dependency_at(other, i), dependency_at(node, i)}, .choice = node});
+    Method first = method_of(&trace->arena, before, other), second = method_of(&trace->arena, after, node);
+    if (!first.key.length ||
+        !same_bytes((Bytes){first.key.length, first.key.data}, (Bytes){second.key.length, second.key.data}))
+        return;
+    for (size_t i = 0; i < first.operands.count; i++)
+        PUSH(&trace->arena, trace->pairs, (Pair){{first.operands.items[i], second.operands.items[i]}, .choice = node});
     EACH (output, node->outputs) {
         Pair *pair = (Pair *)pair_of(trace, *output);
         Element element = element_of(after, *output);

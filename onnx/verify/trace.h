@@ -25,7 +25,3 @@ typedef struct {
 bool trace_sample(Verifier *v, const Sample *sample, bool pins_choices, Trace *trace);
 // NULL if the first model has no such value.
 const Pair *pair_of(const Trace *trace, const Value *value);
-
-// choices.c
-bool is_choice(Analysis *analysis, const Node *node);
-bool are_same_choice(const Analysis *before, const Node *first, const Analysis *after, const Node *second);
