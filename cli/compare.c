@@ -1,4 +1,4 @@
-#include "cli/run.h"
+#include "cli/verify.h"
 #include "onnx/compare/difference.h"
 
 #include <stdlib.h>
@@ -66,7 +66,7 @@ static void refuse(Job *job, const char *message) {
                                            .help = "'onnxvet check --no-config' shows the errors that are ignored"});
 }
 
-static void compare_jobs(Run *run, Job *before, Job *after, CompareOptions options) {
+static void compare_jobs(Job *before, Job *after, CompareOptions options, Verification *request) {
     if (before->analysis->is_past_limit || after->analysis->is_past_limit) {
         refuse(after, "the models were not compared: one of them is past a limit of onnxvet");
         return;
@@ -75,9 +75,10 @@ static void compare_jobs(Run *run, Job *before, Job *after, CompareOptions optio
     Difference *difference = compare_models(before->analysis, after->analysis, options, &after->findings);
     difference->shared_findings = shared;
     after->difference = difference;
-    if (before->analysis->is_sound && after->analysis->is_sound)
-        run_jobs(run, before, after);
-    else if (run->options.runs_models)
+    if (request && before->analysis->is_sound && after->analysis->is_sound)
+        verify_job(after, request, (Subject){before->analysis, loadable_file(before), "the old model"},
+                   (Subject){after->analysis, loadable_file(after), "the new model"});
+    else if (request)
         refuse(after, "the models were not run: one of them has an error that is ignored");
 }
 
@@ -94,6 +95,7 @@ static void finish_old_job(Run *run, Job *job) {
 
 void run_compare(Run *run) {
     CompareOptions options = read_compare_options(&run->options);
+    Verification *request = prepare_verification(run);
     Job before, after;
     run->model_count = 2;
     load_job(run, &before, run->options.operands.items[0]);
@@ -104,7 +106,7 @@ void run_compare(Run *run) {
     if (before.model && after.model)
         read_bindings(run, NULL, true);
     if (is_comparable(&before) && is_comparable(&after))
-        compare_jobs(run, &before, &after, options);
+        compare_jobs(&before, &after, options, request);
     check_job_targets(&after);
     finish_old_job(run, &before);
     finish_job(run, &after);

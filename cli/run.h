@@ -37,8 +37,6 @@ void check_job(Run *run, Job *job, CheckOptions options);
 void check_job_targets(Job *job);
 // Reads the checked model's weights, if --weights asks for that.
 void check_job_weights(Run *run, Job *job);
-// Runs two sound models, if --run asks for that. The findings and the agreement go to `after`.
-void run_jobs(Run *run, Job *before, Job *after);
 // Writes the annotated model, if it is sound.
 void annotate_job(Run *run, Job *job);
 // Writes the document to the output, unless there is an error.

@@ -165,10 +165,3 @@ void verify_job(Job *job, Verification *request, Subject before, Subject after) 
     show_progress("running both models in ONNX Runtime %s", request->engine.version);
     job->agreement = verify_models(&job->arena, request, &job->findings);
 }
-
-void run_jobs(Run *run, Job *before, Job *after) {
-    Verification *request = prepare_verification(run);
-    if (request)
-        verify_job(after, request, (Subject){before->analysis, loadable_file(before), "the old model"},
-                   (Subject){after->analysis, loadable_file(after), "the new model"});
-}

@@ -168,8 +168,6 @@ enum {
 enum {
     // Bytes of the inputs that are made for one run. A tiny file can declare an input of any size.
     MAX_MADE_INPUT_BYTES = 1 << 30,
-    // Conditions that are evaluated in search of legal sizes. Each takes up to a microsecond.
-    MAX_SIZE_TESTS = 2000000,
 };
 
 // Past these, a converted node takes another form.

@@ -9,7 +9,7 @@ enum { SEQUENCE_ITEMS = 3, UNSTATED_SIZE = 2, SMALL_INTEGERS = 9, BYTE_VALUES = 
 
 typedef struct {
     Arena *arena;
-    const Sizes *sizes;
+    const Axes *axes;
     Flavour flavour;
     size_t run;
     int64_t bytes; // Made so far.
@@ -45,17 +45,17 @@ static double normal(Maker *maker) {
 
 // Each row ends in padding, which suits a mask whichever value hides. With a cache, it would hide the newest token.
 static double mask_at(const Maker *maker, const Datum *tensor, size_t column, size_t width) {
-    bool pads = maker->flavour == VARIED && !size_of_kind(maker->sizes, CACHE_AXIS) &&
+    bool pads = maker->flavour == VARIED && !size_of_kind(maker->axes, CACHE_AXIS) &&
                 (!maker->run || tensor->element == ELEMENT_BOOL);
     return !(pads && width > 2 && column == width - 1);
 }
 
 static double integer_at(Maker *maker, const Datum *tensor, size_t column) {
-    int64_t table = maker->hint.table_size, length = size_of_kind(maker->sizes, LENGTH_AXIS);
+    int64_t table = maker->hint.table_size, length = size_of_kind(maker->axes, LENGTH_AXIS);
     if (maker->flavour == ZEROS)
         return 0;
     if (strcasestr(maker->name, "position")) {
-        int64_t position = size_of_kind(maker->sizes, CACHE_AXIS) + (int64_t)column;
+        int64_t position = size_of_kind(maker->axes, CACHE_AXIS) + (int64_t)column;
         return (double)(table ? position % table : position);
     }
     if (maker->flavour == POSITIVE)
@@ -147,7 +147,7 @@ static Datum make_datum(Maker *maker, const Type *type, Element element) {
     }
     int64_t sizes[MAX_RANK] = {UNSTATED_SIZE};
     for (int axis = 0; axis < tensor->shape.rank; axis++) {
-        int64_t size = size_value(maker->sizes, maker->role, tensor->shape.dims[axis]);
+        int64_t size = size_value(maker->axes, maker->role, tensor->shape.dims[axis]);
         sizes[axis] = size < 0 ? UNSTATED_SIZE : size;
     }
     Ints dims = {sizes, tensor->shape.ranked ? (size_t)tensor->shape.rank : 1};
@@ -195,10 +195,10 @@ static NamedData inputs_for(Maker *maker, const Verification *request, Role role
     return inputs;
 }
 
-Feeds make_feeds(Arena *arena, const Verification *request, const Sizes *sizes, Flavour flavour, size_t run) {
+Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Flavour flavour, size_t run) {
     const Analysis *before = request->models[BEFORE].analysis;
-    const Hint *hints = gather_hints(arena, before, sizes, BEFORE);
-    Maker maker = {arena, sizes, flavour, run};
+    const Hint *hints = gather_hints(arena, before, axes, BEFORE);
+    Maker maker = {arena, axes, flavour, run};
     NamedData all = {0};
     EACH (given, request->given)
         PUSH(arena, all, *given);

@@ -1,7 +1,7 @@
 // The inputs of one run: those that were given, and seeded ones for the rest.
 #pragma once
 
-#include "onnx/verify/sizes.h"
+#include "onnx/verify/axes.h"
 
 // Each is likelier to be legal than the one before, and tells less.
 typedef enum {
@@ -17,4 +17,4 @@ typedef struct {
 } Feeds;
 
 // At the chosen sizes. `run` counts from 0, and gives other numbers.
-Feeds make_feeds(Arena *arena, const Verification *request, const Sizes *sizes, Flavour flavour, size_t run);
+Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Flavour flavour, size_t run);

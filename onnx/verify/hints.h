@@ -1,7 +1,7 @@
 // What the readers of an input tell about its legal elements.
 #pragma once
 
-#include "onnx/verify/sizes.h"
+#include "onnx/verify/axes.h"
 
 typedef struct {
     int64_t table_size; // The least of what it indexes, or 0.
@@ -9,4 +9,4 @@ typedef struct {
 } Hint;
 
 // By value id, at the chosen sizes.
-const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Sizes *sizes, Role role);
+const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes, Role role);

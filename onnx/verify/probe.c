@@ -49,11 +49,12 @@ static bool steady_nodes(Rewriter *r) {
     return has_changed;
 }
 
-static void pin(Rewriter *r, Value *value, const char *name) {
-    Declaration declaration = {type_without_shape(r->arena, fact_of(r->analysis, value)->type)};
-    Value *input = new_value(r, name, (Fact){declaration.type});
+static void add_pin(Rewriter *r, const Pin *pin) {
+    const Datum *tensor = &pin->input.datum;
+    Declaration declaration = {tensor_type(tensor->element, shape_of_ints(r->arena, tensor->dims))};
+    Value *input = new_value(r, pin->input.name, (Fact){declaration.type});
     add_input(r, r->model->graph, input, &declaration);
-    replace_uses(r, value, input);
+    replace_uses(r, pin->value, input);
 }
 
 const char *write_probe(void *context, const char **failure) {
@@ -61,8 +62,8 @@ const char *write_probe(void *context, const char **failure) {
     Model *model = probe->subject->analysis->model;
     Rewriter *r = open_rewriter(probe->subject->analysis);
     bool *is_output = output_marks(model->arena, model);
-    for (size_t i = 0; i < probe->pins.count; i++)
-        pin(r, probe->pins.items[i], probe->pin_names.items[i]);
+    EACH (pin, probe->pins)
+        add_pin(r, pin);
     EACH (tap, probe->taps)
         if (!is_output[(*tap)->id]) {
             Type type = type_without_shape(r->arena, fact_of(r->analysis, *tap)->type);

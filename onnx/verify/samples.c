@@ -1,7 +1,7 @@
 // Finding inputs on which the first model runs, and running the second on them.
 #include "onnx/verify/verifier.h"
 
-enum { RUNS = 2, LISTED_SIZES = 6, REASON_BYTES = 400 };
+enum { LISTED_SIZES = 6, REASON_BYTES = 400 };
 
 // Batch, length, image and cache. The first two serve most models. The others are for demands that no check can see.
 static const SizeWish wishes[] = {
@@ -77,8 +77,9 @@ const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedD
 
 typedef struct {
     Verifier *v;
-    Sizes *sizes;
+    Axes *axes;
     Worker worker;
+    size_t wish; // The next to try.
     LIST(Bindings) tried;
     Outcome failure; // The first, or one that ends the search.
     Bindings failed_at;
@@ -106,11 +107,11 @@ static void note_failure(Search *search, Outcome outcome, Bindings sizes) {
 // Numbers that give NaN, or nothing, may be illegal, so tamer ones are tried too.
 static void try_flavours(Search *search) {
     Verifier *v = search->v;
-    Sample best = {.sizes = chosen_sizes(v->arena, search->sizes)};
+    Sample best = {.sizes = chosen_sizes(v->arena, search->axes)};
     size_t least_poor = SIZE_MAX;
     Flavour count = v->agreement->has_made_inputs ? FLAVOUR_COUNT : 1;
     for (Flavour flavour = 0; flavour < count && least_poor && !search->is_over; flavour++) {
-        Feeds feeds = make_feeds(v->arena, v->request, search->sizes, flavour, v->samples.count);
+        Feeds feeds = make_feeds(v->arena, v->request, search->axes, flavour, v->samples.count);
         if (feeds.failure) {
             search->lack = search->lack ? search->lack : feeds.failure;
             break;
@@ -129,7 +130,7 @@ static void try_flavours(Search *search) {
 }
 
 static bool are_new_sizes(Search *search) {
-    Bindings sizes = chosen_sizes(search->v->arena, search->sizes);
+    Bindings sizes = chosen_sizes(search->v->arena, search->axes);
     EACH (earlier, search->tried) {
         size_t same = 0;
         while (same < sizes.count && earlier->items[same].size == sizes.items[same].size)
@@ -141,19 +142,24 @@ static bool are_new_sizes(Search *search) {
     return true;
 }
 
-static void search_samples(Search *search) {
-    Verifier *v = search->v;
-    size_t wanted = v->agreement->has_made_inputs ? RUNS : 1;
-    const SizeWish *granted = NULL;
-    for (size_t i = 0; i < COUNT(wishes) && v->samples.count < wanted && !search->is_over; i++) {
-        choose_sizes(search->sizes, wishes[i]);
+// False if no wish leads to a run.
+static bool add_sample(Search *search) {
+    size_t count = search->v->samples.count;
+    for (; search->wish < COUNT(wishes) && search->v->samples.count == count && !search->is_over; search->wish++) {
+        choose_sizes(search->axes, wishes[search->wish]);
         if (are_new_sizes(search))
             try_flavours(search);
-        granted = granted || !v->samples.count ? granted : &wishes[i];
     }
+    return search->v->samples.count > count;
+}
+
+static void search_samples(Search *search) {
+    if (!add_sample(search) || !search->v->agreement->has_made_inputs)
+        return;
+    Axes *first = shun_chosen_sizes(search->axes);
     // With no second size, the second run has other numbers.
-    if (granted && v->samples.count < wanted && !search->is_over) {
-        choose_sizes(search->sizes, *granted);
+    if (!add_sample(search)) {
+        search->axes = first;
         try_flavours(search);
     }
 }
@@ -161,8 +167,8 @@ static void search_samples(Search *search) {
 bool run_first_model(Verifier *v) {
     Probe probe = {0};
     Search search = {v, .worker = worker_for(v, BEFORE, &probe)};
-    search.sizes = match_sizes(v->arena, v->request, &search.lack);
-    if (search.sizes)
+    search.axes = match_axes(v->arena, v->request, &search.lack);
+    if (search.axes)
         search_samples(&search);
     stop_worker(&search.worker);
     if (v->samples.count)
@@ -170,7 +176,7 @@ bool run_first_model(Verifier *v) {
     if (search.failure.failure)
         report_failure(v, BEFORE, search.failure, search.failed_at);
     else
-        report_unverified(v, search.lack, search.sizes ? "give it with --input NAME=FILE" : NULL);
+        report_unverified(v, search.lack, search.axes ? "give it with --input NAME=FILE" : NULL);
     return false;
 }
 

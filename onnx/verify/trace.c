@@ -59,9 +59,9 @@ static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const No
         PUSH(&trace->arena, trace->pairs, (Pair){{first.operands.items[i], second.operands.items[i]}, .choice = node});
     EACH (output, node->outputs) {
         Pair *pair = (Pair *)pair_of(trace, *output);
-        Element element = element_of(after, *output);
-        if (pair && pair->values[BEFORE]->producer == other && !element_is_float(element) &&
-            element == element_of(before, pair->values[BEFORE])) {
+        const Type *type = &fact_of(after, *output)->type;
+        if (pair && pair->values[BEFORE]->producer == other && type->kind == TYPE_TENSOR &&
+            holds_labels(type->element) && type->element == element_of(before, pair->values[BEFORE])) {
             pair->choice = node;
             pair->is_pinned = true;
         }
@@ -90,10 +90,9 @@ static bool run_with_pins(Verifier *v, Trace *trace, NamedData feeds) {
         PUSH(&trace->arena, inputs, *input);
     EACH (pair, trace->pairs)
         if (pair->is_pinned) {
-            const char *name = fresh_name(&names, pair->values[AFTER]->name, "");
-            PUSH(&trace->arena, probe.pins, pair->values[AFTER]);
-            PUSH(&trace->arena, probe.pin_names, name);
-            PUSH(&trace->arena, inputs, (NamedDatum){name, *pair->data[BEFORE]});
+            NamedDatum input = {fresh_name(&names, pair->values[AFTER]->name, ""), *pair->data[BEFORE]};
+            PUSH(&trace->arena, probe.pins, (Pin){pair->values[AFTER], input});
+            PUSH(&trace->arena, inputs, input);
         }
     return run_with_taps(v, trace, AFTER, probe, inputs);
 }
