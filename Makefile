@@ -92,7 +92,7 @@ musl:
 	+@tests/run-musl $(BUILD)/musl
 
 # Each target runs until FUZZ_SECONDS pass, or it finds something. It needs clang.
-FUZZ_TARGETS ?= wire text files pipeline
+FUZZ_TARGETS ?= wire text files baseline tensor pipeline
 FUZZ_SECONDS ?= 1800
 fuzz: $(TEST_PROGRAMS)
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' fuzzers

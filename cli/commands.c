@@ -82,7 +82,7 @@ static const Flag flag_rows[] = {
     {"ignore", READERS, COLLECTS(ignore, "RULES"), "do not report these rules or prefixes", .words = RULE_NAMES},
     {"strict", READERS, SETS(strict), "fail on warnings too"},
     {"quiet", READERS, SETS(quiet), "print only the findings that fail a model", 'q'},
-    {"all", READERS, SETS(all), "print each finding in text, even where a rule has many"},
+    {"all", READERS, SETS(all), "print each finding and change in text, even where there are many"},
     {"config", READERS | OPS, TAKES(config, "FILE"), "read FILE, not the nearest " CONFIG_NAME, .takes_path = true},
     {"no-config", READERS | OPS, SETS(no_config), "read no " CONFIG_NAME},
     {"domain", OPS, TAKES(domain, "DOMAIN"), "only operators of this domain"},

@@ -123,7 +123,7 @@ static void end(Sink *sink, const Report *report) {
     bool speaks = report->failed || !report->quiet;
     if (report->has_baseline && speaks)
         line(sink, "%s", baseline_text(&scratch, report));
-    if (report->models > 1 && speaks)
+    if (report->models > 1 && report->options->command->bit != COMPARE && speaks)
         styled_line(sink, report->failed ? RED : GREEN, "%s", summary_text(&scratch, report));
     arena_free(&scratch);
 }

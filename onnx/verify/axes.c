@@ -130,10 +130,10 @@ static const char *enter_input(Axes *axes, const Verification *request, Role rol
                         input->name, given->dims.items[axis], request->models[role].label, own->size.value);
         fits = !other->shape.ranked || join(variable_at(axes, BEFORE, other, axis), own);
     }
-    return fits ? NULL
-                : text(arena, "no input fits both: '%s' is %s in %s, and %s in %s", input->name,
-                       type_text(arena, other), request->models[BEFORE].label, type_text(arena, tensor),
-                       request->models[AFTER].label);
+    return fits
+               ? NULL
+               : text(arena, "no input fits both: '%s' is %s in %s, and %s in %s", input->name, type_text(arena, other),
+                      request->models[BEFORE].label, type_text(arena, tensor), request->models[AFTER].label);
 }
 
 static void add_condition(Axes *axes, Conditions *conditions, Condition condition) {
@@ -242,7 +242,8 @@ Axes *shun_chosen_sizes(Axes *axes) {
     Condition differs = {0};
     EACH (each, axes->free)
         if (differs.count < MAX_ALTERNATIVES)
-            differs.any[differs.count++] = (Comparison){(*each)->size, NOT_EQUAL, size_at(&axes->chosen, (*each)->size)};
+            differs.any[differs.count++] =
+                (Comparison){(*each)->size, NOT_EQUAL, size_at(&axes->chosen, (*each)->size)};
     if (differs.count)
         PUSH(axes->arena, axes->wishes, differs);
     return present;
@@ -254,6 +255,7 @@ Bindings chosen_sizes(Arena *arena, const Axes *axes) {
     EACH (each, axes->all)
         if ((*each)->role == BEFORE || (!leader(*each)->name && !table_get(&axes->by_name[BEFORE], (*each)->name)))
             PUSH(arena, bindings,
-                 (Binding){valid_utf8(arena, text(arena, "%s", (*each)->name)), chosen_value(axes, leader(*each)->size)});
+                 (Binding){valid_utf8(arena, text(arena, "%s", (*each)->name)),
+                           chosen_value(axes, leader(*each)->size)});
     return bindings;
 }

@@ -1,6 +1,7 @@
 #include "onnx/verify/choices.h"
 
 #include "onnx/check/twins.h"
+#include "onnx/precision/numerics.h"
 #include "onnx/verify/deviation.h"
 
 bool is_choice(Analysis *analysis, const Node *node) {
@@ -16,7 +17,7 @@ bool is_choice(Analysis *analysis, const Node *node) {
 
 typedef struct {
     Arena *arena;
-    const Analysis *analysis;
+    Analysis *analysis;
     Method method;
     Table numbers; // Of values, in the order in which they were met.
 } Describer;
@@ -25,8 +26,19 @@ static void add_number(Describer *d, size_t number) {
     append_bytes(&d->method.key, &number, sizeof number);
 }
 
+// Conversions drop copies, and casts to the same type.
+static bool is_idle(Describer *d, const Node *node) {
+    if (!node || !node->op || node->graph == d->analysis->model->graph)
+        return false;
+    Site site = site_of(d->analysis, node);
+    return is_copy(node) || (!is_faulty(&site) && numerics_of(&site).effect == CONVERTS && input_element(&site, 0) &&
+                             input_element(&site, 0) == output_element(&site, 0));
+}
+
 // Within a subgraph the types count too, as nothing shows what a narrower one does there.
 static void add_value(Describer *d, Value *value, bool is_inner) {
+    while (value && is_idle(d, value->producer))
+        value = value_at(value->producer->inputs, 0);
     TableEntry *entry = table_entry_copying(d->arena, &d->numbers, (const void *)&value, sizeof(Value *));
     if (!entry->value && value && value->graph == d->analysis->model->graph)
         PUSH(d->arena, d->method.operands, value);
@@ -51,10 +63,10 @@ static bool add_graph(Describer *d, const Graph *graph) {
             !append_attribute_key(&d->method.key, d->analysis->model->document,
                                   &(Attribute){.type = ATTRIBUTE_TENSOR, .tensor = (*value)->tensor}))
             return false;
-    add_number(d, graph->nodes.count);
     EACH (node, graph->nodes)
-        if (!add_node(d, *node, true))
+        if (!is_idle(d, *node) && !add_node(d, *node, true))
             return false;
+    add_number(d, 0);
     add_values(d, (Values){graph->outputs.items, graph->outputs.count}, true);
     return true;
 }
@@ -78,7 +90,7 @@ static bool add_node(Describer *d, const Node *node, bool is_inner) {
     return true;
 }
 
-Method method_of(Arena *arena, const Analysis *analysis, const Node *node) {
+Method method_of(Arena *arena, Analysis *analysis, const Node *node) {
     Describer d = {arena, analysis, {{.arena = arena}}};
     return add_node(&d, node, false) ? d.method : (Method){0};
 }

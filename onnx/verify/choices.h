@@ -11,4 +11,4 @@ typedef struct {
     ValueList operands; // Its inputs, and what its subgraphs read from outside.
 } Method;
 
-Method method_of(Arena *arena, const Analysis *analysis, const Node *node);
+Method method_of(Arena *arena, Analysis *analysis, const Node *node);
