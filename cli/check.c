@@ -1,3 +1,4 @@
+#include "onnx/weights/check.h"
 #include "cli/baseline.h"
 #include "cli/process.h"
 
@@ -13,7 +14,8 @@ void run_check(Run *run) {
         show_progress("checking %zu of %zu: %s", i + 1, paths.count, paths.items[i]);
         load_job(run, &job, paths.items[i]);
         check_job(run, &job, (CheckOptions){0});
-        check_job_weights(run, &job);
+        if (job.settings->weights && job.analysis && !check_weights(job.analysis, &job.findings))
+            job.unusable = true;
         check_job_targets(&job);
         apply_baseline(&baselines, &job);
         if (run->options.output)

@@ -35,8 +35,6 @@ void load_job(Run *run, Job *job, const char *path);
 void check_job(Run *run, Job *job, CheckOptions options);
 // Holds the checked model to the targets of its settings.
 void check_job_targets(Job *job);
-// Reads the checked model's weights, if --weights asks for that.
-void check_job_weights(Run *run, Job *job);
 // Writes the annotated model, if it is sound.
 void annotate_job(Run *run, Job *job);
 // Writes the document to the output, unless there is an error.

@@ -65,9 +65,19 @@ static size_t best_fit(Names names, const char *rule) {
     return longest;
 }
 
+// A list of the checks to make says nothing of comparing, and must not open that gate unless it names it.
+static bool is_left_out(Names select, const char *rule) {
+    bool is_narrowed = !starts_with(rule, "compare/");
+    EACH (name, select)
+        is_narrowed |= starts_with(*name, "compare");
+    return select.count && is_narrowed && !best_fit(select, rule);
+}
+
 void choose_rules(Names select, Names ignore, bool *ignored) {
     for (RuleId rule = 0; rule < RULE_COUNT; rule++) {
-        size_t chosen = best_fit(select, rules[rule].name), dropped = best_fit(ignore, rules[rule].name);
-        ignored[rule] = !rules[rule].always_told && (dropped ? dropped >= chosen : select.count && !chosen);
+        const char *name = rules[rule].name;
+        size_t dropped = best_fit(ignore, name);
+        ignored[rule] =
+            !rules[rule].always_told && (dropped ? dropped >= best_fit(select, name) : is_left_out(select, name));
     }
 }

@@ -37,7 +37,7 @@ static const char *remark(Arena *arena, const OutputDeviation *output) {
         return deviation->mismatch ? "another shape"
                                    : text(arena, "NaN or infinite in %zu of %zu", deviation->lost, deviation->count);
     if (!has_numbers(deviation))
-        return deviation->nans ? "all NaN" : "empty";
+        return deviation->blanks ? "no finite number" : "empty";
     if (deviation->is_exact && deviation->unequal)
         return text(arena, "%zu of %zu differ", deviation->unequal, deviation->count);
     return output->agrees ? "same" : "differs";

@@ -164,10 +164,38 @@ enum {
     MAX_FREED_SIZE = 1000000000,
 };
 
-// Bounds in running two models. Past them, they are not verified.
+// Bounds in comparing two models.
 enum {
+    // Searches for a size that shows a change of inputs, of outputs or of requirements, and the conditions that one
+    // evaluates. That keeps a hopeless one to milliseconds.
+    MAX_SIZE_SEARCHES = 64,
+    MAX_SEARCH_EVALUATIONS = 40000,
+    // Sizes so found at which both models are checked again.
+    MAX_SIZE_TRIALS = 8,
+    // Nodes of a model that is held to every target. Doing so for both takes about 30 microseconds a node.
+    MAX_JUDGED_NODES = 5000,
     // Bytes of the inputs that are made for one run. A tiny file can declare an input of any size.
     MAX_MADE_INPUT_BYTES = 1 << 30,
+};
+
+// Bounds in reading the weights.
+enum {
+    // Findings of one rule and severity. A model that is broken throughout gets one more for all the rest.
+    MAX_WEIGHTS_TOLD = 10,
+    // Visits of values, after which the calls of a function are no longer told apart.
+    MAX_VISITS_WITH_CALLS = 200000,
+    // Calls that are searched for the numbers of a function's parameter. Constants times calls could be billions.
+    MAX_PARAMETER_SEARCHES = 200000,
+};
+
+// Bounds on a baseline.
+enum {
+    // Its bytes. That is room for about 100,000 findings, and the parser needs ten times as much memory.
+    MAX_BASELINE_BYTES = 64 << 20,
+    // Findings kept for one model, per severity, when it has a baseline: the known ones must not crowd out the new.
+    MAX_BASELINE_FINDINGS = 100000,
+    // Its findings at one place that a reworded finding is held against. Without this, matching is quadratic.
+    MAX_MATCH_CANDIDATES = 64,
 };
 
 // Past these, a converted node takes another form.

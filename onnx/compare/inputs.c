@@ -1,9 +1,6 @@
 // Whether the new model takes every input that the old one does, as far as their declarations say.
 #include "onnx/compare/pair.h"
 
-// Searches for sizes that show two axes to have been independent. Past these, the declarations decide.
-enum { MOST_SEARCHES = 64 };
-
 // A change to one symbol shows in every input that has it, and is told once.
 typedef struct {
     Finding finding;
@@ -65,7 +62,7 @@ static bool could_differ(Review *review, Dim a, Dim b) {
     const Pair *pair = review->pair;
     if (is_required(pair, (Comparison){a, EQUAL, b}))
         return false;
-    if (dim_is_constant(b) || ++review->searches > MOST_SEARCHES)
+    if (dim_is_constant(b) || ++review->searches > MAX_SIZE_SEARCHES)
         return true;
     Sizes sizes = uniform_sizes(pair->arena, pair->dims, 1);
     return fit_sizes(&sizes, 1, pair->old_sizes, (Conditions){&ANY_OF({a, NOT_EQUAL, b}), 1}) ||

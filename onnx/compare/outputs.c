@@ -1,9 +1,6 @@
 // Whether the new model gives every output that the old one does, on the inputs that both take.
 #include "onnx/compare/pair.h"
 
-// Pairs of formulas that are searched for a size at which they differ.
-enum { MOST_SEARCHES = 64 };
-
 typedef struct {
     Pair *pair;
     Table examples; // By two sizes: where they differ, or "".
@@ -28,7 +25,7 @@ static const char *example_of(Review *review, Dim was, Dim is) {
     TableEntry *entry =
         table_entry_copying(review->pair->arena, &review->examples, (const Dim[]){was, is}, 2 * sizeof(Dim));
     if (!entry->value) {
-        const char *example = review->examples.count <= MOST_SEARCHES ? find_example(review->pair, was, is) : NULL;
+        const char *example = review->examples.count <= MAX_SIZE_SEARCHES ? find_example(review->pair, was, is) : NULL;
         entry->value = (void *)(example ? example : "");
     }
     return *(const char *)entry->value ? entry->value : NULL;

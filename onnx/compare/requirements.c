@@ -2,9 +2,6 @@
 #include "onnx/compare/pair.h"
 #include "onnx/proto/metadata.h"
 
-// Requirements that are searched for a size that breaks them, and sizes at which both models are checked again.
-enum { MOST_SEARCHES = 64, MOST_TRIALS = 8 };
-
 typedef struct {
     Pair *pair;
     size_t searches[2], trials[2]; // By the lowest size that is tried.
@@ -81,11 +78,11 @@ static Dim raised(Dim symbol, const void *lowest) {
 static bool report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
     const Pair *pair = review->pair;
     Arena *arena = pair->arena;
-    if (condition_with(shared, raised, &lowest) == YES || ++review->searches[lowest] > MOST_SEARCHES)
+    if (condition_with(shared, raised, &lowest) == YES || ++review->searches[lowest] > MAX_SIZE_SEARCHES)
         return false;
     Sizes sizes = uniform_sizes(arena, pair->dims, 1);
     if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) ||
-        ++review->trials[lowest] > MOST_TRIALS)
+        ++review->trials[lowest] > MAX_SIZE_TRIALS)
         return false;
     Outcome old = outcome_at(pair, pair->before, &sizes);
     if (old == FAILS || old == GIVES_NOTHING || outcome_at(pair, pair->after, &sizes) != FAILS)

@@ -4,8 +4,6 @@ enum {
     // Sizes that are tried on each side of a promising one. That meets any demand for blocks of up to 128.
     REACH = 64,
     HIGHEST_POWER = 24,
-    // Conditions evaluated in one search, which keeps a hopeless one to milliseconds.
-    MOST_EVALUATIONS = 40000,
     SPARE_STEPS = 16,
 };
 
@@ -158,7 +156,7 @@ static bool meet_all(Search *search) {
             continue;
         }
         met_in_a_row = 0;
-        if (++steps > 2 * count + SPARE_STEPS || search->evaluations > MOST_EVALUATIONS ||
+        if (++steps > 2 * count + SPARE_STEPS || search->evaluations > MAX_SEARCH_EVALUATIONS ||
             !meet(search, search->demands.items[i]))
             return false;
     }

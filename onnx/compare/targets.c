@@ -3,10 +3,6 @@
 #include "onnx/compare/pair.h"
 #include "onnx/config/builtin_targets.h"
 
-// Judging both models for every target takes about 30 microseconds a node. Past this many nodes, only the targets
-// that take the versions of just one model are judged.
-enum { MOST_JUDGED_NODES = 5000 };
-
 // A model, with a copy of its functions for each call once a target needs that.
 typedef struct {
     Analysis *analysis;
@@ -35,7 +31,7 @@ void compare_targets(Pair *pair, CompareOptions options) {
     Difference *difference = pair->difference;
     Candidate before = {pair->before}, after = {pair->after};
     bool is_large = !options.judges_all_targets &&
-                    (difference->nodes.before > MOST_JUDGED_NODES || difference->nodes.after > MOST_JUDGED_NODES);
+                    (difference->nodes.before > MAX_JUDGED_NODES || difference->nodes.after > MAX_JUDGED_NODES);
     Names names = builtin_target_names(arena);
     for (size_t i = 0; i < names.count; i++) {
         Target *target = builtin_target(arena, names.items[i]);

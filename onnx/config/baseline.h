@@ -2,16 +2,8 @@
 #pragma once
 
 #include "onnx/base/finding.h"
+#include "onnx/base/limits.h"
 #include "onnx/base/text.h"
-
-enum {
-    // Bytes of a baseline. That is room for about 100,000 findings, and the parser needs ten times as much memory.
-    MAX_BASELINE_BYTES = 64 << 20,
-    // Findings kept for one model, per severity, when it has a baseline: the known ones must not crowd out the new.
-    MAX_BASELINE_FINDINGS = 100000,
-    // The baseline's findings at one place that a reworded finding is held against. Without it, matching is quadratic.
-    MAX_MATCH_CANDIDATES = 64,
-};
 
 typedef struct {
     RuleId rule;

@@ -66,8 +66,8 @@ static const char *deviation_text(Arena *arena, const Deviation *deviation) {
     if (deviation->mismatch)
         return deviation->mismatch;
     if (deviation->lost)
-        return text(arena, "is NaN or infinite in one model alone, in %zu of %s", deviation->lost,
-                    counted(arena, deviation->count, "element"));
+        return text(arena, "%s NaN or infinite in %zu of %s", deviation->is_spoiled ? "turns" : "is no longer",
+                    deviation->lost, counted(arena, deviation->count, "element"));
     if (deviation->is_exact)
         return text(arena, "differs in %zu of %s", deviation->unequal, counted(arena, deviation->count, "element"));
     return text(arena, "differs by %.2g, which is %.2g of its largest element", deviation->largest_error,
@@ -199,19 +199,31 @@ const Deviation *explain_difference(Verifier *v, const Sample *sample, const Dev
     return settled;
 }
 
-static const char *nan_advice(Verifier *v, const Sample *sample, const Trace *trace, const Node *node) {
+static Census census_of_operand(Verifier *v, const Sample *sample, Trace *trace, const Value *operand) {
+    const Analysis *analysis = v->request->models[AFTER].analysis;
+    const Pair *pair = pair_of(trace, operand);
+    const Datum *datum = pair ? pair->data[AFTER] : datum_named(sample->feeds.models[AFTER], operand->name);
+    const Tensor *stored = fact_of(analysis, operand)->tensor;
+    Bytes raw;
+    if (datum)
+        return census_of(datum);
+    if (!stored || !tensor_raw(&trace->arena, analysis->model->document, stored, &raw))
+        return (Census){0};
+    return census_of(
+        &(Datum){DATUM_TENSOR, stored->element, stored->dims, (size_t)tensor_count(stored), (char *)raw.data});
+}
+
+static const char *nan_advice(Verifier *v, const Sample *sample, Trace *trace, const Node *node) {
     for (size_t i = 0; i < dependency_count(node); i++) {
         const Value *operand = dependency_at(node, i);
-        const Pair *pair = pair_of(trace, operand);
-        const Datum *datum = pair      ? pair->data[AFTER]
-                             : operand ? datum_named(sample->feeds.models[AFTER], operand->name)
-                                       : NULL;
-        Census census = datum ? census_of(datum) : (Census){0};
+        Census census = operand ? census_of_operand(v, sample, trace, operand) : (Census){0};
         if (census.nans || census.infinities)
             return text(v->arena, "its operand '%s' holds %s already", operand->name,
                         census.nans ? "NaN" : "an infinity");
     }
-    return "no computed operand holds NaN or an infinity; 'onnxvet check --weights' looks at the stored ones";
+    return node->regions || node->callee
+               ? "its operands are finite, so the cause lies within it"
+               : "its operands are finite, so keep them where it is defined, as an epsilon or a Clip does";
 }
 
 void explain_nan(Verifier *v, const Sample *sample, size_t output) {

@@ -16,13 +16,14 @@ static bool stands_for_mask(const Datum *tensor, double number, double other) {
 }
 
 static void add_pair(Deviation *deviation, const Datum *before, double a, const Datum *after, double b) {
-    if (isnan(a) && isnan(b))
-        deviation->nans++;
+    if ((isnan(a) && isnan(b)) || (isinf(a) && a == b))
+        deviation->blanks++;
     else if ((is_mask(before, a) && is_mask(after, b)) || stands_for_mask(before, a, b) || stands_for_mask(after, b, a))
         return;
-    else if (!isfinite(a) || !isfinite(b))
-        deviation->lost += a != b;
-    else {
+    else if (!isfinite(a) || !isfinite(b)) {
+        deviation->lost++;
+        deviation->is_spoiled |= !isfinite(b);
+    } else {
         deviation->largest_error = fmax(deviation->largest_error, fabs(a - b));
         deviation->largest_element = fmax(deviation->largest_element, fabs(a));
         deviation->unequal += a != b;
@@ -101,7 +102,7 @@ bool is_within(const Deviation *deviation, Tolerance tolerance) {
 }
 
 bool has_numbers(const Deviation *deviation) {
-    return deviation->count > deviation->nans;
+    return deviation->count > deviation->blanks;
 }
 
 Census census_of(const Datum *datum) {

@@ -8,9 +8,10 @@ typedef struct {
     const char *mismatch; // "is float[2,3] in place of float[2,4]", if the elements cannot be paired.
     double largest_error, largest_element;
     size_t count, unequal;
-    size_t lost;   // Elements that are NaN or infinite in one alone.
-    size_t nans;   // In both.
-    bool is_exact; // It holds labels, indices or strings, of which none is near another.
+    size_t blanks;   // Elements that are NaN in both, or the same infinity.
+    size_t lost;     // Others that are NaN or infinite.
+    bool is_spoiled; // Some of those are the second model's.
+    bool is_exact;   // It holds labels, indices or strings, of which none is near another.
     bool has_strings;
 } Deviation;
 
@@ -25,7 +26,7 @@ Deviation measure_deviation(Arena *arena, const Datum *before, const Datum *afte
 // The largest error as a share of the largest element. Infinite if that cannot measure the difference.
 double relative_error(const Deviation *deviation);
 bool is_within(const Deviation *deviation, Tolerance tolerance);
-// Whether some element is a number in both.
+// Whether some element is more than a blank.
 bool has_numbers(const Deviation *deviation);
 
 typedef struct {

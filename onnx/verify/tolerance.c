@@ -4,7 +4,7 @@
 
 enum { DOUBLE, FLOAT, HALF, BRAIN_HALF, QUANTIZED };
 
-// docs/verifying.md has the errors that sound conversions were measured to leave.
+// docs/figures.md has the errors that sound conversions were measured to leave.
 static const PrecisionClass classes[] = {
     [DOUBLE] = {"double", 1e-6},       [FLOAT] = {"float", 1e-4},         [HALF] = {"float16", 2e-2},
     [BRAIN_HALF] = {"bfloat16", 5e-2}, [QUANTIZED] = {"quantized", 5e-2},

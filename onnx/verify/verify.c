@@ -92,9 +92,9 @@ static void report_unproven_outputs(Verifier *v) {
         v->agreement->conclusion = NOT_VERIFIED;
         report_unverified(v,
                           text(v->arena, "the output '%s' is %s in both models, so it shows nothing", output->name,
-                               output->deviation.nans ? "all NaN" : "empty"),
-                          output->deviation.nans ? NULL
-                                                 : "give inputs that lead to a result, with --input NAME=FILE.npy");
+                               output->deviation.blanks ? "all NaN or infinite" : "empty"),
+                          output->deviation.blanks ? NULL
+                                                   : "give inputs that lead to a result, with --input NAME=FILE.npy");
         return;
     }
 }

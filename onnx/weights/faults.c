@@ -117,12 +117,24 @@ static void tell_rest(Arena *arena, const Group *group, Findings *findings) {
     findings_add(findings, finding);
 }
 
+// One that is ignored at its place must not stand for the others.
+static bool is_exempt(Arena *arena, const WeightFault *fault, const Findings *findings) {
+    if (!findings_ask_place(findings, fault->rule))
+        return false;
+    Finding finding = finding_of(arena, fault);
+    return findings_exempt(findings, &finding);
+}
+
 void tell_weight_faults(Arena *arena, WeightFaults faults, Findings *findings) {
     enum { NAMED = 3 };
     Group(*groups)[CERTAIN + 1] = arena_alloc(arena, RULE_COUNT, sizeof *groups);
+    WeightFaults told = {0};
     EACH (fault, faults)
-        groups[fault->rule][fault->fate.harm].total++;
-    EACH (fault, faults) {
+        if (!is_exempt(arena, fault, findings)) {
+            PUSH(arena, told, *fault);
+            groups[fault->rule][fault->fate.harm].total++;
+        }
+    EACH (fault, told) {
         Group *group = &groups[fault->rule][fault->fate.harm];
         if (++group->seen <= MAX_WEIGHTS_TOLD || group->total == MAX_WEIGHTS_TOLD + 1) {
             findings_add(findings, finding_of(arena, fault));

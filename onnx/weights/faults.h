@@ -4,9 +4,6 @@
 #include "onnx/weights/census.h"
 #include "onnx/weights/flow.h"
 
-// A model that is broken throughout gets this many findings of a rule and a severity, and one for all the rest.
-enum { MAX_WEIGHTS_TOLD = 10 };
-
 // The elements of one store that break one rule.
 typedef struct {
     const Store *store;

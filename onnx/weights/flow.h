@@ -5,9 +5,6 @@
 #include "onnx/analyze/readers.h"
 #include "onnx/weights/passage.h"
 
-// Past this many visits, the calls of a function are no longer told apart.
-enum { MAX_VISITS_WITH_CALLS = 200000 };
-
 // What comes of a taint in a value, by the worst of its ways.
 typedef struct {
     Harm harm;

@@ -3,9 +3,6 @@
 
 #include "onnx/check/check.h"
 
-// How often a call is searched for the numbers of a function's parameter. Constants times calls could be billions.
-enum { MAX_PARAMETER_SEARCHES = 200000 };
-
 typedef struct {
     const Value *value;    // It has these numbers. NULL if they are weights of `node`.
     const Node *node;      // NULL for an initializer.

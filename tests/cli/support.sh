@@ -55,3 +55,14 @@ absent() {
     [ ! -e "$1" ] || fail "$1 exists"
     [ -z "$(find . -name '.onnxvet-*')" ] || fail "a draft was left behind"
 }
+
+# skip REASON
+skip() {
+    echo "skip  $0: $1"
+    exit 77
+}
+
+has_runtime() {
+    model probe.onnxtxt 13 'g (float[1] x) => (float[1] y) { y = Neg(x) }'
+    onnxvet compare probe.onnxtxt probe.onnxtxt --run >/dev/null 2>&1 || [ $? != 2 ]
+}

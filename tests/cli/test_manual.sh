@@ -1,8 +1,11 @@
-# Every command that the README and the manual show after "$ " is run.
+# Every command that the README and the manual show after "$ " is run. Those that run models need ONNX Runtime.
 ln -s "$EXAMPLES" examples
 cp "$EXAMPLES"/*.onnx .
+runs=$(has_runtime && echo yes || true)
 try() {
     last=${1#onnxvet }
+    case $runs$1 in yes*) ;; *' --run'* | *' --verify'*) is_left_out=yes && return ;; esac
+    is_left_out=
     status=0
     sh -c "$1" >out 2>err || status=$?
     [ $status = 0 ] || { [ $status = 1 ] && grep -q 'error' out; } || fail "exit status $status"
@@ -22,7 +25,7 @@ while IFS= read -r line; do
     case $line in
     '$ '*) try "${line#\$ }" ;;
     '' | ...) ;;
-    *) grep -qxF -- "$line" out || fail "it does not print: $line" ;;
+    *) [ -n "$is_left_out" ] || grep -qxF -- "$line" out || fail "it does not print: $line" ;;
     esac
 done <session
 

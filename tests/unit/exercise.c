@@ -7,7 +7,10 @@
 #include "onnx/config/baseline.h"
 #include "onnx/config/files.h"
 #include "onnx/repair/outlook.h"
+#include "onnx/run/tensor_file.h"
 #include "onnx/target/check.h"
+#include "onnx/verify/deviation.h"
+#include "onnx/weights/check.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>
@@ -38,6 +41,7 @@ void exercise_text(Bytes input) {
 static void use_model(Checked *checked, Target *target, Goal goal) {
     Findings aside = {0};
     inspect_model(checked->analysis);
+    check_weights(checked->analysis, &aside);
     check_target(target, checked->analysis, BEFORE_CONVERTING, &aside);
     findings_free(&aside);
     mark_fixable(checked->analysis, &checked->findings);
@@ -93,6 +97,19 @@ void exercise_baseline(Bytes input) {
         if (findings.known_count + gone > earlier->findings.count + earlier->foreign)
             abort();
         findings_free(&findings);
+    }
+    arena_free(&arena);
+}
+
+// Whatever is read must equal itself, and convert or be refused.
+void exercise_tensor(Bytes input) {
+    Arena arena = {0};
+    Datum tensor, converted;
+    if (!parse_tensor_file(&arena, input, &tensor)) {
+        Deviation deviation = measure_deviation(&arena, &tensor, &tensor);
+        if (relative_error(&deviation) != 0)
+            abort();
+        convert_datum(&arena, &tensor, (Element)(input.length % ELEMENT_COUNT), &converted);
     }
     arena_free(&arena);
 }

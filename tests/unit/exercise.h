@@ -11,5 +11,7 @@ void exercise_text(Bytes input);
 void exercise_files(Bytes input);
 // Reads a baseline, and holds findings against it.
 void exercise_baseline(Bytes input);
+// Reads a .npy or .pb file.
+void exercise_tensor(Bytes input);
 // Loads a model in either form, then checks, inspects, converts and annotates it.
 void exercise_pipeline(Bytes input);

@@ -19,6 +19,7 @@ static const Inputs inputs[] = {
     {"examples/*.onnx", exercise_pipeline},
     {"tests/fuzz/findings/baseline-*", exercise_baseline},
     {"tests/fuzz/baselines/*.json", exercise_baseline},
+    {"tests/fuzz/findings/tensor-*", exercise_tensor},
 };
 
 static void replay(void **state) {
