@@ -30,30 +30,35 @@ static bool is_error(const Finding *finding, const void *context) {
     return finding_severity(finding) == SEVERITY_ERROR;
 }
 
-// The old model's findings by rule: their messages, and how many more there are than the new model has.
+// How many more findings the old model has than the new one: by rule and severity, and by message.
 typedef struct {
-    Table messages;
-    int64_t surplus[RULE_COUNT];
-} Earlier;
+    int64_t by_kind[RULE_COUNT][SEVERITY_COUNT];
+    Table by_message;
+} Surplus;
+
+static void add_to_surplus(Arena *arena, Surplus *surplus, const Findings *findings, int64_t sign) {
+    EACH (finding, findings->list) {
+        int64_t **same = (int64_t **)table_slot(arena, &surplus->by_message, text(arena, "%s", finding->message));
+        *same = *same ? *same : NEW(arena, int64_t);
+        **same += sign;
+        surplus->by_kind[finding->rule][finding_severity(finding)] += sign;
+    }
+}
 
 static bool is_news(const Finding *finding, const void *context) {
-    const Earlier *earlier = context;
-    return is_error(finding, NULL) ||
-           (earlier->surplus[finding->rule] < 0 && !table_get(&earlier->messages, finding->message));
+    const Surplus *surplus = context;
+    const int64_t *same = table_get(&surplus->by_message, finding->message);
+    return is_error(finding, NULL) || (surplus->by_kind[finding->rule][finding_severity(finding)] < 0 && *same < 0);
 }
 
 // Names and numbers in messages change with each export, so a rule is news only if it is broken more often.
 // Gives the count of the warnings and notes that it drops.
 static size_t drop_shared_findings(Job *before, Job *after) {
-    Earlier earlier = {0};
+    Surplus surplus = {0};
     size_t count = after->findings.list.count;
-    EACH (finding, before->findings.list) {
-        earlier.surplus[finding->rule]++;
-        *table_slot(&before->arena, &earlier.messages, finding->message) = finding;
-    }
-    EACH (finding, after->findings.list)
-        earlier.surplus[finding->rule]--;
-    findings_filter(&after->findings, is_news, &earlier);
+    add_to_surplus(&before->arena, &surplus, &before->findings, 1);
+    add_to_surplus(&before->arena, &surplus, &after->findings, -1);
+    findings_filter(&after->findings, is_news, &surplus);
     return count - after->findings.list.count;
 }
 

@@ -84,7 +84,11 @@ static void extend_code(Arena *arena, Word *word, const char **rest) {
         if (!next.is_code && !(is_number(next.core) && strchr("=<>%", core.data[core.length - 1])))
             break;
         append(&core, " %s", next.core);
-        *word = (Word){word->opening, core.data, next.closing, true};
+        // A bracket that the span opened closes within it.
+        const char *opened = strrchr(core.data, '(');
+        bool closes = *next.closing == ')' && opened && !strchr(opened, ')');
+        append_bytes(&core, ")", closes);
+        *word = (Word){word->opening, buffer_text(&core), next.closing + closes, true};
     }
 }
 

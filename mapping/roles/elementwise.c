@@ -16,7 +16,7 @@ static const OpDef rows[] = {
     {"Clip", ROLES(.decide = clip_role)},
     {"Dropout", ROLES({KEPT})},
     {"Equal", ROLES(.others = COMPARED)},
-    {"Exp", ROLES({RECTIFIED})},
+    {"Exp", ROLES({GREATEST})}, // It ends a mask in a softmax that is written out.
     {"Floor", ROLES({ADDED})},
     {"Greater", ROLES(.others = COMPARED)},
     {"GreaterOrEqual", ROLES(.others = COMPARED)},
@@ -31,6 +31,7 @@ static const OpDef rows[] = {
     {"Neg", ROLES({SUBTRACTED})},
     {"Round", ROLES({ADDED})},
     {"Sign", ROLES({SATURATED})},
+    {"Sqrt", ROLES({ROOTED})},
     {"Sub", ROLES({ADDED, SUBTRACTED})},
     {"Sum", ROLES(.others = ADDED)},
     {"Where", ROLES({MIXED, SELECTED, SELECTED})},

@@ -16,7 +16,9 @@ static void list_renamed_symbols(const Pair *pair) {
     EACH (symbol, pair->after->model->dims->symbols) {
         const Counterpart *counterpart = table_get(&pair->counterparts, *symbol);
         const char *old_name = counterpart->is_matched ? dim_symbol_name(counterpart->size) : NULL;
-        if (old_name && !same_text(old_name, *symbol))
+        // Where the old name still stands for itself, an axis was only untied from it.
+        const Counterpart *namesake = old_name ? table_get(&pair->counterparts, old_name) : NULL;
+        if (old_name && !(namesake && namesake->is_matched && dim_same(namesake->size, counterpart->size)))
             PUSH(pair->arena, pair->difference->symbols, (Renaming){old_name, *symbol});
     }
 }

@@ -117,6 +117,16 @@ static void hold_to_limit(const Pair *pair, Measure *measure, double limit, cons
                  NULL);
 }
 
+static void warn_of_uncounted(const Pair *pair, Measure macs) {
+    if (macs.is_past_limit || macs.uncounted_after <= macs.uncounted_before)
+        return;
+    const char *message =
+        text(pair->arena,
+             "the multiply-adds may have grown past --max-growth: the cost of %s is not known, against %zu before",
+             counted(pair->arena, macs.uncounted_after, "node"), macs.uncounted_before);
+    report_break(pair, (Finding){RULE_COMPARE_GROWTH, true, message, "'onnxvet inspect' shows each node's cost"}, NULL);
+}
+
 static int64_t file_bytes(const Model *model, Weights weights) {
     return saturated_sum((int64_t)model->document->file.length, weights.external_bytes);
 }
@@ -136,4 +146,5 @@ void compare_growth(Pair *pair, Bindings old_given, Bindings new_given, CompareO
     hold_to_limit(pair, &difference->parameters, options.max_growth, "the parameters", "");
     hold_to_limit(pair, &difference->macs, options.max_growth, "the multiply-adds",
                   at.count ? text(pair->arena, " at %s", sizes_text(pair->arena, at)) : "");
+    warn_of_uncounted(pair, difference->macs);
 }

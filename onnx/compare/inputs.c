@@ -8,13 +8,17 @@ typedef struct {
     size_t others;
 } Break;
 
+typedef LIST(const Condition *) Demands;
+
 typedef struct {
     Pair *pair;
     LIST(Break *) breaks;
     Table by_cause; // Of a Break, or of `harmless`.
     Break harmless;
+    Table demands; // Of Demands, by the symbols that they name.
     size_t searches;
-    Names gone_defaults, retyped_defaults;
+    Names unsettled; // The inputs of the axes that no search was left for.
+    Names gone_defaults, retyped_defaults, reshaped_defaults;
 } Review;
 
 static Break *add_break(Review *review, const PortPair *ports, const char *message, const char *help) {
@@ -50,23 +54,41 @@ static Break *add_narrowing(Review *review, const PortPair *ports, const char *d
         shape_help(arena, ports));
 }
 
-static bool is_required(const Pair *pair, Comparison question) {
-    EACH (condition, pair->old_sizes)
-        if (condition->count == 1 && comparison_given(condition->any[0], question) == YES)
-            return true;
-    return false;
+static void list_demands(Review *review) {
+    Arena *arena = review->pair->arena;
+    EACH (condition, review->pair->old_sizes) {
+        Symbols symbols = symbols_of(condition);
+        EACH (symbol, symbols) {
+            Demands **own = (Demands **)table_slot(arena, &review->demands, dim_symbol_name(*symbol));
+            *own = *own ? *own : NEW(arena, Demands);
+            PUSH(arena, **own, condition);
+        }
+    }
 }
 
-// Nodes can tie two sizes that the declarations do not.
-static bool could_differ(Review *review, Dim a, Dim b) {
+static Demands demands_on(const Review *review, Dim size) {
+    const Demands *own = dim_symbol_name(size) ? table_get(&review->demands, dim_symbol_name(size)) : NULL;
+    return own ? *own : (Demands){0};
+}
+
+// Nodes can tie two sizes that the declarations do not. Each is a symbol or a number.
+static Truth could_differ(Review *review, Dim a, Dim b) {
     const Pair *pair = review->pair;
-    if (is_required(pair, (Comparison){a, EQUAL, b}))
-        return false;
-    if (dim_is_constant(b) || ++review->searches > MAX_SIZE_SEARCHES)
-        return true;
-    Sizes sizes = uniform_sizes(pair->arena, pair->dims, 1);
-    return fit_sizes(&sizes, 1, pair->old_sizes, (Conditions){&ANY_OF({a, NOT_EQUAL, b}), 1}) ||
-           !fit_sizes(&sizes, 1, pair->old_sizes, (Conditions){&ANY_OF({a, EQUAL, b}), 1});
+    Demands on_a = demands_on(review, a), on_b = demands_on(review, b);
+    Demands fewer = dim_is_constant(b) || (!dim_is_constant(a) && on_a.count < on_b.count) ? on_a : on_b;
+    EACH (condition, fewer)
+        if ((*condition)->count == 1 && comparison_given((*condition)->any[0], (Comparison){a, EQUAL, b}) == YES)
+            return NO;
+    if (dim_is_constant(b) || !fewer.count)
+        return YES;
+    if (++review->searches > MAX_SIZE_SEARCHES)
+        return MAYBE;
+    Arena scratch = {0};
+    Sizes sizes = uniform_sizes(&scratch, pair->dims, 1);
+    bool could = fit_sizes(&sizes, 1, pair->old_sizes, (Conditions){&ANY_OF({a, NOT_EQUAL, b}), 1}) ||
+                 !fit_sizes(&sizes, 1, pair->old_sizes, (Conditions){&ANY_OF({a, EQUAL, b}), 1});
+    arena_free(&scratch);
+    return could ? YES : NO;
 }
 
 static const char *tie_text(const Pair *pair, const PortPair *ports, Dim size, int axis) {
@@ -92,7 +114,10 @@ static Break *review_axis(Review *review, const PortPair *ports, Dim before, Dim
     TableEntry *cause = table_entry_copying(pair->arena, &review->by_cause, (const Dim[]){was, is}, 2 * sizeof(Dim));
     if (!cause->value) {
         PUSH(pair->arena, pair->common_sizes, ANY_OF({was, EQUAL, is}));
-        cause->value = !could_differ(review, was, is) ? &review->harmless
+        Truth differs = could_differ(review, was, is);
+        if (differs == MAYBE)
+            PUSH(pair->arena, review->unsettled, ports->after.value->name);
+        cause->value = differs != YES ? &review->harmless
                        : told && told->ports == ports
                            ? told
                            : add_narrowing(review, ports, tie_text(pair, ports, after, axis));
@@ -151,6 +176,11 @@ static bool review_input(Review *review, const PortPair *ports) {
     if (!ports->before.value || !ports->after.value)
         return told;
     Shape before = innermost_type(ports->before.type)->shape, after = innermost_type(ports->after.type)->shape;
+    if (!told && ports->before.has_default && shape_is_static(before) && shape_is_static(after)) {
+        if (!shape_same(before, after))
+            PUSH(review->pair->arena, review->reshaped_defaults, ports->after.value->name);
+        return false;
+    }
     if (!told && after.ranked && (!before.ranked || before.rank != after.rank))
         told =
             add_break(review, ports,
@@ -164,16 +194,15 @@ static bool review_input(Review *review, const PortPair *ports) {
     return told;
 }
 
-// Such inputs are mostly weights, which few callers feed, and which change their type with the precision.
-static void tell_of_defaults(const Pair *pair, Names names, bool are_gone) {
-    bool is_harmless = !are_gone || !lets_override(pair->after->model);
+// Such inputs are mostly weights, which few callers feed, and which change with the precision and the layers.
+static void tell_of_defaults(const Pair *pair, Names names, const char *change, bool is_harmless) {
     if (names.count)
-        report_break(pair,
-                     (Finding){RULE_COMPARE_INPUT, .unproven = true, .harmless = is_harmless, .count = names.count,
-                               .message = text(pair->arena, "input '%s', which had a default, %s", names.items[0],
-                                               are_gone ? "is gone" : "has another type"),
-                               .help = "only a caller that overrides the default would notice"},
-                     NULL);
+        report_break(
+            pair,
+            (Finding){RULE_COMPARE_INPUT, .unproven = true, .harmless = is_harmless, .count = names.count,
+                      .message = text(pair->arena, "input '%s', which had a default, %s", names.items[0], change),
+                      .help = "only a caller that overrides the default would notice"},
+            NULL);
 }
 
 static void warn_of_order(Pair *pair) {
@@ -198,6 +227,7 @@ static void warn_of_order(Pair *pair) {
 
 void compare_inputs(Pair *pair) {
     Review review = {pair};
+    list_demands(&review);
     EACH (ports, pair->inputs)
         record_port(pair, &pair->difference->inputs, ports, review_input(&review, ports));
     EACH (each, review.breaks) {
@@ -207,7 +237,12 @@ void compare_inputs(Pair *pair) {
                                        counted(pair->arena, it->others, "other input"));
         report_break(pair, it->finding, it->ports->after.value ? it->ports->after.value : it->ports->before.value);
     }
-    tell_of_defaults(pair, review.gone_defaults, true);
-    tell_of_defaults(pair, review.retyped_defaults, false);
+    if (review.unsettled.count)
+        report_unsettled(pair, RULE_COMPARE_INPUT, review.unsettled.count,
+                         text(pair->arena, "input '%s' may take less, as one of its axes must now equal another",
+                              review.unsettled.items[0]));
+    tell_of_defaults(pair, review.gone_defaults, "is gone", !lets_override(pair->after->model));
+    tell_of_defaults(pair, review.reshaped_defaults, "has another shape", false);
+    tell_of_defaults(pair, review.retyped_defaults, "has another type", true);
     warn_of_order(pair);
 }

@@ -3,32 +3,39 @@
 
 typedef struct {
     Pair *pair;
-    Table examples; // By two sizes: where they differ, or "".
+    Table examples;  // By two sizes: where they differ, or "".
+    Names unsettled; // The outputs of the axes that no search was left for.
 } Review;
 
-// "4, not 2, at batch=2", or NULL if no sizes are found at which the two differ.
-static const char *find_example(const Pair *pair, Dim was, Dim is) {
-    Sizes sizes = uniform_sizes(pair->arena, pair->dims, 1);
-    if (!fit_sizes(&sizes, 1, pair->common_sizes, (Conditions){&ANY_OF({was, NOT_EQUAL, is}), 1}))
-        return NULL;
-    Symbols symbols = {0};
+// "4, not 2, at batch=2".
+static const char *example_text(Arena *arena, const Sizes *sizes, const Condition *differ) {
+    Symbols symbols = symbols_of(differ);
     Bindings example = {0};
-    list_symbols(&symbols, was);
-    list_symbols(&symbols, is);
     EACH (symbol, symbols)
-        PUSH(pair->arena, example, (Binding){dim_symbol_name(*symbol), size_at(&sizes, *symbol).value});
-    return text(pair->arena, "%lld, not %lld, at %s", (long long)size_at(&sizes, is).value,
-                (long long)size_at(&sizes, was).value, sizes_text(pair->arena, example));
+        PUSH(arena, example, (Binding){dim_symbol_name(*symbol), size_at(sizes, *symbol).value});
+    return text(arena, "%lld, not %lld, at %s", (long long)size_at(sizes, differ->any[0].right).value,
+                (long long)size_at(sizes, differ->any[0].left).value, sizes_text(arena, example));
 }
 
-static const char *example_of(Review *review, Dim was, Dim is) {
-    TableEntry *entry =
-        table_entry_copying(review->pair->arena, &review->examples, (const Dim[]){was, is}, 2 * sizeof(Dim));
-    if (!entry->value) {
-        const char *example = review->examples.count <= MAX_SIZE_SEARCHES ? find_example(review->pair, was, is) : NULL;
-        entry->value = (void *)(example ? example : "");
-    }
-    return *(const char *)entry->value ? entry->value : NULL;
+// Empty if no sizes are found at which the two differ.
+static const char *find_example(const Pair *pair, Dim was, Dim is) {
+    Arena scratch = {0};
+    Condition differ = ANY_OF({was, NOT_EQUAL, is});
+    Sizes sizes = uniform_sizes(&scratch, pair->dims, 1);
+    bool is_found = fit_sizes(&sizes, 1, pair->common_sizes, (Conditions){&differ, 1});
+    const char *example = is_found ? example_text(pair->arena, &sizes, &differ) : "";
+    arena_free(&scratch);
+    return example;
+}
+
+static const char *example_of(Review *review, const Value *output, Dim was, Dim is) {
+    Arena *arena = review->pair->arena;
+    TableEntry *entry = table_entry_copying(arena, &review->examples, (const Dim[]){was, is}, 2 * sizeof(Dim));
+    if (!entry->value && review->examples.count <= MAX_SIZE_SEARCHES)
+        entry->value = (void *)find_example(review->pair, was, is);
+    if (!entry->value)
+        PUSH(arena, review->unsettled, output->name);
+    return entry->value && *(const char *)entry->value ? entry->value : NULL;
 }
 
 // Exporters name declared sizes loosely, so only a declared number stands in for a size that cannot be inferred.
@@ -57,11 +64,25 @@ static const char *shape_change(Review *review, const PortPair *ports) {
             return is_inferred ? became_text(arena, ports)
                                : text(arena, "as declared, axis %d has %lld elements, not %lld", axis,
                                       (long long)is.value, (long long)was.value);
-        const char *example = is_inferred ? example_of(review, was, is) : NULL;
+        const char *example = is_inferred ? example_of(review, ports->after.value, was, is) : NULL;
         if (example)
             return text(arena, "%s, so axis %d is %s", became_text(arena, ports), axis, example);
     }
     return NULL;
+}
+
+// Whether a size that followed from the inputs no longer does, and is not declared as it was either.
+static bool has_lost_size(const Pair *pair, const PortPair *ports) {
+    if (!ports->before.value || !ports->after.value)
+        return false;
+    Shape before = innermost_type(ports->before.type)->shape, after = innermost_type(ports->after.type)->shape;
+    for (int axis = 0; axis < after.rank && before.rank == after.rank; axis++) {
+        Dim declared = shape_dim(innermost_type(ports->after.declared)->shape, axis);
+        if (dim_is_known(before.dims[axis]) && !dim_is_known(size_of_axis(&ports->after, axis)) &&
+            !dim_is_known(size_from_new(pair, declared)))
+            return true;
+    }
+    return false;
 }
 
 // It has no message if the output breaks nobody.
@@ -114,7 +135,20 @@ void compare_outputs(Pair *pair) {
         finding.rule = RULE_COMPARE_OUTPUT;
         if (finding.message)
             report_break(pair, finding, ports->after.value ? ports->after.value : ports->before.value);
+        else if (has_lost_size(pair, ports))
+            report_break(pair,
+                         (Finding){RULE_COMPARE_OUTPUT, .unproven = true,
+                                   .message = text(pair->arena, "output '%s' may have another shape: %s",
+                                                   ports->after.value->name, became_text(pair->arena, ports)),
+                                   .help = "the size now depends on data, or cannot be inferred; if it is as it was, "
+                                           "declare it"},
+                         ports->after.value);
         record_port(pair, &pair->difference->outputs, ports, finding.message);
     }
+    if (review.unsettled.count)
+        report_unsettled(pair, RULE_COMPARE_OUTPUT, review.unsettled.count,
+                         text(pair->arena,
+                              "output '%s' may have another shape, as one of its sizes has another formula",
+                              review.unsettled.items[0]));
     warn_of_order(pair);
 }

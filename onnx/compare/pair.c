@@ -196,6 +196,13 @@ void report_break(const Pair *pair, Finding finding, const Value *port) {
     findings_add(pair->findings, finding);
 }
 
+void report_unsettled(const Pair *pair, RuleId rule, size_t count, const char *message) {
+    findings_add(pair->findings,
+                 (Finding){rule, .unproven = true, .message = message, .count = count,
+                           .help = "too many sizes changed for onnxvet to judge them all; try the new model on the "
+                                   "sizes that its callers use"});
+}
+
 const char *became_text(Arena *arena, const PortPair *ports) {
     return text(arena, "%s became %s", type_text(arena, ports->before.type), type_text(arena, ports->after.type));
 }

@@ -62,6 +62,8 @@ static inline bool is_renamed(const PortPair *ports) {
 void record_port(const Pair *pair, PortChanges *changes, const PortPair *ports, bool breaks);
 // `port` may be NULL.
 void report_break(const Pair *pair, Finding finding, const Value *port);
+// Warns of `count` changes that a limit kept from being judged. The message is of the first.
+void report_unsettled(const Pair *pair, RuleId rule, size_t count, const char *message);
 // "float[batch,3] became float[1,3]".
 const char *became_text(Arena *arena, const PortPair *ports);
 

@@ -4,7 +4,8 @@
 
 typedef struct {
     Pair *pair;
-    size_t searches[2], trials[2]; // By the lowest size that is tried.
+    size_t searches[2], trials[2];       // By the lowest size that is tried.
+    LIST(const Requirement *) unsettled; // Those that no search or trial was left for.
 } Review;
 
 typedef enum { FAILS, GIVES_NOTHING, MAY_RUN, RUNS } Outcome;
@@ -57,12 +58,8 @@ static Outcome outcome_at(const Pair *pair, const Analysis *analysis, const Size
 
 // The sizes of the symbols that a requirement of the new model names.
 static const char *example_text(const Pair *pair, const Condition *condition, const Sizes *sizes) {
-    Symbols symbols = {0};
+    Symbols symbols = symbols_of(condition);
     Bindings example = {0};
-    for (size_t i = 0; i < condition->count; i++) {
-        list_symbols(&symbols, condition->any[i].left);
-        list_symbols(&symbols, condition->any[i].right);
-    }
     EACH (symbol, symbols)
         PUSH(pair->arena, example,
              (Binding){dim_symbol_name(*symbol), size_at(sizes, size_from_new(pair, *symbol)).value});
@@ -73,30 +70,40 @@ static Dim raised(Dim symbol, const void *lowest) {
     return dim_plus(symbol, *(const int64_t *)lowest);
 }
 
-// Tells whether it has reported the requirement. With `lowest` at 0, only an empty input is left to break it.
-// That matters for a cache, and not for a batch, which would give an empty output.
-static bool report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
-    const Pair *pair = review->pair;
+// Tells whether the trial bears the narrowing out, and it is reported.
+static bool try_sizes(const Pair *pair, const Requirement *requirement, const Sizes *sizes, int64_t lowest) {
     Arena *arena = pair->arena;
-    if (condition_with(shared, raised, &lowest) == YES || ++review->searches[lowest] > MAX_SIZE_SEARCHES)
-        return false;
-    Sizes sizes = uniform_sizes(arena, pair->dims, 1);
-    if (!fit_sizes(&sizes, lowest, pair->common_sizes, opposite(arena, shared)) ||
-        ++review->trials[lowest] > MAX_SIZE_TRIALS)
-        return false;
-    Outcome old = outcome_at(pair, pair->before, &sizes);
-    if (old == FAILS || old == GIVES_NOTHING || outcome_at(pair, pair->after, &sizes) != FAILS)
+    Outcome old = outcome_at(pair, pair->before, sizes);
+    if (old == FAILS || old == GIVES_NOTHING || outcome_at(pair, pair->after, sizes) != FAILS)
         return false;
     const char *message =
         text(arena, "the inputs take fewer sizes: %s now needs %s, and the old model %s %s", requirement->node->op_type,
              condition_text(arena, &requirement->condition), old == RUNS ? "took" : "shows no fault at",
-             example_text(pair, &requirement->condition, &sizes));
+             example_text(pair, &requirement->condition, sizes));
     findings_add(pair->findings,
                  (Finding){RULE_COMPARE_INPUT, .unproven = old != RUNS || !lowest, .message = message,
                            .help = lowest ? "look for a size that the export made a constant, or a table that shrank"
                                           : "only a caller that feeds an empty tensor, such as a first cache, breaks",
                            .location = node_location(arena, requirement->node)});
     return true;
+}
+
+// YES if it has reported the requirement, and MAYBE if it is past a limit. With `lowest` at 0, only an empty input is
+// left to break it. That matters for a cache, and not for a batch, which would give an empty output.
+static Truth report_narrowing(Review *review, const Requirement *requirement, const Condition *shared, int64_t lowest) {
+    const Pair *pair = review->pair;
+    if (condition_with(shared, raised, &lowest) == YES)
+        return NO;
+    if (++review->searches[lowest] > MAX_SIZE_SEARCHES)
+        return MAYBE;
+    Arena scratch = {0};
+    Sizes sizes = uniform_sizes(&scratch, pair->dims, 1);
+    Truth told = !fit_sizes(&sizes, lowest, pair->common_sizes, opposite(&scratch, shared)) ? NO
+                 : ++review->trials[lowest] > MAX_SIZE_TRIALS                               ? MAYBE
+                 : try_sizes(pair, requirement, &sizes, lowest)                             ? YES
+                                                                                            : NO;
+    arena_free(&scratch);
+    return told;
 }
 
 static bool is_known(const Condition *condition) {
@@ -111,8 +118,13 @@ static void review_requirement(Review *review, const Requirement *requirement, C
     Pair *pair = review->pair;
     if (!is_known(&shared))
         return;
-    if (pair->before->is_sound && pair->after->is_sound && !report_narrowing(review, requirement, &shared, 1))
-        report_narrowing(review, requirement, &shared, 0);
+    if (pair->before->is_sound && pair->after->is_sound) {
+        Truth told = report_narrowing(review, requirement, &shared, 1);
+        if (told == NO)
+            report_narrowing(review, requirement, &shared, 0);
+        else if (told == MAYBE)
+            PUSH(pair->arena, review->unsettled, requirement);
+    }
     PUSH(pair->arena, pair->common_sizes, shared);
 }
 
@@ -131,6 +143,12 @@ void compare_requirements(Pair *pair) {
             continue;
         PUSH(arena, pair->difference->added_requirements, condition_text(arena, &requirement->condition));
         review_requirement(&review, requirement, shared);
+    }
+    if (review.unsettled.count) {
+        const Requirement *first = review.unsettled.items[0];
+        report_unsettled(pair, RULE_COMPARE_INPUT, review.unsettled.count,
+                         text(arena, "the inputs may take fewer sizes: %s now needs %s", first->node->op_type,
+                              condition_text(arena, &first->condition)));
     }
     EACH (condition, pair->old_sizes)
         if (!table_get(&new_texts, condition_text(arena, condition)))

@@ -49,6 +49,15 @@ Dim size_at(const Sizes *sizes, Dim size) {
     return dim_map(size, chosen, sizes);
 }
 
+Symbols symbols_of(const Condition *condition) {
+    Symbols symbols = {0};
+    for (size_t i = 0; i < condition->count; i++) {
+        list_symbols(&symbols, condition->any[i].left);
+        list_symbols(&symbols, condition->any[i].right);
+    }
+    return symbols;
+}
+
 static bool is_met(Search *search, const Demand *demand) {
     search->evaluations++;
     return condition_with(demand->condition, chosen, search->sizes) == YES;
@@ -62,11 +71,7 @@ static int64_t count_unmet(Search *search, const Demands *demands) {
 }
 
 static void add_demand(Search *search, const Condition *condition) {
-    Demand *demand = COPY_ARRAY(&search->arena, Demand, &(Demand){condition}, 1);
-    for (size_t i = 0; i < condition->count; i++) {
-        list_symbols(&demand->symbols, condition->any[i].left);
-        list_symbols(&demand->symbols, condition->any[i].right);
-    }
+    Demand *demand = COPY_ARRAY(&search->arena, Demand, (&(Demand){condition, symbols_of(condition)}), 1);
     PUSH(&search->arena, search->demands, demand);
     EACH (symbol, demand->symbols) {
         Demands **own = (Demands **)table_slot(&search->arena, &search->by_symbol, dim_symbol_name(*symbol));
@@ -110,6 +115,8 @@ static Move best_move_of(Search *search, const Demand *demand, const char *symbo
         PUSH(&search->arena, centres, crossing(search, demand->condition->any[i], size));
     Move best = {0};
     for (size_t i = 0; fewest && i < centres.count * (2 * REACH + 1) + HIGHEST_POWER; i++) {
+        if (best.size && search->evaluations > MAX_SEARCH_EVALUATIONS)
+            break;
         size_t centre = i / (2 * REACH + 1);
         int64_t step = (int64_t)(i % (2 * REACH + 1)), offset = step % 2 ? (step + 1) / 2 : -step / 2;
         Dim value = centre < centres.count ? dim_plus(dim_of(centres.items[centre]), offset) : dim_of(2LL << step);

@@ -101,51 +101,10 @@ static Finding finding_of(Arena *arena, const WeightFault *fault) {
                      location_of(arena, store, node)};
 }
 
-// Those of one rule and one severity.
-typedef struct {
-    size_t total, seen;
-    const WeightFault *first_untold;
-    Names untold;
-} Group;
-
-static void tell_rest(Arena *arena, const Group *group, Findings *findings) {
-    Finding finding = finding_of(arena, group->first_untold);
-    finding.message =
-        text(arena, "%s more weights have this fault, such as %s",
-             grouped(arena, (int64_t)(group->total - MAX_WEIGHTS_TOLD)), joined(arena, group->untold, " and "));
-    finding.help = "so many have one cause, most likely: look at the checkpoint, or at the tool that wrote this file";
-    findings_add(findings, finding);
-}
-
-// One that is ignored at its place must not stand for the others.
-static bool is_exempt(Arena *arena, const WeightFault *fault, const Findings *findings) {
-    if (!findings_ask_place(findings, fault->rule))
-        return false;
-    Finding finding = finding_of(arena, fault);
-    return findings_exempt(findings, &finding);
-}
-
 void tell_weight_faults(Arena *arena, WeightFaults faults, Findings *findings) {
-    enum { NAMED = 3 };
-    Group(*groups)[CERTAIN + 1] = arena_alloc(arena, RULE_COUNT, sizeof *groups);
-    WeightFaults told = {0};
     EACH (fault, faults)
-        if (!is_exempt(arena, fault, findings)) {
-            PUSH(arena, told, *fault);
-            groups[fault->rule][fault->fate.harm].total++;
-        }
-    EACH (fault, told) {
-        Group *group = &groups[fault->rule][fault->fate.harm];
-        if (++group->seen <= MAX_WEIGHTS_TOLD || group->total == MAX_WEIGHTS_TOLD + 1) {
+        if (!findings_absorb(findings, fault->rule, fault->fate.harm != CERTAIN))
             findings_add(findings, finding_of(arena, fault));
-            continue;
-        }
-        group->first_untold = group->first_untold ? group->first_untold : fault;
-        if (group->untold.count < NAMED)
-            PUSH(arena, group->untold, text(arena, "'%.100s'", name_of(fault->store)));
-        if (group->seen == group->total)
-            tell_rest(arena, group, findings);
-    }
 }
 
 void tell_unreadable(Arena *arena, const Store *store, int error, Findings *findings) {

@@ -104,8 +104,8 @@ static void leave_subgraph(Flow *flow, Visit *from, const Graph *graph, size_t p
         return;
     // A branch that gives a constant selects it.
     if (has_trait(owner.op, NO_REGION_ARGUMENTS) && taint.is_stored && taint.layout == UNIFORM) {
-        edge.harm = taint.hazard == NOT_A_NUMBER ? HARMLESS : POSSIBLE;
-        taint.layout = MASK;
+        edge.harm = POSSIBLE;
+        taint = in_chosen_places(taint);
     }
     lead(flow, edge, result, from->frame, taint);
     Carried carried = numerics_of(&owner).carried;

@@ -35,4 +35,5 @@ typedef enum {
     SCATTERED, // Among ordinary numbers.
     MASK,      // Among zeros, or in places that the model chooses.
     UNIFORM,   // In every element.
+    MISSING,   // A NaN in places that the model chooses, which marks them as having no value.
 } Layout;

@@ -24,6 +24,7 @@ static const struct {
     [GREATEST] = {NO_HAZARD, PLUS_INFINITY, NOT_A_NUMBER},
     [LEAST] = {MINUS_INFINITY, NO_HAZARD, NOT_A_NUMBER},
     [MAGNITUDE] = {PLUS_INFINITY, PLUS_INFINITY, NOT_A_NUMBER},
+    [ROOTED] = {NOT_A_NUMBER, PLUS_INFINITY, NOT_A_NUMBER},
     [RECTIFIED] = {NO_HAZARD, PLUS_INFINITY, NOT_A_NUMBER, true},
     [SATURATED] = {NO_HAZARD, NO_HAZARD, NOT_A_NUMBER, true},
     [SOFTMAXED] = {NO_HAZARD, RUIN, RUIN},
@@ -46,6 +47,12 @@ static bool is_infinity(Hazard hazard) {
 // No training leaves a tensor like this, so someone put it there.
 static bool looks_meant(Taint taint) {
     return is_infinity(taint.hazard) && (taint.layout == MASK || (taint.layout == UNIFORM && taint.is_stored));
+}
+
+Taint in_chosen_places(Taint taint) {
+    if (taint.layout == UNIFORM)
+        taint.layout = taint.hazard == NOT_A_NUMBER ? MISSING : MASK;
+    return taint;
 }
 
 static Passage cast(const Reading *r, Taint taint) {
@@ -75,10 +82,10 @@ static Passage cast(const Reading *r, Taint taint) {
 }
 
 static Passage fill(const Reading *r, Taint taint) {
-    if (taint.hazard < PLUS_HUGE || (taint.hazard == NOT_A_NUMBER && taint.layout == UNIFORM))
+    if (taint.hazard < PLUS_HUGE)
         return NOTHING;
     Harm harm = r->role == SELECTED ? harm_of_selecting(r, taint) : POSSIBLE;
-    return (Passage){{taint.hazard, taint.layout == UNIFORM ? MASK : taint.layout, taint.is_stored}, harm};
+    return (Passage){in_chosen_places(taint), harm};
 }
 
 static Passage meet_zero(const Reading *r, Taint taint) {
@@ -95,6 +102,9 @@ static Passage meet_zero(const Reading *r, Taint taint) {
         return computed(traps ? RUIN : NOT_A_NUMBER, harm);
     case INVERTED:
         return (Passage){{PLUS_INFINITY, UNIFORM}, harm};
+    case MAGNITUDE:
+    case ROOTED:
+        return as(taint, ZERO);
     case VARIANCE:
         return attr_float(&r->site, roles_of(&r->site)->epsilon) == 0 ? computed(RUIN, harm) : NOTHING;
     case OUTPUT_SCALE:
@@ -107,25 +117,46 @@ static Passage meet_zero(const Reading *r, Taint taint) {
     }
 }
 
-// A stored operand is a threshold, and a mask is meant to lose. Any other pins the answer.
+// A stored operand is a threshold, unless it has a stray NaN, and a mask is meant to lose. Any other pins the answer.
 static Passage compare(const Reading *r, Taint taint) {
+    bool is_threshold = taint.is_stored && (taint.hazard != NOT_A_NUMBER || taint.layout != SCATTERED);
     bool is_masked = taint.hazard == MINUS_INFINITY || (taint.hazard == PLUS_INFINITY && taint.layout != SCATTERED);
-    return taint.is_stored || is_masked || tests_finiteness(r) ? NOTHING : computed(RUIN, POSSIBLE);
+    return is_threshold || is_masked || taint.layout == MISSING || tests_finiteness(r) ? NOTHING
+                                                                                       : computed(RUIN, POSSIBLE);
 }
 
 // A factor of one sign leaves a mask a mask. A single computed one is taken for a temperature.
 static Role role_of_factor(const Reading *r, Taint taint) {
     size_t other = r->input ? 0 : 1;
-    if (taint.is_stored && taint.layout == SCATTERED)
-        return FACTOR;
     int sign = sign_of_input(r, other);
     if (sign == UNKNOWN_SIGN)
-        sign = taint.layout != UNIFORM &&
+        sign = taint.layout != UNIFORM && !(taint.is_stored && taint.layout == SCATTERED) &&
                dim_is(shape_elements(fact_of(r->site.analysis, argument_at(r, other))->type.shape), 1);
     return sign > 0 ? ADDED : sign < 0 ? SUBTRACTED : FACTOR;
 }
 
+// Whether an infinity that ends in this role leaves a constant where the result ought to vary.
+static bool pins_result(Role role, Taint taint) {
+    if (role == SOFTMAXED)
+        return taint.layout == UNIFORM;
+    if (!limits[role].saturates || taint.layout == MASK)
+        return false;
+    // A stored one may be a gate that is shut or open for good, or the logarithm of 0.
+    return !taint.is_stored || role == DIVISOR || role == INVERTED ||
+           (taint.hazard == PLUS_INFINITY && taint.layout == SCATTERED);
+}
+
+// Missing values may pass from element to element, and into a sum. They are a fault where they spread.
+static Passage carry_missing(const Reading *r) {
+    bool spreads = r->role == MIXED ? !has_trait(r->site.op, ELEMENTWISE) : limits[r->role].of_nan == RUIN;
+    if (r->role == OPAQUE)
+        return NOTHING;
+    return spreads ? computed(RUIN, POSSIBLE) : (Passage){{NOT_A_NUMBER, MISSING}, POSSIBLE};
+}
+
 static Passage compute(const Reading *r, Taint taint) {
+    if (taint.layout == MISSING)
+        return carry_missing(r);
     Role role = r->role == FACTOR && is_infinity(taint.hazard) ? role_of_factor(r, taint) : r->role;
     Hazard result = taint.hazard == NOT_A_NUMBER     ? limits[role].of_nan
                     : taint.hazard == MINUS_INFINITY ? limits[role].of_minus
@@ -139,8 +170,7 @@ static Passage compute(const Reading *r, Taint taint) {
     if (taint.hazard == UNBOUNDED)
         return computed(result == RUIN ? RUIN : UNBOUNDED, result ? CERTAIN : POSSIBLE);
     if (!result)
-        return limits[role].saturates && taint.layout == SCATTERED && !taint.is_stored ? computed(RUIN, POSSIBLE)
-                                                                                       : NOTHING;
+        return pins_result(role, taint) ? computed(RUIN, POSSIBLE) : NOTHING;
     return (Passage){{result, is_infinity(result) ? taint.layout : SCATTERED}, CERTAIN};
 }
 
@@ -174,7 +204,8 @@ Passage pass_through(const Reading *r, Taint taint) {
 }
 
 Harm harm_at_output(Taint taint) {
-    if (is_finite_hazard(taint.hazard) || (is_infinity(taint.hazard) && taint.layout == MASK))
+    if (is_finite_hazard(taint.hazard) || taint.layout == MISSING ||
+        (is_infinity(taint.hazard) && taint.layout == MASK))
         return HARMLESS;
     // Scores that leave a model may be masked for a softmax outside it.
     return taint.hazard == MINUS_INFINITY || (taint.is_stored && taint.layout != SCATTERED) ? POSSIBLE : CERTAIN;

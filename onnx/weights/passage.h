@@ -41,3 +41,5 @@ typedef struct {
 Passage pass_through(const Reading *reading, Taint taint);
 // What it means that an output of the model has the taint.
 Harm harm_at_output(Taint taint);
+// What a hazard becomes where a node puts it in some places of a tensor.
+Taint in_chosen_places(Taint taint);

@@ -33,6 +33,7 @@ typedef enum {
     GREATEST, // Minus infinity loses.
     LEAST,    // Plus infinity loses.
     MAGNITUDE,
+    ROOTED,
     RECTIFIED, // Minus infinity gives a finite result.
     SATURATED, // Both infinities do.
     SOFTMAXED,

@@ -66,6 +66,8 @@ static const Row inputs[] = {
      "(float[n] x) => (y) <float g = {2}> " GAIN, "warning input 'g', which had a default, is gone*"},
     {"its default has another precision", "(float[n] x, float g = {2}) => (y) " GAIN,
      "(float[n] x, double g = {2}) => (y) { h = Cast<to = 1>(g) y = Mul(x, h) }", "note input 'g', *has another type"},
+    {"its default has another shape", "(float[2] x, float[2] g = {2, 3}) => (y) " GAIN,
+     "(float[2] x, float[1] g = {2}) => (y) " GAIN, "warning input 'g', which had a default, has another shape"},
     {"the weights of IR version 3", IR3 "(float[n] x, float g = {2}) => (y) " GAIN,
      "(float[n] x) => (y) <float g = {2}> " GAIN, ""},
     {"an optional added", RELU("float[n]"), "(float[n] x, optional(float) g) => (y) { y = Relu(x) }", ""},
@@ -127,7 +129,10 @@ static const Row outputs[] = {
      "(float[n] x) => (y) <int64[2] s = {-1, 4}> { b = Reshape(x, s) y = Relu(x) }", ""},
     {"declared under another name", "(float[n] x) => (float[n] y) { y = Relu(x) }",
      "(float[n] x) => (float[rows] y) { y = Relu(x) }", ""},
-    {"no longer known", RELU("float[n]"), UNIQUE("?"), ""},
+    {"no longer known", RELU("float[n]"), UNIQUE("?"),
+     "warning output 'y' may have another shape: float[n] became float[?]"},
+    {"no longer known, but declared as it was", RELU("float[n]"), UNIQUE("n"), ""},
+    {"never known", UNIQUE("?"), UNIQUE("?"), ""},
     {"known by its declaration alone", UNIQUE("3"), UNIQUE("4"), "error *as declared, axis 0 has 4 elements, not 3"},
 };
 
@@ -136,6 +141,9 @@ static const Row growth[] = {
      "*error the multiply-adds grew from 16 to 32 at n=1 (+100.0%), and --max-growth allows 99.5%", "99.5"},
     {"just the limit", PRODUCT("n"), PRODUCTS("n"), "", "100"},
     {"counted at the size that the old model takes", PRODUCT("8"), PRODUCT("n"), "", "20"},
+    {"products that cannot be counted", PRODUCT("n"),
+     "(float[n,4] x, float[4,4] w) => (y, z) { y = MatMul(x, w) u = Unique<axis = 0>(x) z = MatMul(u, w) }",
+     "warning the multiply-adds may have grown *the cost of 1 node is not known, against 0 before", "1000"},
     {"from nothing", "(float[n] x) => (y) { y = Mul(x, x) }", "(float[n] x) => (y) <float g = {2}> " GAIN,
      "error the parameters grew from 0 to 1, and --max-growth allows 1000%", "1000"},
 };

@@ -5,11 +5,14 @@
 #include "onnx/analyze/packing.h"
 #include "onnx/annotate/module.h"
 #include "onnx/check/bounds.h"
+#include "onnx/compare/difference.h"
+#include "onnx/compare/sizes.h"
 #include "onnx/config/files.h"
 #include "onnx/dim/expr.h"
 #include "onnx/rewrite/builder.h"
 #include "onnx/rewrite/calls.h"
 #include "onnx/target/check.h"
+#include "onnx/weights/check.h"
 #include "tests/unit/files.h"
 #include "tests/unit/reshaping.h"
 
@@ -559,6 +562,103 @@ static bool uniform_nodes(Arena *arena, int size) {
                         goal_of(arena, "x=n"));
 }
 
+// Whether no target is left unjudged, and no change is only suspected.
+static bool is_compared_in_full(const char *old_model, const char *new_model) {
+    Checked before, after;
+    Findings findings = {0};
+    check_text(&before, old_model, (CheckOptions){0});
+    check_text(&after, new_model, (CheckOptions){0});
+    assert_true(before.analysis->is_sound && after.analysis->is_sound);
+    bool is_full = !compare_models(before.analysis, after.analysis, (CompareOptions){0}, &findings)->unjudged_targets &&
+                   !findings.totals[SEVERITY_WARNING];
+    findings_free(&findings);
+    checked_free(&before);
+    checked_free(&after);
+    return is_full;
+}
+
+// A model of so many separate parts, each with its own inputs and an output y#.
+static const char *in_parts(Arena *arena, const char *inputs, const char *nodes, int count) {
+    return text(arena, "(%s float x) => (%s y) <int64[2] rows = {-1, 4}, int64[1] flat = {-1}> { %s y = Relu(x) }",
+                repeated(arena, inputs, count), repeated(arena, "y#, ", count), repeated(arena, nodes, count));
+}
+
+static bool searches_of_inputs(Arena *arena, int size) {
+    return is_compared_in_full(in_parts(arena, "float[n#] a#, float[m#] b#, ", "y# = Add(a#, b#) ", size),
+                               in_parts(arena, "float[n#] a#, float[n#] b#, ", "y# = Cast<to = 11>(a#) ", size));
+}
+
+static bool searches_of_outputs(Arena *arena, int size) {
+    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", "y# = Relu(a#) ", size),
+                               in_parts(arena, "float[n#] a#, ", "y# = Concat<axis = 0>(a#, a#) ", size));
+}
+
+#define IN_ROWS "r# = Reshape(a#, rows) y# = Reshape(r#, flat) "
+
+// The old model's demands imply the new one's, so no search leads to a trial.
+static bool searches_of_requirements(Arena *arena, int size) {
+    const char *in_blocks = "s# = Constant<value_ints = [-1, 8]>() r# = Reshape(a#, s#) y# = Relu(a#) ";
+    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", in_blocks, size),
+                               in_parts(arena, "float[n#] a#, ", IN_ROWS, size));
+}
+
+static bool size_trials(Arena *arena, int size) {
+    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", "y# = Relu(a#) ", size),
+                               in_parts(arena, "float[n#] a#, ", IN_ROWS, size));
+}
+
+// Only the last condition needs a size to change.
+static bool search_evaluations(Arena *arena, int size) {
+    DimPool pool = {arena};
+    Dim n = dim_symbol(&pool, "n"), m = dim_symbol(&pool, "m");
+    Conditions conditions = {0};
+    for (int i = 1; i < size; i++)
+        PUSH(arena, conditions, ANY_OF({n, AT_LEAST, dim_of(1)}));
+    PUSH(arena, conditions, ANY_OF({m, AT_LEAST, dim_of(2)}));
+    Sizes sizes = uniform_sizes(arena, &pool, 1);
+    return fit_sizes(&sizes, 1, conditions, (Conditions){0});
+}
+
+static bool judged_nodes(Arena *arena, int size) {
+    const char *model =
+        text(arena, OPSET(13) "(float[2] v0) => (v%d) { %s }", size, repeated(arena, "v+ = Relu(v#) ", size));
+    return is_compared_in_full(OPSET(13) "(float[2] v0) => (v1) { v1 = Relu(v0) }", model);
+}
+
+static size_t weight_faults(const char *model) {
+    Checked checked;
+    Findings findings = {0};
+    check_text(&checked, model, (CheckOptions){0});
+    assert_true(checked.analysis->is_sound && check_weights(checked.analysis, &findings));
+    size_t count = findings.list.count;
+    findings_free(&findings);
+    checked_free(&checked);
+    return count;
+}
+
+enum { VISITS_IN_A_CALL = 1000, CONSTANTS_IN_A_CALL = 1000 };
+
+// The mask seems to come out of the call that feeds the product, unless the calls of `pass` are told apart.
+static bool visits_with_calls(Arena *arena, int calls) {
+    int steps = VISITS_IN_A_CALL - 2;
+    return !weight_faults(text(
+        arena,
+        IMPORTS(LOCAL) "(float[2] x) => (y) <float[2] w = {0, -inf}> { v0 = Add(x, w) %s a = local.pass(v%d) "
+                       "p = Softmax(a) b = local.pass(x) y = MatMul(p, b) }" FUNCTION
+                       "far (v0) => (v%d) { %s }" FUNCTION "pass (a) => (b) { b = Identity(a) }",
+        repeated(arena, "v+ = local.far(v#) ", calls), calls, steps, repeated(arena, "v+ = Identity(v#) ", steps)));
+}
+
+// The last constant is the divisor, and the last call makes it 0.
+static bool parameter_searches(Arena *arena, int calls) {
+    return weight_faults(text(arena,
+                              IMPORTS(LOCAL) "(float[2] v0) => (y) { %s y = local.f<k = 0.0>(v%d) }" FUNCTION
+                                             "f <k: float = 1.0> (a) => (b) { %s s = Sum(%s a) b = Div(s, c%d) }",
+                              repeated(arena, "v+ = local.f(v#) ", calls - 1), calls - 1,
+                              repeated(arena, "c# = Constant<value_float: float = @k>() ", CONSTANTS_IN_A_CALL),
+                              repeated(arena, "c#, ", CONSTANTS_IN_A_CALL), CONSTANTS_IN_A_CALL - 1));
+}
+
 #define EXACTLY(function, limit)                                                                                       \
     { #limit, function, limit, (limit) + 1 }
 
@@ -614,6 +714,16 @@ static const Limit limits[] = {
     EXACTLY(constant_steps, MAX_CONSTANT_STEPS),
     EXACTLY(reader_distance, MAX_READER_DISTANCE),
     EXACTLY(user_formals, MAX_USER_FORMALS),
+    EXACTLY(searches_of_inputs, MAX_SIZE_SEARCHES),
+    EXACTLY(searches_of_outputs, MAX_SIZE_SEARCHES),
+    EXACTLY(searches_of_requirements, MAX_SIZE_SEARCHES),
+    EXACTLY(size_trials, MAX_SIZE_TRIALS),
+    EXACTLY(search_evaluations, MAX_SEARCH_EVALUATIONS),
+    EXACTLY(judged_nodes, MAX_JUDGED_NODES),
+    {"MAX_VISITS_WITH_CALLS", visits_with_calls, MAX_VISITS_WITH_CALLS / VISITS_IN_A_CALL - 1,
+     MAX_VISITS_WITH_CALLS / VISITS_IN_A_CALL},
+    {"MAX_PARAMETER_SEARCHES", parameter_searches, MAX_PARAMETER_SEARCHES / CONSTANTS_IN_A_CALL,
+     MAX_PARAMETER_SEARCHES / CONSTANTS_IN_A_CALL + 1},
     {"MAX_PROTOBUF_BYTES", protobuf_bytes, 0, 1},
 };
 

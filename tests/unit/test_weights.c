@@ -1,6 +1,6 @@
 // What check --weights finds, and what it leaves alone.
 #include "onnx/weights/check.h"
-#include "onnx/weights/faults.h"
+#include "onnx/weights/roles.h"
 #include "tests/unit/support.h"
 
 #define GRAPH(weights, nodes) "(float[2] x) => (y) <" weights "> { " nodes " }"
@@ -105,6 +105,24 @@ static const Case cases[] = {
     {"a NaN that is selected", CHOICE("float w = {nan}", "y = Where(c, w, x)"), ""},
     {"a NaN that may be selected", CHOICE(HAS_NAN, "y = Where(c, w, x)"), "nan?"},
     {"a NaN that is replaced", GRAPH(HAS_NAN, "c = IsNaN(w) y = Where(c, x, w)"), ""},
+    {"missing values that are scaled", CHOICE("float w = {nan}", "a = Where(c, w, x) b = Mul(a, x) y = Sin(b)"), ""},
+    {"missing values that are replaced",
+     CHOICE("float w = {nan}", "a = Where(c, w, x) n = IsNaN(a) b = Where(n, x, a) y = MatMul(b, x)"), ""},
+    {"missing values for a tree's test", CHOICE("float w = {nan}", "a = Where(c, w, x) y = Less(a, x)"), ""},
+    {"a mask of NaN", CHOICE("float w = {nan}", "a = Where(c, x, w) y = Softmax(a)"), "nan?"},
+    {"a triangle of a diverged weight", GRAPH("float[2,2] w = {nan, nan, nan, nan}", "t = Trilu(w) y = MatMul(x, t)"),
+     "nan?"},
+    {"a stray NaN among thresholds", GRAPH(HAS_NAN, "y = Greater(x, w)"), "nan?"},
+    {"a mask that hides everything", GRAPH(MINUS, "a = Add(x, w) y = Softmax(a)"), "infinity?"},
+    {"a mask with a bias that is scaled",
+     GRAPH("float[2] w = {0.5, -inf}, float s = {0.125}", "m = Mul(w, s) a = Add(x, m) y = Softmax(a)"), ""},
+    {"a mask with a bias before a softmax that is written out",
+     GRAPH("float[2] w = {0.5, -inf}", "a = Add(x, w) e = Exp(a) s = ReduceSum(e) y = Div(e, s)"), ""},
+    {"an infinite divisor", GRAPH("float[2] w = {1, inf}", "y = Div(x, w)"), "infinity?"},
+    {"an infinite weight that is quantized",
+     GRAPH("float[2] w = {1, inf}, float s = {1}", "q = QuantizeLinear(w, s) d = DequantizeLinear(q, s) y = Mul(x, d)"),
+     "infinity?"},
+    {"a gate that is shut", GRAPH("float[2] w = {1, -inf}", "g = Sigmoid(w) y = Mul(x, g)"), ""},
     {"a running maximum", LOOP("{-inf, -inf}", "Max(s, x)"), ""},
     {"a running product", LOOP("{1, inf}", "Mul(s, x)"), "infinity"},
 
@@ -122,6 +140,9 @@ static const Case cases[] = {
     {"the lowest float in a mask", HALF(LOWEST, "y = Where(c, x, h)"), ""},
     {"the lowest float before Softmax", HALF("float[2] w = {0, -1e9}", "a = Add(x, h) y = Softmax(a)"), ""},
     {"the lowest float as a factor", HALF(LOWEST, "a = Mul(x, h) y = Softmax(a)"), "overflow"},
+    {"a divisor that overflows", HALF("float w = {1e5}", "y = Div(x, h)"), "overflow?"},
+    {"a whole bias that overflows", HALF("float[2] w = {1e5, 2e5}", "a = Add(x, h) y = Sigmoid(a)"), "overflow?"},
+    {"a bound that overflows", HALF("float w = {1e5}", "y = Min(x, h)"), ""},
     {"an infinity is no overflow", HALF("float[2] w = {1, inf}", "y = Mul(x, h)"), "infinity"},
 
     {"a zero divisor", GRAPH(HAS_ZERO, "y = Div(x, w)"), "zero-divisor", "Div divides by 'w'"},
@@ -137,6 +158,9 @@ static const Case cases[] = {
     {"a small divisor in float", GRAPH("float w = {1e-12}", "y = Div(x, w)"), ""},
     {"a divisor that is truncated", MANY_INTS("float w = {0.5}", "i = Cast<to = 7>(e) y = Div(x, i)"), "zero-divisor"},
     {"a zero with an epsilon", GRAPH(HAS_ZERO ", float e = {1e-5}", "a = Add(w, e) y = Div(x, a)"), ""},
+    {"the root of a variance of 0", GRAPH(HAS_ZERO, "a = Abs(w) s = Sqrt(a) y = Div(x, s)"), "zero-divisor"},
+    {"a root that a test masks",
+     GRAPH(HAS_ZERO ", float z = {0}", "s = Sqrt(w) q = Div(x, s) c = Greater(w, z) y = Where(c, q, z)"), ""},
     {"a zero as an index", INTS("int64 i = {0}", "a = Gather(x, i) y = Div(x, a)"), ""},
     {"a zero that is not picked", GRAPH(HAS_ZERO ", int64 i = {0}", "a = Gather(w, i) y = Div(x, a)"), ""},
     {"a zero that is picked", GRAPH(HAS_ZERO ", int64 i = {1}", "a = Gather(w, i) y = Div(x, a)"), "zero-divisor"},
@@ -244,6 +268,7 @@ static void test_weights(void **state) {
     checked_free(&checked);
 }
 
+// A baseline must be able to tell each from the others.
 static void test_many_faulty_weights(void **state) {
     (void)state;
     Arena arena = {0};
@@ -254,8 +279,8 @@ static void test_many_faulty_weights(void **state) {
     check_text(&checked, text(&arena, "(float[2] v0) => (v300) { %s }", buffer_text(&nodes)), (CheckOptions){0});
     findings_free(&checked.findings);
     assert_true(check_weights(checked.analysis, &checked.findings));
-    assert_int_equal(checked.findings.list.count, MAX_WEIGHTS_TOLD + 1);
-    assert_contains(findings_text(&arena, &checked.findings), "290 more weights have this fault, such as 'w10'");
+    assert_int_equal(checked.findings.list.count, 300);
+    assert_contains(findings_text(&arena, &checked.findings), "Mul reads 'w299'");
     checked_free(&checked);
     arena_free(&arena);
 }
