@@ -53,6 +53,7 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_COMPARE: ${{ inputs.compare }}
+        INPUT_STRICT: ${{ inputs.strict }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_MAX_GROWTH: ${{ inputs.max-growth }}
         INPUT_COMPARE_ARGS: ${{ inputs.compare-args }}

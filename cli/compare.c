@@ -40,8 +40,8 @@ static void add_to_surplus(Arena *arena, Surplus *surplus, const Findings *findi
     EACH (finding, findings->list) {
         int64_t **same = (int64_t **)table_slot(arena, &surplus->by_message, text(arena, "%s", finding->message));
         *same = *same ? *same : NEW(arena, int64_t);
-        **same += sign;
-        surplus->by_kind[finding->rule][finding_severity(finding)] += sign;
+        **same += sign * (int64_t)finding->count;
+        surplus->by_kind[finding->rule][finding_severity(finding)] += sign * (int64_t)finding->count;
     }
 }
 

@@ -208,7 +208,7 @@ DifferenceSummary summarize_difference(Arena *arena, const Options *options, con
     if (s.has_folded)
         PUSH(arena, *remarks, "--all lists every change in full");
     if (!d->has_macs)
-        PUSH(arena, *remarks, "an error is ignored, so multiply-adds and targets were not compared");
+        PUSH(arena, *remarks, "an error is ignored, so legal sizes, multiply-adds and targets were not compared");
     if (d->unjudged_targets)
         PUSH(arena, *remarks,
              text(arena, "the models are large, so %s not judged; --all judges every one",

@@ -36,8 +36,9 @@ static const Identity identities[RULE_COUNT] = {
 // A finding of either side.
 typedef struct Entry {
     KnownFinding it;
-    Names facts, general;
-    bool has_facts, has_general;
+    Statement statement;
+    Names general;
+    bool has_general;
     struct Entry *partner;
     struct Entry *next; // With the same key, in this round.
 } Entry;
@@ -92,18 +93,17 @@ static Buffer key_of(Arena *arena, const KnownFinding *it, Round round) {
     return key;
 }
 
-static Names facts(Arena *arena, Entry *entry) {
-    if (!entry->has_facts)
-        entry->facts = facts_of(arena, entry->it.message);
-    entry->has_facts = true;
-    return entry->facts;
+static Statement statement(Arena *arena, Entry *entry) {
+    if (!entry->statement.text)
+        entry->statement = statement_of(arena, entry->it.message);
+    return entry->statement;
 }
 
 // Those of a message's facts that are not its example's own names and shapes.
 static Names general_facts(Arena *arena, Entry *entry) {
     if (entry->has_general)
         return entry->general;
-    Names all = facts(arena, entry);
+    Names all = statement(arena, entry).facts;
     EACH (fact, all)
         if (!strchr("'[", **fact))
             PUSH(arena, entry->general, *fact);
@@ -129,7 +129,7 @@ static bool are_alike(Arena *arena, Entry *earlier, Entry *now, Round round) {
     if (identities[rule] == BY_GRAPH || (rules[rule].folds ? earlier->it.count > 1 : !round.reworded))
         return true;
     return (rules[rule].folds || may_be_one_node(&earlier->it.location, &now->it.location)) &&
-           (!minds_words || facts_agree(facts(arena, earlier), facts(arena, now)));
+           (!minds_words || statements_agree(statement(arena, earlier), statement(arena, now)));
 }
 
 static void play_round(Arena *arena, Entries earlier, Entries current, Round round) {
@@ -185,9 +185,11 @@ size_t mark_known(const KnownModel *model, Findings *findings) {
         PUSH(&arena, current, (Entry){as_reported(&arena, finding)});
     for (size_t i = 0; i < COUNT(rounds); i++)
         play_round(&arena, earlier, current, rounds[i]);
-    size_t gone = earlier.count + model->foreign;
+    size_t gone = model->foreign;
+    // What this run does not look for may still be there.
+    EACH (entry, earlier)
+        gone += !entry->partner && !(findings->ignored && findings->ignored[entry->it.rule]);
     for (size_t i = 0; i < current.count; i++) {
-        gone -= current.items[i].partner != NULL;
         if (is_covered(&current.items[i], findings))
             findings_mark_known(findings, &findings->list.items[i]);
         else

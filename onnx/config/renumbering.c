@@ -84,8 +84,8 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-Names facts_of(Arena *arena, const char *message) {
-    Buffer out = {.arena = arena};
+Statement statement_of(Arena *arena, const char *message) {
+    Buffer out = {.arena = arena}, wording = {.arena = arena};
     append_message(&out, message, NO_COUNTERS);
     const char *plain = buffer_text(&out);
     Names facts = {0};
@@ -98,13 +98,15 @@ Names facts_of(Arena *arena, const char *message) {
             while (is_digit(at[length]) || (at[length] == '.' && is_digit(at[length + 1])))
                 length++;
         const char *piece = length > 1 || is_digit(*at) ? text_copy(arena, at, length) : NULL;
-        if (piece && (strpbrk(piece, DIGITS "'[\"_") || element_named(piece)))
+        bool is_fact = piece && (strpbrk(piece, DIGITS "'[\"_") || element_named(piece) || at[length] == '=');
+        if (is_fact)
             PUSH(arena, facts, piece);
+        append_bytes(&wording, is_fact ? "*" : at, is_fact ? 1 : length);
         at += length + (*at == '"' && at[length]);
     }
     if (facts.count)
         qsort((void *)facts.items, facts.count, sizeof *facts.items, by_text);
-    return facts;
+    return (Statement){facts, plain, buffer_text(&wording)};
 }
 
 bool facts_agree(Names a, Names b) {
@@ -113,4 +115,9 @@ bool facts_agree(Names a, Names b) {
     EACH (fact, many)
         found += found < few.count && same_text(few.items[found], *fact);
     return found == few.count;
+}
+
+// In the same words, each fact must keep its place: "3 against 2" is not "2 against 3".
+bool statements_agree(Statement a, Statement b) {
+    return same_text(a.wording, b.wording) ? same_text(a.text, b.text) : facts_agree(a.facts, b.facts);
 }

@@ -13,8 +13,16 @@ typedef enum {
 // A node's or a value's name, or a graph's path. NULL is taken for "".
 void append_name(Buffer *out, const char *name, Numbering kept);
 void append_message(Buffer *out, const char *message, Numbering kept);
-// What a message states, however it is worded: its quoted names, types, shapes and numbers, sorted and with no
-// counters.
-Names facts_of(Arena *arena, const char *message);
+
+// What a message states, with no counters.
+typedef struct {
+    Names facts;         // Its quoted names, attributes, types, shapes and numbers, sorted.
+    const char *text;    // All of it.
+    const char *wording; // The text with a gap for each fact.
+} Statement;
+
+Statement statement_of(Arena *arena, const char *message);
 // Whether one list of facts has all that the other has.
 bool facts_agree(Names a, Names b);
+// Whether they say the same, if perhaps in other words.
+bool statements_agree(Statement a, Statement b);

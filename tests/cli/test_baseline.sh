@@ -137,3 +137,19 @@ says "1 finding is known, and 1 is gone"
 run 0 check warned.onnxtxt --strict --baseline large.json
 echo >>large.json
 refused large.json "it is larger than 64"
+
+# Each of many bad weights is known on its own, and what a run ignores is not gone.
+spoiled() {
+    model spoiled.onnxtxt 18 "g (float[2] x) => (float[2] y) <$(seq -s, -f 'float[2] "layers.%g.w" = {1, nan}' "$1" "$2")> {
+        y = Sum(x, $(seq -s, -f '"layers.%g.w"' "$1" "$2")) }"
+}
+spoiled 1 20
+run 1 check --no-config --weights spoiled.onnxtxt --report spoiled.json
+run 0 check --no-config --weights spoiled.onnxtxt --baseline spoiled.json --ignore weight
+says "0 are gone"
+spoiled 2 20
+run 0 check --no-config --weights spoiled.onnxtxt --baseline spoiled.json
+says "1 is gone"
+spoiled 2 21
+run 1 check --no-config --weights spoiled.onnxtxt --baseline spoiled.json
+says "layers.21.w"

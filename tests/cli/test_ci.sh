@@ -205,6 +205,20 @@ compared 2 whole INPUT_BASE='--upload-pack=touch injected'
 says "Cannot fetch the base"
 absent whole/injected
 
+# Warnings of the comparison, a target, and a model that leaves the folder.
+two_outputs() {
+    model origin/nets/two.onnxtxt 21 "g (float[n] x) => (float[n] $1, float[n] $2) { y = Relu(x)  z = Neg(x) }"
+}
+two_outputs y z
+ordered=$(commit ordered)
+two_outputs z y
+mv origin/nets/untouched.onnx origin/store
+commit reordered >/dev/null
+compared 0 origin EVENT_BASE="$ordered"
+says "nets/untouched.onnx is not compared: it became store/untouched.onnx"
+compared 1 origin EVENT_BASE="$ordered" INPUT_STRICT=true
+compared 1 origin EVENT_BASE="$ordered" INPUT_COMPARE_ARGS="--target onnxruntime-1.15"
+
 # A model grows. The base has it in Git LFS, if that is installed.
 if git lfs install --skip-repo >/dev/null 2>&1; then
     (cd origin && git lfs track 'nets/grown.onnx' >/dev/null)

@@ -142,3 +142,22 @@ run 1 check "$EXAMPLES/broken.onnx" --report known.json
 run 0 check "$EXAMPLES/broken.onnx" --baseline known.json --format markdown
 says "3 findings are known"
 never_says "Gelu"
+
+# A second warning in the same words is new.
+pad='Pad<mode = "reflect">(x, p)'
+model once.onnxtxt 18 "g (float[2] x) => (float[4] y) <int64[2] p = {2, 0}> { y = $pad }"
+model again.onnxtxt 18 "g (float[2] x) => (float[4] y, float[4] z) <int64[2] p = {2, 0}> { y = $pad  z = $pad }"
+run 0 compare once.onnxtxt once.onnxtxt --strict
+run 1 compare once.onnxtxt again.onnxtxt --strict
+# So is one more of those that are told together.
+model one.onnxtxt 18 'g (float[n] x, float[n] a, float[n] b) => (float[n] y) { y = Add(x, b) }'
+model both.onnxtxt 18 'g (float[n] x, float[n] a, float[n] b) => (float[n] y) { y = Relu(x) }'
+run 1 compare one.onnxtxt both.onnxtxt --strict
+run 0 compare both.onnxtxt one.onnxtxt --strict
+
+# An axis that is untied from another has not been renamed, and a formula stays in one code span.
+model tied.onnxtxt 18 'g (float["a + b"] x, float["a + b"] z) => (float[?] y) { y = Add(x, z) }'
+model untied.onnxtxt 18 'g (float["a + b"] x, float[m] z) => (float[?] y) { y = Add(x, z) }'
+run 0 compare tied.onnxtxt untied.onnxtxt --all --format markdown
+never_says renamed
+says 'dim("a + b")'

@@ -142,7 +142,7 @@ static const Row growth[] = {
     {"just the limit", PRODUCT("n"), PRODUCTS("n"), "", "100"},
     {"counted at the size that the old model takes", PRODUCT("8"), PRODUCT("n"), "", "20"},
     {"products that cannot be counted", PRODUCT("n"),
-     "(float[n,4] x, float[4,4] w) => (y, z) { y = MatMul(x, w) u = Unique<axis = 0>(x) z = MatMul(u, w) }",
+     "(float[n,4] x, float[4,4] w) => (y, z) { y = MatMul(x, w) i = NonZero(x) u = Gather(x, i) z = MatMul(u, w) }",
      "warning the multiply-adds may have grown *the cost of 1 node is not known, against 0 before", "1000"},
     {"from nothing", "(float[n] x) => (y) { y = Mul(x, x) }", "(float[n] x) => (y) <float g = {2}> " GAIN,
      "error the parameters grew from 0 to 1, and --max-growth allows 1000%", "1000"},

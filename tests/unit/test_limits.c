@@ -593,18 +593,18 @@ static bool searches_of_outputs(Arena *arena, int size) {
                                in_parts(arena, "float[n#] a#, ", "y# = Concat<axis = 0>(a#, a#) ", size));
 }
 
-#define IN_ROWS "r# = Reshape(a#, rows) y# = Reshape(r#, flat) "
-
-// The old model's demands imply the new one's, so no search leads to a trial.
+// No search gets to the end of such a table, so none leads to a trial.
 static bool searches_of_requirements(Arena *arena, int size) {
-    const char *in_blocks = "s# = Constant<value_ints = [-1, 8]>() r# = Reshape(a#, s#) y# = Relu(a#) ";
-    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", in_blocks, size),
-                               in_parts(arena, "float[n#] a#, ", IN_ROWS, size));
+    const char *from_table = "all# = Constant<value_ints = [1000000000]>() zero# = Constant<value_ints = [0]>() "
+                             "t# = ConstantOfShape(all#) s# = Shape(a#) p# = Slice(t#, zero#, s#) y# = Add(a#, p#) ";
+    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", "y# = Relu(a#) ", size),
+                               in_parts(arena, "float[n#] a#, ", from_table, size));
 }
 
 static bool size_trials(Arena *arena, int size) {
-    return is_compared_in_full(in_parts(arena, "float[n#] a#, ", "y# = Relu(a#) ", size),
-                               in_parts(arena, "float[n#] a#, ", IN_ROWS, size));
+    return is_compared_in_full(
+        in_parts(arena, "float[n#] a#, ", "y# = Relu(a#) ", size),
+        in_parts(arena, "float[n#] a#, ", "r# = Reshape(a#, rows) y# = Reshape(r#, flat) ", size));
 }
 
 // Only the last condition needs a size to change.
