@@ -182,6 +182,22 @@ static const Deviation *settle_ties(Verifier *v, const Sample *sample, const Tra
     return deviations;
 }
 
+// The first model has now run twice on these inputs. If it differs from itself, the second is not to blame.
+static bool report_unsteady(Verifier *v, const Sample *sample, const Trace *trace) {
+    for (size_t i = 0; i < v->outputs.count; i++) {
+        const Datum *again = pair_of(trace, output_called(v, v->outputs.items[i]))->data[BEFORE];
+        Deviation deviation = measure_deviation(v->arena, &sample->outputs[BEFORE][i], again);
+        if (is_within(&deviation, v->tolerance))
+            continue;
+        report_unverified(v,
+                          text(v->arena, "%s gives another '%s' each time that it runs on the same inputs",
+                               v->request->models[BEFORE].label, v->outputs.items[i]),
+                          "cut its random part off with 'onnxvet convert --outputs'");
+        return true;
+    }
+    return false;
+}
+
 const Deviation *explain_difference(Verifier *v, const Sample *sample, const Deviation *deviations) {
     Trace trace;
     bool is_traced = trace_sample(v, sample, true, &trace);
@@ -193,8 +209,10 @@ const Deviation *explain_difference(Verifier *v, const Sample *sample, const Dev
     const Pair *apart = is_traced ? mark_apart(v, &trace, reached) : NULL;
     const Pair *start = apart ? first_suspect(v, &trace, reached, by_difference) : NULL;
     const Deviation *settled = is_traced && !apart ? settle_ties(v, sample, &trace) : NULL;
-    if (!settled)
+    if (!settled && !(is_traced && report_unsteady(v, sample, &trace))) {
+        v->agreement->conclusion = OTHER_RESULTS;
         report_difference(v, sample, deviations, start ? start : apart);
+    }
     arena_free(&trace.arena);
     return settled;
 }

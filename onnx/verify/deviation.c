@@ -4,6 +4,7 @@
 
 // Exporters mask with minus infinity or with a type's lowest number, and converters with one that float16 holds.
 static const double lowest_float = -1e38, lowest_half = -65504, highest_mask = -1e4;
+static const double least_normal_half = 0x1p-14;
 
 static bool is_mask(const Datum *tensor, double number) {
     return element_is_float(tensor->element) &&
@@ -42,6 +43,9 @@ static void add_tensors(Deviation *deviation, const Datum *before, const Datum *
     deviation->count += before->count;
     deviation->has_strings |= before->element == ELEMENT_STRING;
     deviation->is_exact |= deviation->has_strings || holds_labels(before->element);
+    // Below its least normal number, float16 has steps of one size.
+    if (before->element == ELEMENT_FLOAT16)
+        deviation->largest_element = fmax(deviation->largest_element, least_normal_half);
     bool outgrows_doubles = is_long_integer(before->element) && is_long_integer(after->element);
     for (size_t i = 0; i < before->count; i++) {
         if (before->element == ELEMENT_STRING) {

@@ -98,10 +98,19 @@ static Bytes random_string(Maker *maker) {
     return bytes_of(buffer_text(&string));
 }
 
+// For floats of 8 bits, and types of fewer. Only the former have codes that are no numbers.
+static Datum with_random_codes(Maker *maker, Datum tensor) {
+    for (size_t i = 0; i < datum_bytes(&tensor); i++)
+        do
+            tensor.data[i] = (char)(int)below(maker, BYTE_VALUES);
+        while (!isfinite(number_at(&tensor, i)));
+    return tensor;
+}
+
 static Datum make_tensor(Maker *maker, Element element, Ints dims) {
     int64_t count = element_count(dims);
-    int width = element == ELEMENT_STRING ? 4 * (int)sizeof(Bytes) : element_info(element)->bits / 8;
-    if (element != ELEMENT_STRING && !is_writable(element))
+    int width = element == ELEMENT_STRING ? 4 * (int)sizeof(Bytes) : (element_info(element)->bits + 7) / 8;
+    if (!is_passable(element))
         maker->failure =
             text(maker->arena, "no numbers can be made for '%s', which holds %s", maker->name, element_name(element));
     else if (count < 0 || count > (MAX_MADE_INPUT_BYTES - maker->bytes) / width)
@@ -112,6 +121,8 @@ static Datum make_tensor(Maker *maker, Element element, Ints dims) {
         return (Datum){0};
     maker->bytes += count * width;
     Datum tensor = new_tensor_datum(maker->arena, element, dims);
+    if (element != ELEMENT_STRING && !is_writable(element))
+        return with_random_codes(maker, tensor);
     bool is_mask = strcasestr(maker->name, "mask");
     for (size_t i = 0; i < tensor.count; i++)
         if (element == ELEMENT_STRING)

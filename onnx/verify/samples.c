@@ -23,6 +23,7 @@ const char *run_text(Arena *arena, const Agreement *agreement, Bindings sizes) {
 }
 
 void report_unverified(Verifier *v, const char *reason, const char *help) {
+    v->agreement->conclusion = NOT_VERIFIED;
     findings_add(v->findings, (Finding){.rule = RULE_COMPARE_UNVERIFIED,
                                         .message = text(v->arena, "not verified: %s", reason),
                                         .help = help});

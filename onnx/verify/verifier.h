@@ -30,8 +30,8 @@ const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedD
 void report_unverified(Verifier *v, const char *reason, const char *help);
 
 // blame.c
-// Tells where the models part in a run whose outputs differ. If only near ties made them, it gives the outputs'
-// deviations without those; else NULL.
+// Concludes from a run whose outputs differ, and tells where the models part. If only near ties made them, it gives the
+// outputs' deviations without those; else NULL.
 const Deviation *explain_difference(Verifier *v, const Sample *sample, const Deviation *deviations);
 // Tells where the NaN in an output of both models comes from.
 void explain_nan(Verifier *v, const Sample *sample, size_t output);

@@ -57,8 +57,6 @@ static void judge_sample(Verifier *v, const Sample *sample) {
     }
     const Deviation *settled =
         differs && agreement->conclusion == SAME_RESULTS ? explain_difference(v, sample, measured) : NULL;
-    if (differs && !settled)
-        agreement->conclusion = OTHER_RESULTS;
     for (size_t i = 0; i < v->outputs.count; i++) {
         const Deviation *deviation = settled ? &settled[i] : &measured[i];
         OutputDeviation *widest = &agreement->outputs.items[i];
@@ -89,7 +87,6 @@ static void report_unproven_outputs(Verifier *v) {
     EACH (output, v->agreement->outputs) {
         if (has_numbers(&output->deviation) || is_always_empty(v->request->models[BEFORE].analysis, output->name))
             continue;
-        v->agreement->conclusion = NOT_VERIFIED;
         report_unverified(v,
                           text(v->arena, "the output '%s' is %s in both models, so it shows nothing", output->name,
                                output->deviation.blanks ? "all NaN or infinite" : "empty"),

@@ -104,6 +104,10 @@ says "the output 'y' is empty in both models"
 pair 1 "$rows { y = v.Kernel(x) }" "$rows { y = Relu(x) }"
 finds unverified null
 says 'cannot load the old model'
+# The runtime takes no seed for this one.
+drawn='(float[99] x) => (float[99] y) { p = Sigmoid(x) y = Bernoulli(p) }'
+pair 1 "$drawn" "$drawn"
+says "the old model gives another 'y' each time"
 picked() {
     echo "(int64[99] i) => (float[99] y) <float[$1] t = {$2}> { y = Gather(t, i) }"
 }

@@ -35,6 +35,8 @@ static const Row rows[] = {
     {"against the largest element", FLOATS(0, -64), FLOATS(1, -64), 1.0 / 64, true},
     {"too far", FLOATS(0, 4), FLOATS(1, 4), 0.25},
     {"against zeros", FLOATS(0, 0), FLOATS(0, 1e-9), 1},
+    {"one step of a tiny float16", HALVES(0, 0x1p-22), HALVES(0x1p-24, 0x1p-22), 0x1p-10, true},
+    {"an underflow", FLOATS(0, 1e-9), HALVES(0, 0), 1},
     {"zeros of either sign", FLOATS(0, 0), FLOATS(-0.0, 0), 0, true},
     {"a new NaN", FLOATS(1, 2), FLOATS(NAN, 2), INFINITY},
     {"a NaN that is gone", FLOATS(NAN, 2), FLOATS(1, 2), INFINITY},

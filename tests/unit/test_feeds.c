@@ -59,7 +59,8 @@ static const Row rows[] = {
      "a map of 2"},
     {"no rank", SAME("float[] x"), "no numbers can be made for 'x'*of unknown rank"},
     {"the other's rank", SAME("float[] x"), "float[4]", SAME("float[4] x")},
-    {"four bits", SAME("int4[2] x"), "no numbers can be made for 'x', which holds int4"},
+    {"four bits", SAME("int4[99] x"), "int4[99] -8..7"},
+    {"complex numbers", SAME("complex64[2] x"), "no numbers can be made for 'x', which holds complex64"},
     {"too large", SAME("float[268435457] x"), "*would pass the limit of 1.0 GiB"},
 };
 
