@@ -189,10 +189,11 @@ static bool report_unsteady(Verifier *v, const Sample *sample, const Trace *trac
         Deviation deviation = measure_deviation(v->arena, &sample->outputs[BEFORE][i], again);
         if (is_within(&deviation, v->tolerance))
             continue;
-        report_unverified(v,
-                          text(v->arena, "%s gives another '%s' each time that it runs on the same inputs",
-                               v->request->models[BEFORE].label, v->outputs.items[i]),
-                          "cut its random part off with 'onnxvet convert --outputs'");
+        report_unverified(
+            v,
+            text(v->arena, "%s gives another '%s' each time that it runs on the same inputs",
+                 v->request->models[BEFORE].label, v->outputs.items[i]),
+            "a node may be random, or undefined for these inputs; give real ones with --input NAME=FILE.npy");
         return true;
     }
     return false;

@@ -59,7 +59,7 @@ static bool add_graph(Describer *d, const Graph *graph) {
     add_values(d, (Values){graph->inputs.items, graph->inputs.count}, true);
     add_values(d, (Values){graph->initializers.items, graph->initializers.count}, true);
     EACH (value, graph->initializers)
-        if ((*value)->is_sparse ||
+        if (!*value || (*value)->is_sparse ||
             !append_attribute_key(&d->method.key, d->analysis->model->document,
                                   &(Attribute){.type = ATTRIBUTE_TENSOR, .tensor = (*value)->tensor}))
             return false;

@@ -22,10 +22,22 @@ static bool needs_rounding(const Analysis *analysis, const Value *value) {
     return fact->type.kind == TYPE_TENSOR && fact->type.element == ELEMENT_FLOAT16 && !fact->tensor && value->readers;
 }
 
+static const FormalAttribute *seed_of(const Node *node) {
+    return node->op && !has_trait(node->op, PURE) ? formal_attribute(node->op->signature, SEED) : NULL;
+}
+
+bool draws_numbers(const Model *model) {
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes)
+            if (seed_of(*node))
+                return true;
+    return false;
+}
+
 // So that both models draw the same numbers.
 static bool seed_node(Rewriter *r, Node *node) {
-    const FormalAttribute *formal = node->op ? formal_attribute(node->op->signature, SEED) : NULL;
-    if (!formal || has_trait(node->op, PURE) || find_attribute(node->attributes, SEED))
+    const FormalAttribute *formal = seed_of(node);
+    if (!formal || find_attribute(node->attributes, SEED))
         return false;
     LIST(Attribute) attributes = {0};
     EACH (attribute, node->attributes)

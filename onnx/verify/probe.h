@@ -18,3 +18,4 @@ typedef struct {
 
 // A Preparation: it changes the model and writes it to the folder, unless the subject's own file will do.
 const char *write_probe(void *probe, const char **failure);
+bool draws_numbers(const Model *model);

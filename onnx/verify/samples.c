@@ -66,6 +66,13 @@ static Worker worker_for(Verifier *v, Role role, Probe *probe) {
     return (Worker){v->arena, &v->request->engine, write_probe, probe};
 }
 
+// The runtime's generators go on from run to run, and the first model may be run more often than the second.
+static Outcome run_afresh(Verifier *v, Worker *worker, Role role, const Feeds *feeds) {
+    if (draws_numbers(v->request->models[role].analysis->model))
+        stop_worker(worker);
+    return run_worker(worker, v->arena, feeds->models[role], v->outputs);
+}
+
 const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedData inputs) {
     Names wanted = {0};
     EACH (tap, probe.taps)
@@ -117,7 +124,7 @@ static void try_flavours(Search *search) {
             search->lack = search->lack ? search->lack : feeds.failure;
             break;
         }
-        Outcome outcome = run_worker(&search->worker, v->arena, feeds.models[BEFORE], v->outputs);
+        Outcome outcome = run_afresh(v, &search->worker, BEFORE, &feeds);
         size_t poor = outcome.failure ? SIZE_MAX : count_poor_outputs(v, outcome.outputs);
         if (outcome.failure)
             note_failure(search, outcome, best.sizes);
@@ -186,7 +193,7 @@ bool run_second_model(Verifier *v) {
     Worker worker = worker_for(v, AFTER, &probe);
     Outcome outcome = {0};
     EACH (sample, v->samples) {
-        outcome = run_worker(&worker, v->arena, sample->feeds.models[AFTER], v->outputs);
+        outcome = run_afresh(v, &worker, AFTER, &sample->feeds);
         sample->outputs[AFTER] = outcome.outputs;
         if (outcome.failure) {
             report_failure(v, AFTER, outcome, sample->sizes);

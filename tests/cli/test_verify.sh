@@ -104,10 +104,6 @@ says "the output 'y' is empty in both models"
 pair 1 "$rows { y = v.Kernel(x) }" "$rows { y = Relu(x) }"
 finds unverified null
 says 'cannot load the old model'
-# The runtime takes no seed for this one.
-drawn='(float[99] x) => (float[99] y) { p = Sigmoid(x) y = Bernoulli(p) }'
-pair 1 "$drawn" "$drawn"
-says "the old model gives another 'y' each time"
 picked() {
     echo "(int64[99] i) => (float[99] y) <float[$1] t = {$2}> { y = Gather(t, i) }"
 }
@@ -125,7 +121,7 @@ pair 1 '(float[2] x) => (float[2] y) { y = Identity(x) }' "$capped" --input x=la
 holds '.models[1].run | .given_inputs == ["x"] and (.sizes | length) == 1 and .outputs[0].largest_error == 155'
 
 # Random operators, strings, sequences and maps.
-for same in "$rows { r = RandomNormalLike(x) y = Add(x, r) }" \
+for same in "$rows { r = RandomNormalLike(x) s = Sqrt(x) y = Add(s, r) }" \
     '(seq(float[n]) x) => (seq(float[n]) y) { y = Identity(x) }' \
     '(map(string, float) x) => (float[1,2] y) { y = ai.onnx.ml.DictVectorizer<string_vocabulary = ["a", "b"]>(x) }' \
     '(float[n,2] x) => (seq(map(string, float)) y) { y = ai.onnx.ml.ZipMap<classlabels_strings = ["a", "b"]>(x) }'; do
