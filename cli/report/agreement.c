@@ -33,6 +33,10 @@ const char *agreement_text(Arena *arena, const Agreement *agreement) {
 
 static const char *remark(Arena *arena, const OutputDeviation *output) {
     const Deviation *deviation = &output->deviation;
+    if (deviation->is_of_ties)
+        return deviation->mismatch
+                   ? "another shape, from near ties"
+                   : text(arena, "%zu of %zu differ, at near ties", deviation->unequal, deviation->count);
     if (deviation->mismatch || deviation->lost)
         return deviation->mismatch ? "another shape"
                                    : text(arena, "NaN or infinite in %zu of %zu", deviation->lost, deviation->count);
@@ -51,7 +55,7 @@ static const char *figure(Arena *arena, const Deviation *deviation, double numbe
 
 static int by_falling_error(const void *first, const void *second) {
     const OutputDeviation *a = *(const OutputDeviation *const *)first, *b = *(const OutputDeviation *const *)second;
-    double x = relative_error(&a->deviation), y = relative_error(&b->deviation);
+    double x = a->deviation.relative_error, y = b->deviation.relative_error;
     return a->agrees != b->agrees ? a->agrees - b->agrees : x != y ? (x < y) - (x > y) : (a > b) - (a < b);
 }
 
@@ -68,7 +72,7 @@ Grid agreement_grid(Arena *arena, const Agreement *agreement) {
     for (size_t i = 0; i < rows.count && i < LISTED_OUTPUTS; i++) {
         const Deviation *deviation = &rows.items[i]->deviation;
         ROW(&grid, rows.items[i]->name, figure(arena, deviation, deviation->largest_error),
-            figure(arena, deviation, relative_error(deviation)), remark(arena, rows.items[i]));
+            figure(arena, deviation, deviation->relative_error), remark(arena, rows.items[i]));
     }
     if (rows.count > LISTED_OUTPUTS)
         ROW(&grid, text(arena, "%zu more", rows.count - LISTED_OUTPUTS), "", "", "no worse");
@@ -88,9 +92,11 @@ static cJSON *output_json(const OutputDeviation *output) {
     cJSON *object = cJSON_CreateObject();
     add_string(object, "name", output->name);
     cJSON_AddBoolToObject(object, "agrees", output->agrees);
-    if (isfinite(relative_error(deviation)) && isfinite(deviation->largest_error)) {
+    if (deviation->is_of_ties)
+        cJSON_AddTrueToObject(object, "near_ties");
+    if (isfinite(deviation->relative_error) && isfinite(deviation->largest_error)) {
         cJSON_AddNumberToObject(object, "largest_error", deviation->largest_error);
-        cJSON_AddNumberToObject(object, "relative_error", relative_error(deviation));
+        cJSON_AddNumberToObject(object, "relative_error", deviation->relative_error);
     }
     add_integer(object, "elements", (int64_t)deviation->count);
     return object;

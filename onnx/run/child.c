@@ -73,7 +73,7 @@ void empty_folder(const char *path) {
     closedir(folder);
 }
 
-// The keeper waits until its socket closes, which happens even if the program and its workers are killed.
+// The keeper waits until its socket closes, which happens even if the program and its process group are killed.
 ScratchFolder open_scratch_folder(Arena *arena) {
     const char *parent = getenv("TMPDIR");
     char *path = (char *)text(arena, "%s/onnxvet-XXXXXX", parent && *parent ? parent : "/tmp");
@@ -82,6 +82,8 @@ ScratchFolder open_scratch_folder(Arena *arena) {
     Child keeper = fork_with_socket(SIG_IGN);
     if (keeper.id > 0)
         return (ScratchFolder){path, keeper};
+    if (keeper.id == 0)
+        setsid();
     for (char byte; keeper.id == 0 && read(keeper.socket, &byte, 1) > 0;)
         continue;
     empty_folder(path);

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { IMAGE_STEP = 32, IMAGE_RANK = 4, DISTINCT_SIZES = 3 };
+enum { IMAGE_STEP = 32, IMAGE_RANK = 4, DISTINCT_SIZES = 3, WINDOWS = 8, LONGEST_WINDOW = 1 << 16 };
 
 // A symbol of one model. Those that stand at one place in the two are joined.
 typedef struct Variable {
@@ -25,6 +25,7 @@ struct Axes {
     Variable *first_of_kind[AXIS_KIND_COUNT];
     Conditions needs, wishes;
     Sizes chosen;
+    Bindings bound; // The user's, which the analyses have put in.
 };
 
 typedef struct {
@@ -206,6 +207,7 @@ static void enter_needs(Axes *axes, Role role, const Analysis *analysis) {
 Axes *match_axes(Arena *arena, const Verification *request, const char **conflict) {
     Axes *axes = NEW(arena, Axes);
     axes->arena = axes->pool.arena = arena;
+    axes->bound = request->models[BEFORE].analysis->options.bindings;
     for (Role role = 0; role < ROLE_COUNT; role++)
         EACH (input, request->models[role].analysis->model->graph->inputs)
             if (is_fed(request, *input) && (*conflict = enter_input(axes, request, role, *input)))
@@ -227,14 +229,34 @@ static void grant(Axes *axes, SizeWish wish) {
     }
 }
 
-void choose_sizes(Axes *axes, SizeWish wish) {
-    const Conditions goals[] = {axes->wishes, {0}};
-    for (size_t i = 0; i < COUNT(goals); i++) {
-        grant(axes, wish);
-        if (fit_sizes(&axes->chosen, 0, axes->needs, goals[i]))
-            return;
-    }
+static bool fit(Axes *axes, SizeWish wish, Conditions goals) {
     grant(axes, wish);
+    return fit_sizes(&axes->chosen, 0, axes->needs, goals);
+}
+
+// The least legal length is one window of a model of audio, and leaves it nothing to attend to.
+static Conditions with_longer_lengths(Axes *axes, SizeWish wish) {
+    Conditions goals = {0};
+    EACH (goal, axes->wishes)
+        PUSH(axes->arena, goals, *goal);
+    EACH (each, axes->free) {
+        int64_t size = chosen_value(axes, (*each)->size);
+        if ((*each)->kind == LENGTH_AXIS && size > 2 * (wish.sizes[LENGTH_AXIS] + DISTINCT_SIZES) &&
+            size < LONGEST_WINDOW)
+            PUSH(axes->arena, goals, ANY_OF({(*each)->size, AT_LEAST, dim_of(WINDOWS * size)}));
+    }
+    return goals;
+}
+
+void choose_sizes(Axes *axes, SizeWish wish) {
+    if (!fit(axes, wish, axes->wishes)) {
+        if (!fit(axes, wish, (Conditions){0}))
+            grant(axes, wish);
+        return;
+    }
+    Sizes least = axes->chosen;
+    if (!fit(axes, wish, with_longer_lengths(axes, wish)))
+        axes->chosen = least;
 }
 
 Axes *shun_chosen_sizes(Axes *axes) {
@@ -252,6 +274,8 @@ Axes *shun_chosen_sizes(Axes *axes) {
 // A symbol of the second model is listed if the first has a number in its place.
 Bindings chosen_sizes(Arena *arena, const Axes *axes) {
     Bindings bindings = {0};
+    EACH (binding, axes->bound)
+        PUSH(arena, bindings, (Binding){valid_utf8(arena, text(arena, "%s", binding->symbol)), binding->size});
     EACH (each, axes->all)
         if ((*each)->role == BEFORE || (!leader(*each)->name && !table_get(&axes->by_name[BEFORE], (*each)->name)))
             PUSH(arena, bindings,

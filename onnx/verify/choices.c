@@ -4,15 +4,23 @@
 #include "onnx/precision/numerics.h"
 #include "onnx/verify/deviation.h"
 
-bool is_choice(Analysis *analysis, const Node *node) {
-    bool reads_floats = false, gives_labels = false;
-    for (size_t i = 0; i < dependency_count(node); i++)
-        reads_floats |= element_is_float(element_of(analysis, dependency_at(node, i)));
-    EACH (output, node->outputs) {
-        const Fact *fact = fact_of(analysis, *output);
-        gives_labels |= fact->type.kind == TYPE_TENSOR && holds_labels(fact->type.element) && !fact->contents;
-    }
-    return node->op && !has_trait(node->op, READS_ONLY_SHAPE) && reads_floats && gives_labels;
+// It cuts a fraction off, as Floor or a cast to bytes does.
+static bool rounds(Analysis *analysis, const Node *node) {
+    Site site = site_of(analysis, node);
+    Numerics numerics = is_faulty(&site) ? (Numerics){0} : numerics_of(&site);
+    return numerics.exact == INPUT_BIT(0) && (numerics.effect == CONVERTS ? element_is_integer(output_element(&site, 0))
+                                                                          : has_trait(node->op, IDEMPOTENT));
+}
+
+bool is_chosen(Analysis *analysis, const Value *value) {
+    const Node *node = value ? value->producer : NULL;
+    const Fact *fact = fact_of(analysis, value);
+    if (!node || !node->op || has_trait(node->op, READS_ONLY_SHAPE) || fact->type.kind != TYPE_TENSOR || fact->contents)
+        return false;
+    bool reads_floats = false;
+    for (size_t i = 0; i < dependency_count(node) && !reads_floats; i++)
+        reads_floats = element_is_float(element_of(analysis, dependency_at(node, i)));
+    return reads_floats && (holds_labels(fact->type.element) || rounds(analysis, node));
 }
 
 typedef struct {

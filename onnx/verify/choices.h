@@ -1,9 +1,10 @@
-// Nodes that turn floats into labels, indices or truth values.
+// Nodes that turn floats into labels, indices, truth values or whole numbers.
 #pragma once
 
 #include "onnx/check/check.h"
 
-bool is_choice(Analysis *analysis, const Node *node);
+// Whether the value is such a result of a node in the main graph.
+bool is_chosen(Analysis *analysis, const Value *value);
 
 // What a node of the main graph does, in a form that can be compared between models.
 typedef struct {

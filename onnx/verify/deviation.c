@@ -2,32 +2,55 @@
 
 #include <math.h>
 
-// Exporters mask with minus infinity or with a type's lowest number, and converters with one that float16 holds.
-static const double lowest_float = -1e38, lowest_half = -65504, highest_mask = -1e4;
+// Exporters mask with minus infinity, a type's lowest number, -1e9 or -1e4. Converters clamp them to what float16
+// holds.
+static const double lowest_float = -1e38, lowest_half = -65504, huge_mask = -1e8, highest_mask = -9e3;
+// Low numbers are taken for masks if they are all this many times larger than the rest.
+static const double mask_distance = 100;
+// Below this, float16 has steps of one size.
 static const double least_normal_half = 0x1p-14;
 
-static bool is_mask(const Datum *tensor, double number) {
-    return element_is_float(tensor->element) &&
-           number <= (tensor->element == ELEMENT_FLOAT16 ? lowest_half : lowest_float);
+// Of some pairs of elements: their largest difference, and the first model's largest magnitude.
+typedef struct {
+    double error, scale;
+} Extent;
+
+typedef struct {
+    Arena *arena;
+    Deviation result;
+    Extent low, rest; // The first has those that may be masks.
+    double least_low;
+} Gauge;
+
+static bool is_lowest(const Datum *tensor, double number) {
+    return number <= (tensor->element == ELEMENT_FLOAT16 ? lowest_half : lowest_float);
 }
 
-// An overflow is no mask, so minus infinity only stands for one.
-static bool stands_for_mask(const Datum *tensor, double number, double other) {
-    return is_mask(tensor, number) && isfinite(number) && other <= highest_mask && tensor->element != ELEMENT_FLOAT16;
+// An overflow is no mask, so only a type's lowest number may become minus infinity.
+static bool is_clamped_mask(double wide, double narrow) {
+    return wide <= huge_mask && narrow >= lowest_half && narrow <= highest_mask;
 }
 
-static void add_pair(Deviation *deviation, const Datum *before, double a, const Datum *after, double b) {
+static bool are_masks(const Datum *before, double a, const Datum *after, double b) {
+    return element_is_float(before->element) &&
+           ((is_lowest(before, a) && is_lowest(after, b)) || is_clamped_mask(a, b) || is_clamped_mask(b, a));
+}
+
+static void add_pair(Gauge *gauge, const Datum *before, double a, const Datum *after, double b) {
+    Deviation *result = &gauge->result;
     if ((isnan(a) && isnan(b)) || (isinf(a) && a == b))
-        deviation->blanks++;
-    else if ((is_mask(before, a) && is_mask(after, b)) || stands_for_mask(before, a, b) || stands_for_mask(after, b, a))
+        result->blanks++;
+    else if (are_masks(before, a, after, b))
         return;
     else if (!isfinite(a) || !isfinite(b)) {
-        deviation->lost++;
-        deviation->is_spoiled |= !isfinite(b);
+        result->lost++;
+        result->is_spoiled |= !isfinite(b);
     } else {
-        deviation->largest_error = fmax(deviation->largest_error, fabs(a - b));
-        deviation->largest_element = fmax(deviation->largest_element, fabs(a));
-        deviation->unequal += a != b;
+        bool is_low = a <= highest_mask && element_is_float(before->element);
+        Extent *extent = is_low ? &gauge->low : &gauge->rest;
+        *extent = (Extent){fmax(extent->error, fabs(a - b)), fmax(extent->scale, fabs(a))};
+        gauge->least_low = is_low ? fmin(gauge->least_low, -a) : gauge->least_low;
+        result->unequal += a != b;
     }
 }
 
@@ -39,24 +62,24 @@ static bool is_long_integer(Element element) {
     return element_is_integer(element) && element_info(element)->bits == 64;
 }
 
-static void add_tensors(Deviation *deviation, const Datum *before, const Datum *after) {
-    deviation->count += before->count;
-    deviation->has_strings |= before->element == ELEMENT_STRING;
-    deviation->is_exact |= deviation->has_strings || holds_labels(before->element);
-    // Below its least normal number, float16 has steps of one size.
+static void add_tensors(Gauge *gauge, const Datum *before, const Datum *after) {
+    Deviation *result = &gauge->result;
+    result->count += before->count;
+    result->has_strings |= before->element == ELEMENT_STRING;
+    result->is_exact |= result->has_strings || holds_labels(before->element);
     if (before->element == ELEMENT_FLOAT16)
-        deviation->largest_element = fmax(deviation->largest_element, least_normal_half);
+        gauge->rest.scale = fmax(gauge->rest.scale, least_normal_half);
     bool outgrows_doubles = is_long_integer(before->element) && is_long_integer(after->element);
     for (size_t i = 0; i < before->count; i++) {
         if (before->element == ELEMENT_STRING) {
-            deviation->unequal += !same_bytes(before->strings[i], after->strings[i]);
+            result->unequal += !same_bytes(before->strings[i], after->strings[i]);
             continue;
         }
         double a = number_at(before, i), b = number_at(after, i);
-        add_pair(deviation, before, a, after, b);
+        add_pair(gauge, before, a, after, b);
         if (outgrows_doubles && a == b && memcmp(before->data + 8 * i, after->data + 8 * i, 8) != 0) {
-            deviation->unequal++;
-            deviation->largest_error = fmax(deviation->largest_error, 1);
+            result->unequal++;
+            gauge->rest.error = fmax(gauge->rest.error, 1);
         }
     }
 }
@@ -68,45 +91,67 @@ static bool can_pair(const Datum *before, const Datum *after) {
                       (Bytes){after->dims.count * sizeof(int64_t), (const char *)after->dims.items});
 }
 
-static void add_data(Arena *arena, Deviation *deviation, const Datum *before, const Datum *after, const char *verb) {
+static bool are_equal(const Datum *before, const Datum *after) {
+    Gauge gauge = {0};
+    if (can_pair(before, after))
+        add_tensors(&gauge, before, after);
+    return can_pair(before, after) && !gauge.result.unequal;
+}
+
+static void add_data(Gauge *gauge, const Datum *before, const Datum *after, const char *verb) {
+    Arena *arena = gauge->arena;
     if (!can_pair(before, after))
-        deviation->mismatch =
+        gauge->result.mismatch =
             text(arena, "%s %s in place of %s", verb, datum_text(arena, after), datum_text(arena, before));
     else if (before->kind == DATUM_TENSOR)
-        add_tensors(deviation, before, after);
-    else if (before->kind == DATUM_MAP) {
-        Deviation keys = {0};
-        add_data(arena, &keys, &before->items[0], &after->items[0], verb);
-        if (keys.mismatch || keys.unequal)
-            deviation->mismatch = "has other keys";
-        else
-            add_data(arena, deviation, &before->items[1], &after->items[1], "holds");
-    } else
-        for (size_t i = 0; i < before->count && !deviation->mismatch; i++)
-            add_data(arena, deviation, &before->items[i], &after->items[i], "holds");
+        add_tensors(gauge, before, after);
+    else if (before->kind == DATUM_MAP && !are_equal(&before->items[0], &after->items[0]))
+        gauge->result.mismatch = "has other keys";
+    else
+        for (size_t i = before->kind == DATUM_MAP; i < before->count && !gauge->result.mismatch; i++)
+            add_data(gauge, &before->items[i], &after->items[i], "holds");
+}
+
+// Next to zeros alone, the other model's largest element is the scale.
+static double share_of(Extent extent) {
+    return extent.scale > 0 ? extent.error / extent.scale : extent.error > 0;
 }
 
 Deviation measure_deviation(Arena *arena, const Datum *before, const Datum *after) {
-    Deviation deviation = {0};
-    add_data(arena, &deviation, before, after, "is");
-    return deviation;
-}
-
-double relative_error(const Deviation *deviation) {
-    if (deviation->mismatch || deviation->lost || (deviation->has_strings && deviation->unequal))
-        return INFINITY;
-    // Next to zeros alone, the other model's largest element is the scale.
-    return !deviation->unequal              ? 0
-           : deviation->largest_element > 0 ? deviation->largest_error / deviation->largest_element
-                                            : 1;
+    Gauge gauge = {arena, .least_low = INFINITY};
+    add_data(&gauge, before, after, "is");
+    Deviation result = gauge.result;
+    Extent all = {fmax(gauge.low.error, gauge.rest.error), fmax(gauge.low.scale, gauge.rest.scale)};
+    bool has_masks = gauge.rest.scale > 0 && gauge.least_low > mask_distance * gauge.rest.scale;
+    result.largest_error = all.error;
+    result.relative_error = result.mismatch || result.lost || (result.has_strings && result.unequal) ? INFINITY
+                            : has_masks ? fmax(share_of(gauge.low), share_of(gauge.rest))
+                                        : share_of(all);
+    return result;
 }
 
 bool is_within(const Deviation *deviation, Tolerance tolerance) {
-    return relative_error(deviation) <= (deviation->is_exact && !tolerance.spares_labels ? 0 : tolerance.share);
+    return deviation->is_of_ties ||
+           deviation->relative_error <= (deviation->is_exact && !tolerance.spares_labels ? 0 : tolerance.share);
 }
 
 bool has_numbers(const Deviation *deviation) {
     return deviation->count > deviation->blanks;
+}
+
+bool starts_otherwise(const Datum *one, const Datum *other) {
+    size_t count = one->count < other->count ? one->count : other->count;
+    if (one->kind != other->kind || one->element != other->element)
+        return true;
+    for (size_t i = 0; one->kind != DATUM_TENSOR && i < count; i++)
+        if (starts_otherwise(&one->items[i], &other->items[i]))
+            return true;
+    Datum starts[] = {*one, *other};
+    for (size_t i = 0; i < COUNT(starts); i++) {
+        starts[i].count = count;
+        starts[i].dims.count = 0;
+    }
+    return one->kind == DATUM_TENSOR && !are_equal(&starts[0], &starts[1]);
 }
 
 Census census_of(const Datum *datum) {

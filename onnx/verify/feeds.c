@@ -1,7 +1,5 @@
 #include "onnx/verify/feeds.h"
 
-#include "onnx/verify/hints.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,9 +8,10 @@ enum { SEQUENCE_ITEMS = 3, UNSTATED_SIZE = 2, SMALL_INTEGERS = 9, BYTE_VALUES = 
 typedef struct {
     Arena *arena;
     const Axes *axes;
-    Flavour flavour;
-    size_t run;
-    int64_t bytes; // Made so far.
+    Draw draw;
+    NumberLists listed;
+    size_t switches; // Made so far.
+    int64_t bytes;   // Made so far.
     const char *failure;
     // Of the input in hand.
     const char *name;
@@ -23,7 +22,7 @@ typedef struct {
 
 // An input's numbers depend on its name, and not on its place among the others.
 static void seed_input(Maker *maker, uint64_t seed) {
-    uint64_t state = 2 * seed + maker->run;
+    uint64_t state = 2 * seed + maker->draw.run;
     for (const char *letter = maker->name; *letter; letter++)
         state = (state + (unsigned char)*letter) * 0x9E3779B97F4A7C15U;
     state >>= 16;
@@ -43,25 +42,43 @@ static double normal(Maker *maker) {
     return radius * cos(2 * M_PI * uniform(maker));
 }
 
-// Each row ends in padding, which suits a mask whichever value hides. With a cache, it would hide the newest token.
+// A model of features gets numbers near its own thresholds and offsets, which a normal distribution may never reach.
+static double float_for(Maker *maker) {
+    if (maker->draw.flavour != VARIED)
+        return uniform(maker);
+    if (!maker->draw.run || !maker->listed.count)
+        return normal(maker);
+    Reals list = maker->listed.items[(size_t)below(maker, (int64_t)maker->listed.count)];
+    double listed = list.items[(size_t)below(maker, (int64_t)list.count)];
+    return (isfinite(listed) ? listed : 1) * (0.8 + 0.4 * uniform(maker));
+}
+
+// "attention_mask" or "masks", and not "masked_image".
+static bool is_named_mask(const char *name) {
+    for (const char *word = name; (word = strcasestr(word, "mask")); word++)
+        if (!starts_with(word + strlen("mask"), "ed"))
+            return true;
+    return false;
+}
+
+// Each row has padding, which suits a mask whichever value hides. With a cache it comes first, as when generating.
 static double mask_at(const Maker *maker, const Datum *tensor, size_t column, size_t width) {
-    bool pads = maker->flavour == VARIED && !size_of_kind(maker->axes, CACHE_AXIS) &&
-                (!maker->run || tensor->element == ELEMENT_BOOL);
-    return !(pads && width > 2 && column == width - 1);
+    bool pads = maker->draw.flavour == VARIED && (!maker->draw.run || tensor->element == ELEMENT_BOOL);
+    return !(pads && width > 2 && column == (size_of_kind(maker->axes, CACHE_AXIS) ? 0 : width - 1));
 }
 
 static double integer_at(Maker *maker, const Datum *tensor, size_t column) {
     int64_t table = maker->hint.table_size, length = size_of_kind(maker->axes, LENGTH_AXIS);
-    if (maker->flavour == ZEROS)
+    if (maker->draw.flavour == ZEROS)
         return 0;
     if (strcasestr(maker->name, "position")) {
         int64_t position = size_of_kind(maker->axes, CACHE_AXIS) + (int64_t)column;
         return (double)(table ? position % table : position);
     }
-    if (maker->flavour == POSITIVE)
+    if (maker->draw.flavour == POSITIVE)
         return table ? below(maker, table < 2 ? table : 2) : 1;
     if (length && tensor->dims.count < 2 && strcasestr(maker->name, "len"))
-        return (double)length;
+        return (double)(length - (length > 1 && column % 2));
     if (table)
         return below(maker, table);
     if (element_info(tensor->element)->bits == 8)
@@ -69,15 +86,14 @@ static double integer_at(Maker *maker, const Datum *tensor, size_t column) {
     return 1 + below(maker, SMALL_INTEGERS);
 }
 
-// A lone boolean often chooses a branch, so the two runs take one each.
 static double number_for(Maker *maker, const Datum *tensor, bool is_mask, size_t index) {
     size_t width = tensor->dims.count ? (size_t)tensor->dims.items[tensor->dims.count - 1] : 1;
     if (is_mask)
         return mask_at(maker, tensor, index % width, width);
     if (element_is_float(tensor->element))
-        return maker->flavour == VARIED ? normal(maker) : uniform(maker);
+        return float_for(maker);
     if (tensor->element == ELEMENT_BOOL)
-        return tensor->count == 1 ? (double)((maker->run + (maker->flavour == VARIED)) % 2) : below(maker, 2);
+        return tensor->count == 1 ? (double)((++maker->switches + maker->draw.flips) % 2) : below(maker, 2);
     return integer_at(maker, tensor, index % width);
 }
 
@@ -92,7 +108,7 @@ static const char *word_at(Maker *maker, size_t index) {
 static Bytes random_string(Maker *maker) {
     size_t known = maker->hint.words.count;
     Buffer string = {.arena = maker->arena};
-    for (int i = 0; i < (maker->run && maker->flavour == VARIED ? WORDS_IN_TEXT : 1); i++)
+    for (int i = 0; i < (maker->draw.run && maker->draw.flavour == VARIED ? WORDS_IN_TEXT : 1); i++)
         append(&string, "%s%s", i ? " " : "",
                word_at(maker, (size_t)below(maker, known ? (int64_t)known : SMALL_INTEGERS)));
     return bytes_of(buffer_text(&string));
@@ -123,7 +139,7 @@ static Datum make_tensor(Maker *maker, Element element, Ints dims) {
     Datum tensor = new_tensor_datum(maker->arena, element, dims);
     if (element != ELEMENT_STRING && !is_writable(element))
         return with_random_codes(maker, tensor);
-    bool is_mask = strcasestr(maker->name, "mask");
+    bool is_mask = is_named_mask(maker->name) && count > 1;
     for (size_t i = 0; i < tensor.count; i++)
         if (element == ELEMENT_STRING)
             tensor.strings[i] = random_string(maker);
@@ -206,10 +222,10 @@ static NamedData inputs_for(Maker *maker, const Verification *request, Role role
     return inputs;
 }
 
-Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Flavour flavour, size_t run) {
+Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Draw draw) {
     const Analysis *before = request->models[BEFORE].analysis;
     const Hint *hints = gather_hints(arena, before, axes, BEFORE);
-    Maker maker = {arena, axes, flavour, run};
+    Maker maker = {arena, axes, draw, listed_numbers(arena, before)};
     NamedData all = {0};
     EACH (given, request->given)
         PUSH(arena, all, *given);
@@ -221,4 +237,15 @@ Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Fl
         feeds.models[role] = inputs_for(&maker, request, role, all);
     feeds.failure = maker.failure;
     return feeds;
+}
+
+const char *first_switch(const Verification *request) {
+    const Analysis *before = request->models[BEFORE].analysis;
+    EACH (input, before->model->graph->inputs) {
+        Type type = fact_of(before, *input)->type;
+        if (type.element == ELEMENT_BOOL && dim_is(shape_elements(type.shape), 1) && !(*input)->tensor &&
+            !datum_named(request->given, (*input)->name))
+            return (*input)->name;
+    }
+    return NULL;
 }

@@ -1,7 +1,7 @@
 // The inputs of one run: those that were given, and seeded ones for the rest.
 #pragma once
 
-#include "onnx/verify/axes.h"
+#include "onnx/verify/hints.h"
 
 // Each is likelier to be legal than the one before, and tells less.
 typedef enum {
@@ -16,5 +16,13 @@ typedef struct {
     const char *failure; // Why there are none.
 } Feeds;
 
-// At the chosen sizes. `run` counts from 0, and gives other numbers.
-Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Flavour flavour, size_t run);
+typedef struct {
+    Flavour flavour;
+    size_t run; // From 0. Each has other numbers.
+    bool flips; // The switches have their other value.
+} Draw;
+
+// At the chosen sizes.
+Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Draw draw);
+// A switch is a lone boolean that is not given. It often chooses a branch. NULL if there is none.
+const char *first_switch(const Verification *request);

@@ -51,3 +51,29 @@ const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axe
     }
     return spreader.hints;
 }
+
+static Reals numbers_of(Arena *arena, const Model *model, const Attribute *attribute) {
+    Reals numbers = {0};
+    if (attribute->reference || attribute->malformed)
+        return numbers;
+    if (attribute->type == ATTRIBUTE_TENSOR && element_is_float(attribute->tensor->element))
+        tensor_reals(arena, model->document, attribute->tensor, MAX_READ_ELEMENTS, &numbers);
+    if (attribute->type != ATTRIBUTE_FLOATS)
+        return numbers;
+    size_t count = attribute->floats.count < MAX_READ_ELEMENTS ? attribute->floats.count : MAX_READ_ELEMENTS;
+    double *items = NEW_ARRAY(arena, double, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = attribute->floats.items[i];
+    return (Reals){items, count};
+}
+
+NumberLists listed_numbers(Arena *arena, const Analysis *analysis) {
+    NumberLists lists = {0};
+    EACH (node, analysis->model->graph->nodes)
+        for (size_t i = 0; same_text((*node)->domain, ML_DOMAIN) && i < (*node)->attributes.count; i++) {
+            Reals numbers = numbers_of(arena, analysis->model, &(*node)->attributes.items[i]);
+            if (numbers.count)
+                PUSH(arena, lists, numbers);
+        }
+    return lists;
+}

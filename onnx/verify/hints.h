@@ -10,3 +10,8 @@ typedef struct {
 
 // By value id, at the chosen sizes.
 const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes, Role role);
+
+typedef LIST(Reals) NumberLists;
+
+// The floats that nodes of ai.onnx.ml list, such as a tree's thresholds. No list is empty.
+NumberLists listed_numbers(Arena *arena, const Analysis *analysis);

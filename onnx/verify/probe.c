@@ -17,9 +17,11 @@ static void round_result(Rewriter *r, Value *value) {
     replace_input(r, first->producer, 0, value);
 }
 
+// A view of rounded numbers is rounded already.
 static bool needs_rounding(const Analysis *analysis, const Value *value) {
     const Fact *fact = fact_of(analysis, value);
-    return fact->type.kind == TYPE_TENSOR && fact->type.element == ELEMENT_FLOAT16 && !fact->tensor && value->readers;
+    return fact->type.kind == TYPE_TENSOR && fact->type.element == ELEMENT_FLOAT16 && !fact->tensor && value->readers &&
+           !has_trait(value->producer->op, VIEW | STRIDED_VIEW);
 }
 
 static const FormalAttribute *seed_of(const Node *node) {
@@ -34,24 +36,26 @@ bool draws_numbers(const Model *model) {
     return false;
 }
 
-// So that both models draw the same numbers.
-static bool seed_node(Rewriter *r, Node *node) {
+// So that both models draw the same numbers. Dropout has a whole seed, and is not counted, as simplifying may drop it.
+static bool seed_node(Rewriter *r, Node *node, int *count) {
     const FormalAttribute *formal = seed_of(node);
     if (!formal || find_attribute(node->attributes, SEED))
         return false;
     LIST(Attribute) attributes = {0};
     EACH (attribute, node->attributes)
         PUSH(r->arena, attributes, *attribute);
-    PUSH(r->arena, attributes, formal->usual.type == ATTRIBUTE_INT ? INT_ATTR(SEED, 1) : FLOAT_ATTR(SEED, 1));
+    PUSH(r->arena, attributes,
+         formal->usual.type == ATTRIBUTE_INT ? INT_ATTR(SEED, 1) : FLOAT_ATTR(SEED, (float)++*count));
     set_attributes(r, node, (Attributes){attributes.items, attributes.count});
     return true;
 }
 
 static bool steady_nodes(Rewriter *r) {
     bool has_changed = false;
+    int seeded = 0;
     EACH (graph, r->model->graphs)
         EACH (node, (*graph)->nodes) {
-            has_changed |= seed_node(r, *node);
+            has_changed |= seed_node(r, *node, &seeded);
             EACH (output, (*node)->outputs)
                 if (needs_rounding(r->analysis, *output)) {
                     round_result(r, *output);

@@ -1,5 +1,6 @@
 #include "onnx/verify/tolerance.h"
 
+#include "onnx/check/dead.h"
 #include "onnx/precision/numerics.h"
 
 enum { DOUBLE, FLOAT, HALF, BRAIN_HALF, QUANTIZED };
@@ -41,7 +42,7 @@ static int class_of_model(Analysis *analysis) {
     int lowest = DOUBLE;
     EACH (graph, analysis->model->graphs)
         EACH (node, (*graph)->nodes)
-            lowest = higher(lowest, class_of_node(analysis, *node));
+            lowest = is_dead(*node, NULL) ? lowest : higher(lowest, class_of_node(analysis, *node));
     return lowest;
 }
 

@@ -36,19 +36,19 @@ static void pair_by_name(Trace *trace, const Analysis *before, const Analysis *a
     }
 }
 
-// The first model's node that gives a result of the same name, or NULL.
-static const Node *counterpart(const Trace *trace, const Node *node) {
+// The first model's node that gives a chosen result of the same name, or NULL.
+static const Node *counterpart(const Trace *trace, Analysis *after, const Node *node) {
     const Node *other = NULL;
     EACH (output, node->outputs) {
         const Pair *pair = pair_of(trace, *output);
-        if (pair && pair->values[BEFORE]->position == (*output)->position && !other)
+        if (pair && pair->values[BEFORE]->position == (*output)->position && !other && is_chosen(after, *output))
             other = pair->values[BEFORE]->producer;
     }
     return other;
 }
 
 static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const Node *node) {
-    const Node *other = is_choice(after, node) ? counterpart(trace, node) : NULL;
+    const Node *other = counterpart(trace, after, node);
     if (!other)
         return;
     Method first = method_of(&trace->arena, before, other), second = method_of(&trace->arena, after, node);
@@ -59,13 +59,22 @@ static void pin_choice(Trace *trace, Analysis *before, Analysis *after, const No
         PUSH(&trace->arena, trace->pairs, (Pair){{first.operands.items[i], second.operands.items[i]}, .choice = node});
     EACH (output, node->outputs) {
         Pair *pair = (Pair *)pair_of(trace, *output);
-        const Type *type = &fact_of(after, *output)->type;
-        if (pair && pair->values[BEFORE]->producer == other && type->kind == TYPE_TENSOR &&
-            holds_labels(type->element) && type->element == element_of(before, pair->values[BEFORE])) {
+        if (pair && pair->values[BEFORE]->producer == other && is_chosen(after, *output) &&
+            element_of(after, *output) == element_of(before, pair->values[BEFORE])) {
             pair->choice = node;
             pair->is_pinned = true;
         }
     }
+}
+
+static const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedData inputs) {
+    Names wanted = {0};
+    EACH (tap, probe.taps)
+        PUSH(arena, wanted, (*tap)->name);
+    Worker worker = worker_for(v, role, &probe);
+    Outcome outcome = run_worker(&worker, arena, inputs, wanted);
+    stop_worker(&worker);
+    return outcome.failure ? NULL : outcome.outputs;
 }
 
 static bool run_with_taps(Verifier *v, Trace *trace, Role role, Probe probe, NamedData inputs) {
@@ -97,6 +106,31 @@ static bool run_with_pins(Verifier *v, Trace *trace, NamedData feeds) {
     return run_with_taps(v, trace, AFTER, probe, inputs);
 }
 
+static Bytes contents_of(const Datum *datum) {
+    bool fits = datum->data && datum_bytes(datum) < UINT32_MAX;
+    return fits ? (Bytes){datum_bytes(datum), datum->data} : bytes_of("");
+}
+
+// Exporters number their values, so a name may mean something else in the other model. That shows where the operators
+// differ, and either the shapes do too, or the first model has these very elements under another name.
+static void find_coincidences(Trace *trace) {
+    Table by_contents = {0};
+    EACH (pair, trace->pairs) {
+        Bytes contents = contents_of(pair->data[BEFORE]);
+        if (pair->values[BEFORE]->producer && contents.length)
+            table_entry(&trace->arena, &by_contents, contents.data, contents.length)->value =
+                pair->values[BEFORE]->producer;
+    }
+    EACH (pair, trace->pairs) {
+        const Node *first = pair->values[BEFORE]->producer, *second = pair->values[AFTER]->producer;
+        if (!first || !second || same_text(first->op_type, second->op_type))
+            continue;
+        Bytes contents = contents_of(pair->data[AFTER]);
+        const Node *twin = table_find(&by_contents, contents.data, contents.length);
+        pair->is_coincidence = pair->deviation.mismatch || (twin && same_text(twin->op_type, second->op_type));
+    }
+}
+
 bool trace_sample(Verifier *v, const Sample *sample, bool pins_choices, Trace *trace) {
     Analysis *before = v->request->models[BEFORE].analysis, *after = v->request->models[AFTER].analysis;
     *trace = (Trace){0};
@@ -110,5 +144,6 @@ bool trace_sample(Verifier *v, const Sample *sample, bool pins_choices, Trace *t
         return false;
     EACH (pair, trace->pairs)
         pair->deviation = measure_deviation(v->arena, pair->data[BEFORE], pair->data[AFTER]);
+    find_coincidences(trace);
     return true;
 }

@@ -1,6 +1,6 @@
 // One run of both models that keeps every value of their main graphs that they share.
 //
-// A choice is a node that turns floats into a label, an index or a truth value. Where two candidates nearly tie, any
+// A choice is a node that turns floats into a label or a whole number. Where two candidates nearly tie, any
 // rounding changes it, and with it all that follows. So if both models make the choice by the same node, the second
 // goes on with the first one's result, and the node's operands are compared in its place.
 #pragma once
@@ -11,8 +11,9 @@ typedef struct {
     Value *values[ROLE_COUNT];
     const Datum *data[ROLE_COUNT];
     Deviation deviation;
-    const Node *choice; // The second model's node whose result or operand this is.
-    bool is_pinned;     // It is that node's result.
+    const Node *choice;  // The second model's node whose result or operand this is.
+    bool is_pinned;      // It is that node's result.
+    bool is_coincidence; // The two have only their name in common.
 } Pair;
 
 typedef struct {

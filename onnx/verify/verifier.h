@@ -9,6 +9,7 @@ typedef struct {
     Feeds feeds;
     Bindings sizes;
     const Datum *outputs[ROLE_COUNT]; // One for each of the verifier's.
+    bool is_spare;                    // Some outputs are NaN or empty, so the inputs may be illegal for those.
 } Sample;
 
 typedef struct {
@@ -22,12 +23,18 @@ typedef struct {
     Findings *findings;
 } Verifier;
 
-// samples.c. These fail, with an error, if their model does not run.
+static inline Worker worker_for(Verifier *v, Role role, Probe *probe) {
+    probe->subject = &v->request->models[role];
+    probe->folder = v->folder;
+    return (Worker){v->arena, &v->request->engine, write_probe, probe};
+}
+
+// samples.c
+// Whether an output is empty or has a NaN.
+bool is_poor(const Datum *output);
+// These fail, with an error, if their model does not run.
 bool run_first_model(Verifier *v);
 bool run_second_model(Verifier *v);
-// Runs one model once, with more outputs: one for each of the probe's taps. NULL if that fails.
-const Datum *run_probe(Verifier *v, Arena *arena, Role role, Probe probe, NamedData inputs);
-void report_unverified(Verifier *v, const char *reason, const char *help);
 
 // blame.c
 // Concludes from a run whose outputs differ, and tells where the models part. If only near ties made them, it gives the

@@ -1,5 +1,5 @@
+#include "onnx/verify/messages.h"
 #include "onnx/verify/tolerance.h"
-#include "onnx/verify/verifier.h"
 
 #include <errno.h>
 
@@ -33,7 +33,8 @@ static Agreement *open_agreement(Arena *arena, const Verification *request) {
 static bool is_wider(const Deviation *deviation, const Deviation *than, Tolerance tolerance) {
     if (is_within(deviation, tolerance) != is_within(than, tolerance))
         return is_within(than, tolerance);
-    return relative_error(deviation) > relative_error(than) || (!has_numbers(than) && !than->mismatch);
+    return deviation->relative_error > than->relative_error ||
+           (!has_numbers(than) && !than->mismatch && deviation->count >= than->count);
 }
 
 static const Datum *unreadable_output(Verifier *v, const Sample *sample) {
@@ -52,6 +53,8 @@ static void judge_sample(Verifier *v, const Sample *sample) {
     Deviation *measured = NEW_ARRAY(v->arena, Deviation, v->outputs.count);
     bool differs = false;
     for (size_t i = 0; i < v->outputs.count; i++) {
+        if (sample->is_spare && (!sample->outputs[AFTER] || is_poor(&sample->outputs[BEFORE][i])))
+            continue;
         measured[i] = measure_deviation(v->arena, &sample->outputs[BEFORE][i], &sample->outputs[AFTER][i]);
         differs |= !is_within(&measured[i], v->tolerance);
     }
@@ -63,13 +66,14 @@ static void judge_sample(Verifier *v, const Sample *sample) {
         if (is_wider(deviation, &widest->deviation, v->tolerance))
             *widest = (OutputDeviation){widest->name, *deviation, is_within(deviation, v->tolerance)};
     }
-    PUSH(v->arena, agreement->runs, sample->sizes);
+    if (!sample->is_spare)
+        PUSH(v->arena, agreement->runs, sample->sizes);
 }
 
-static void report_nan(Verifier *v) {
+static void seek_nan(Verifier *v) {
     EACH (sample, v->samples)
         for (size_t i = 0; i < v->outputs.count; i++)
-            if (census_of(&sample->outputs[AFTER][i]).nans) {
+            if (!sample->is_spare && census_of(&sample->outputs[AFTER][i]).nans) {
                 explain_nan(v, sample, i);
                 return;
             }
@@ -96,6 +100,21 @@ static void report_unproven_outputs(Verifier *v) {
     }
 }
 
+static bool varies(const Verifier *v, size_t output) {
+    EACH (sample, v->samples)
+        if (starts_otherwise(&v->samples.items[0].outputs[BEFORE][output], &sample->outputs[BEFORE][output]))
+            return true;
+    return false;
+}
+
+static void report_idle_inputs(Verifier *v) {
+    for (size_t i = 0; i < v->outputs.count; i++)
+        if (varies(v, i))
+            return;
+    if (v->agreement->runs.count > 1 && v->agreement->conclusion == SAME_RESULTS)
+        report_untried(v, "other random inputs gave the very same outputs, so they may not reach most of the model");
+}
+
 static void judge_samples(Verifier *v) {
     EACH (sample, v->samples)
         if (unreadable_output(v, sample))
@@ -107,8 +126,9 @@ static void judge_samples(Verifier *v) {
         judge_sample(v, sample);
     if (v->agreement->conclusion != SAME_RESULTS)
         return;
-    report_nan(v);
+    seek_nan(v);
     report_unproven_outputs(v);
+    report_idle_inputs(v);
 }
 
 const Agreement *verify_models(Arena *arena, const Verification *request, Findings *findings) {

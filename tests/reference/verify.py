@@ -37,7 +37,8 @@ def main() -> None:
                     continue
                 model = report["models"][0]
                 ties += any(finding["rule"] == "compare/tie" for finding in model["findings"])
-                errors[model["run"]["precision"]] += [output["relative_error"] for output in model["run"]["outputs"]]
+                measured = (output for output in model["run"]["outputs"] if "near_ties" not in output)
+                errors[model["run"]["precision"]] += [output["relative_error"] for output in measured]
     largest = ", ".join(f"{precision} {max(found):.2g}" for precision, found in sorted(errors.items()))
     score = f"verify: {written - len(misses)}/{written} conversions pass, {ties} with ties; largest errors: {largest}"
     conclude(score, written > 0 and not misses, misses)

@@ -107,7 +107,7 @@ void exercise_tensor(Bytes input) {
     Datum tensor, converted;
     if (!parse_tensor_file(&arena, input, &tensor)) {
         Deviation deviation = measure_deviation(&arena, &tensor, &tensor);
-        if (relative_error(&deviation) != 0)
+        if (deviation.relative_error != 0)
             abort();
         convert_datum(&arena, &tensor, (Element)(input.length % ELEMENT_COUNT), &converted);
     }

@@ -49,6 +49,10 @@ static const Row rows[] = {
     {"a mask that is gone", FLOATS(-FLT_MAX, 4), FLOATS(0, 4), 1},
     {"an overflow is no mask", FLOATS(-70000, 4), HALVES(-INFINITY, 4), INFINITY},
     {"large numbers are no masks", FLOATS(-80000, 4), FLOATS(-40000, 4), 0.5},
+    {"a mask of -1e9 sets no scale", FLOATS(-1e9, 4), FLOATS(-1e9, 5), 0.25},
+    {"nor one of -1e4", FLOATS(-9999, 4), FLOATS(-9999, 5), 0.25},
+    {"clamped", FLOATS(-1e9, 4), HALVES(-1e4, 4), 0, true},
+    {"numbers near the others do", FLOATS(-16384, 4000), FLOATS(-16384, 4128), 0x1p-7, true},
     {"labels", {ELEMENT_INT64, {1, 1000}}, {ELEMENT_INT64, {2, 1000}}, 0.001},
     {"quantized numbers", {ELEMENT_UINT8, {1, 200}}, {ELEMENT_UINT8, {2, 200}}, 0.005, true},
 };
@@ -65,7 +69,7 @@ static void test_row(void **state) {
     Arena arena = {0};
     Datum before = tensor_of_two(&arena, row->before), after = tensor_of_two(&arena, row->after);
     Deviation deviation = measure_deviation(&arena, &before, &after);
-    assert_true(relative_error(&deviation) == row->relative_error);
+    assert_true(deviation.relative_error == row->relative_error);
     assert_int_equal(is_within(&deviation, (Tolerance){0.02}), row->agrees);
     assert_int_equal(has_numbers(&deviation), !row->is_blank);
     arena_free(&arena);

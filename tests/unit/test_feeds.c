@@ -18,8 +18,8 @@ static const Row rows[] = {
     {"an image", SAME("float[n,3,h,w] x"), "float[2,3,64,96]"},
     {"a list is no batch", SAME("float[n] x"), "float[7]"},
     {"two lengths", SAME("float[batch,a] x, float[batch,b] z"), "float[2,7] float[2,8]"},
-    {"blocks", "(float[n] x) => (y) <int64[2] s = {-1, 40}> { y = Reshape(x, s) }", "float[40]"},
-    {"no empty output", "(float[1,1,t] x) => (y) { y = MaxPool<kernel_shape = [300]>(x) }", "float[1,1,300]"},
+    {"blocks", "(float[n] x) => (y) <int64[2] s = {-1, 40}> { y = Reshape(x, s) }", "float[320]"},
+    {"no empty output", "(float[1,1,t] x) => (y) { y = MaxPool<kernel_shape = [300]>(x) }", "float[1,1,2400]"},
     {"a formula", SAME("float[b,length] x, float[b,past] p, float[b,\"past + length\"] q"),
      "float[2,7] float[2,3] float[2,10]"},
     {"a total", SAME("float[b,total_length] x, float[b,past_length] p, float[b,length] q"),
@@ -27,7 +27,7 @@ static const Row rows[] = {
     {"fixed in the second", SAME("float[n,m] x"), "float[5,7]", SAME("float[5,k] x")},
     {"fixed in the first", SAME("float[5,m] x"), "float[5,7]", SAME("float[n,k] x")},
     {"tied in the second", SAME("float[n,m] x"), "float[7,7]", SAME("float[k,k] x")},
-    {"required by the second", SAME("float[n] x"), "float[40]",
+    {"required by the second", SAME("float[n] x"), "float[320]",
      "(float[k] x) => (y) <int64[2] s = {-1, 40}> { y = Reshape(x, s) }"},
     {"another type", SAME("float[2] x"), "float16[2]", SAME("float16[2] x")},
     {"another size", SAME("float[2] x"), "no input fits both: *", SAME("float[3] x")},
@@ -47,8 +47,9 @@ static const Row rows[] = {
     {"pixels", SAME("uint8[9999] x"), "uint8[9999] 0..255"},
     {"a padded mask", SAME("float[n] x, int64[b,n] attention_mask"), "float[7] int64[2,7] 0..1"},
     {"with a cache", SAME("float[b,past] x, int64[b,n] mask, int64[b,n] position_ids"),
-     "float[2,3] int64[2,7] 1..1 int64[2,7] 3..9"},
-    {"lengths", SAME("float[batch,n] x, int32[batch] lengths"), "float[2,7] int32[2] 7..7"},
+     "float[2,3] int64[2,7] 0..1 int64[2,7] 3..9"},
+    {"masked is no mask", SAME("uint8[9999] x, uint8[9999] masked_image"), "* 0..255 * 0..255"},
+    {"lengths", SAME("float[batch,n] x, int32[batch] lengths"), "float[2,7] int32[2] 6..7"},
     {"words", ML_OPSET(3) "(string[1] x) => (y) { y = ai.onnx.ml.OneHotEncoder<cats_strings = [\"only\"]>(x) }",
      "string[1] only"},
     {"a sequence", SAME("seq(float[n]) x"), "a sequence of 3"},
@@ -80,7 +81,7 @@ static Feeds feeds_for(Arena *arena, Checked *models, uint64_t seed, size_t run)
     if (!axes)
         return (Feeds){.failure = conflict};
     choose_sizes(axes, (SizeWish){{2, 7, 64, 3}, true});
-    return make_feeds(arena, &request, axes, VARIED, run);
+    return make_feeds(arena, &request, axes, (Draw){VARIED, run});
 }
 
 static void test_row(void **state) {
@@ -125,6 +126,7 @@ static const Case precisions[] = {
     {"doubles", SAME("double[2] x"), "double"},
     {"floats", SAME("float[2] x"), "float"},
     {"one half", "(float[2] x) => (y) { h = Cast<to = 10>(x) y = Cast<to = 1>(h) }", "float16"},
+    {"a dead half", "(float[2] x) => (y) { h = Cast<to = 10>(x) y = Neg(x) }", "float"},
     {"bfloat16", SAME("bfloat16[2] x"), "bfloat16"},
     {"pixels are not quantized", "(uint8[2] x) => (y) { y = Cast<to = 1>(x) }", "float"},
     {"a quantizer", "(float[2] x, float s) => (y) { y = QuantizeLinear(x, s) }", "quantized"},
