@@ -148,12 +148,15 @@ static bool fits(const char *pattern, const char *relative) {
            (starts_with(pattern, "**/") && fnmatch(pattern + strlen("**/"), relative, 0) == 0);
 }
 
-// The path from a pattern's folder, or NULL if it lies elsewhere.
-static const char *relative_to(SettingsCache *cache, const char *folder, const char *path) {
+// The path from a pattern's folder, or NULL if it lies elsewhere. Links on the way to it are followed, unless it is
+// `literal_folder`.
+static const char *relative_to(SettingsCache *cache, const char *folder, const char *path, const char *literal_folder) {
     void **resolved = table_slot(cache->arena, &cache->pattern_folders, folder);
     *resolved = *resolved ? *resolved : (void *)absolute_path(cache, folder);
     const char *relative = path_below(absolute_path(cache, path), *resolved);
-    relative = relative ? relative : path_from(cache->arena, resolved_path(cache->arena, folder), path);
+    if (relative || (literal_folder && same_text(literal_folder, *resolved)))
+        return relative;
+    relative = path_from(cache->arena, resolved_path(cache->arena, folder), path);
     return *relative == '/' ? NULL : relative;
 }
 
@@ -161,7 +164,9 @@ bool is_excluded(SettingsCache *cache, const char *path) {
     const Settings *settings = settings_for(cache, path);
     const char *folder = NULL, *relative = NULL;
     EACH (pattern, settings->excluded) {
-        relative = folder && same_text(folder, pattern->folder) ? relative : relative_to(cache, pattern->folder, path);
+        relative = folder && same_text(folder, pattern->folder)
+                       ? relative
+                       : relative_to(cache, pattern->folder, path, settings->folder);
         folder = pattern->folder;
         if (relative && fits(pattern->text, relative))
             return true;
@@ -173,7 +178,7 @@ bool is_among(SettingsCache *cache, PathPatterns patterns, const char *path) {
     Arena scratch = ARENA_ON_STACK(USUAL_PATH);
     bool found = false;
     EACH (pattern, patterns) {
-        const char *relative = relative_to(cache, pattern->folder, path);
+        const char *relative = relative_to(cache, pattern->folder, path, NULL);
         found |= !strchr(pattern->text, '/') && fits(pattern->text, file_name_of(path));
         for (; relative && !found && !same_text(relative, "."); relative = folder_of(&scratch, relative))
             found = fits(pattern->text, relative);

@@ -180,8 +180,6 @@ enum {
 
 // Bounds in reading the weights.
 enum {
-    // Findings of one rule and severity. A model that is broken throughout gets one more for all the rest.
-    MAX_WEIGHTS_TOLD = 10,
     // Visits of values, after which the calls of a function are no longer told apart.
     MAX_VISITS_WITH_CALLS = 200000,
     // Calls that are searched for the numbers of a function's parameter. Constants times calls could be billions.

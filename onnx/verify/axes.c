@@ -237,14 +237,14 @@ static bool fit(Axes *axes, SizeWish wish, Conditions goals) {
 // The least legal length is one window of a model of audio, and leaves it nothing to attend to.
 static Conditions with_longer_lengths(Axes *axes, SizeWish wish) {
     Conditions goals = {0};
-    EACH (goal, axes->wishes)
-        PUSH(axes->arena, goals, *goal);
     EACH (each, axes->free) {
         int64_t size = chosen_value(axes, (*each)->size);
         if ((*each)->kind == LENGTH_AXIS && size > 2 * (wish.sizes[LENGTH_AXIS] + DISTINCT_SIZES) &&
             size < LONGEST_WINDOW)
             PUSH(axes->arena, goals, ANY_OF({(*each)->size, AT_LEAST, dim_of(WINDOWS * size)}));
     }
+    EACH (goal, axes->wishes)
+        PUSH(axes->arena, goals, *goal);
     return goals;
 }
 

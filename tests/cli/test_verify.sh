@@ -13,7 +13,7 @@ pair() {
 }
 # finds RULE NODE
 finds() {
-    holds "[.models[-1].findings[] | select(.rule | startswith(\"compare/\")) | [.rule, .location.node_index]] == [[\"compare/$1\", $2]]"
+    holds "[.models[-1].findings[] | select(.rule | startswith(\"compare/\") and . != \"compare/untried\") | [.rule, .location.node_index]] == [[\"compare/$1\", $2]]"
 }
 rows='(float[n,4] x) => (float[n,4] y)'
 
@@ -85,6 +85,48 @@ pair 1 "$(ranked '100, 101' "$always $(branched ArgMax)")" "$(ranked '100, 101' 
 finds differs 2
 pair 1 "$(ranked '1, 1' 'y = ArgMax(s)')" "$(ranked '1, 1' 'y = ArgMax<select_last_index = 1>(s)')"
 finds differs 1
+
+holds '.models[1].run.outputs[0].near_ties | not'
+floored() {
+    echo "(float[$1] x) => (float[$1] y) <float k = {$2}> { s = Add(x, k) y = Floor(s) }"
+}
+pair 0 "$(floored 999999 0)" "$(floored 999999 0.00001)"
+finds tie 1
+holds '.models[1].run.outputs[0].near_ties'
+# Ties are few.
+labelled() {
+    echo "(float[99] x) => (int64[99] y) <float k = {$1}> { s = Add(x, k) y = Cast<to = 7>(s) }"
+}
+pair 1 "$(labelled 100000)" "$(labelled 100003)"
+finds differs 1
+
+# A name that means another value in the other model is not the cause.
+pair 1 "$rows { a = Sin(x) b = Cos(x) s = Add(a, b) y = Neg(s) }" "$rows { b = Sin(x) a = Cos(x) s = Add(b, a) y = Abs(s) }"
+finds differs 3
+
+# Inputs reach both branches, a tree's thresholds, and the outputs beside one that needs positive numbers.
+switched() {
+    echo "(float[n] x, bool c) => (float[n] y) { y = If(c) <then_branch = a () => (float[n] p) { p = Neg(x) }, else_branch = b () => (float[n] q) { $1 }> }"
+}
+pair 1 "$(switched 'q = Relu(x)')" "$(switched 'q = Abs(x)')"
+failing=$(switched 'k = Constant<value = int64[1] {9999}>() q = Gather(x, k)')
+pair 0 "$failing" "$failing"
+says "ran with only one value of 'c'"
+threshold() {
+    echo "(float[n,1] x) => (float[n,1] y) { s = ai.onnx.ml.Scaler<offset = [$1], scale = [1.0]>(x) y = Sign(s) }"
+}
+pair 1 "$(threshold 50000.0)" "$(threshold 70000.0)"
+beside() {
+    echo "(float[n] x) => (float[n] y, float[n] z) { y = Log(x) z = $1(x) }"
+}
+pair 1 "$(beside Relu)" "$(beside Abs)"
+finds differs 1
+pair 0 "$rows { y = Sub(x, x) }" "$rows { y = Sub(x, x) }"
+says compare/untried
+drawn() {
+    echo "$rows { a = RandomNormalLike(x) b = RandomNormalLike(x) y = Sub(a, $1) }"
+}
+pair 1 "$(drawn a)" "$(drawn b)"
 
 # NaN in both.
 root="$rows { m = ReduceMean(x) d = Sub(x, m) s = Sqrt(d) y = Neg(s) }"
