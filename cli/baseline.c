@@ -34,8 +34,8 @@ static const char *placed(Arena *arena, Anchor anchor, const char *path) {
 }
 
 static void add_with_parents(Arena *arena, Table *folders, const char *folder) {
-    while (folder && table_mark(arena, folders, folder, strlen(folder)))
-        folder = folder_of(arena, folder);
+    for (; folder && !table_get(folders, folder); folder = folder_of(arena, folder))
+        *table_slot(arena, folders, folder) = (void *)folder;
 }
 
 // Where the report may have been written, the likeliest first.
@@ -43,7 +43,7 @@ static Table likely_folders(Arena *arena, const char *baseline, Names models) {
     Table folders = {0};
     const char *working = resolved_path(arena, ".");
     if (working)
-        table_mark(arena, &folders, working, strlen(working));
+        *table_slot(arena, &folders, working) = (void *)working;
     add_with_parents(arena, &folders, resolved_path(arena, folder_of(arena, baseline)));
     add_with_parents(arena, &folders, resolved_path(arena, ".."));
     EACH (model, models)
@@ -68,7 +68,7 @@ static Anchor find_anchor(const Table *folders, Names paths, bool absolute) {
     size_t most = files_found(best, paths);
     for (size_t dropped = 0; dropped <= (absolute ? DROPPED_FOLDERS : 0); dropped++)
         for (size_t i = 0; i < folders->count && most < paths.count; i++) {
-            Anchor anchor = {folders->entries[i].key, dropped};
+            Anchor anchor = {folders->entries[i].value, dropped};
             size_t found = files_found(anchor, paths);
             best = found > most ? anchor : best;
             most = found > most ? found : most;
