@@ -23,7 +23,8 @@ run 0 check grows.onnx
 echo earlier >kept.onnx
 run 1 annotate "$EXAMPLES/broken.onnx" -o kept.onnx
 says "nothing was written"
-(ulimit -f 2 && run 2 annotate "$EXAMPLES/classifier.onnx" -o kept.onnx)
+# The limit would cut off the counts of `make coverage` too.
+(export GCOV_PREFIX="$PWD/counts" && ulimit -f 2 && run 2 annotate "$EXAMPLES/classifier.onnx" -o kept.onnx)
 [ "$(cat kept.onnx)" = earlier ] || fail "the earlier file is gone"
 run 2 annotate "$EXAMPLES/classifier.onnx" -o nowhere/out.onnx
 says "cannot write nowhere/out.onnx"
