@@ -148,25 +148,24 @@ static bool fits(const char *pattern, const char *relative) {
            (starts_with(pattern, "**/") && fnmatch(pattern + strlen("**/"), relative, 0) == 0);
 }
 
-// The path from a pattern's folder, or NULL if it lies elsewhere. Links on the way to it are followed, unless it is
-// `literal_folder`.
-static const char *relative_to(SettingsCache *cache, const char *folder, const char *path, const char *literal_folder) {
+// The path from a pattern's folder, or NULL if it lies elsewhere.
+static const char *relative_to(SettingsCache *cache, const char *folder, const char *path, bool follows_links) {
     void **resolved = table_slot(cache->arena, &cache->pattern_folders, folder);
     *resolved = *resolved ? *resolved : (void *)absolute_path(cache, folder);
     const char *relative = path_below(absolute_path(cache, path), *resolved);
-    if (relative || (literal_folder && same_text(literal_folder, *resolved)))
+    if (relative || !follows_links)
         return relative;
     relative = path_from(cache->arena, resolved_path(cache->arena, folder), path);
     return *relative == '/' ? NULL : relative;
 }
 
+// A file's own patterns go by the path as it is written. A parent's folder is resolved, so the path must be too.
 bool is_excluded(SettingsCache *cache, const char *path) {
     const Settings *settings = settings_for(cache, path);
     const char *folder = NULL, *relative = NULL;
     EACH (pattern, settings->excluded) {
-        relative = folder && same_text(folder, pattern->folder)
-                       ? relative
-                       : relative_to(cache, pattern->folder, path, settings->folder);
+        if (!folder || !same_text(folder, pattern->folder))
+            relative = relative_to(cache, pattern->folder, path, !same_text(pattern->folder, settings->folder));
         folder = pattern->folder;
         if (relative && fits(pattern->text, relative))
             return true;
@@ -178,7 +177,7 @@ bool is_among(SettingsCache *cache, PathPatterns patterns, const char *path) {
     Arena scratch = ARENA_ON_STACK(USUAL_PATH);
     bool found = false;
     EACH (pattern, patterns) {
-        const char *relative = relative_to(cache, pattern->folder, path, NULL);
+        const char *relative = relative_to(cache, pattern->folder, path, true);
         found |= !strchr(pattern->text, '/') && fits(pattern->text, file_name_of(path));
         for (; relative && !found && !same_text(relative, "."); relative = folder_of(&scratch, relative))
             found = fits(pattern->text, relative);

@@ -205,3 +205,13 @@ configure onnxvet.json '"weights": true'
 run 1 check team/a.onnxtxt
 says "[weight"
 run 0 check team/a.onnxtxt --no-config
+
+# A file's own `exclude` goes by the path as it is written, and not by where a link leads.
+mkdir -p real/models/old
+ln -s real link
+echo text >real/models/old/net.onnx
+cp "$EXAMPLES/classifier.onnx" real/models
+echo '{"config_version": 1, "exclude": ["models/old/"]}' >real/onnxvet.json
+run 0 check real/models --config real/onnxvet.json
+run 1 check link/models --config real/onnxvet.json
+run 0 check link/models
