@@ -115,9 +115,7 @@ static void add_conversion(Section *section, const Options *options, const Conve
     if (options->fix && !conversion->repairs.count)
         PUSH(arena, items, "found nothing to repair");
     EACH (change, conversion->changes)
-        PUSH(arena, items,
-             change->op_type ? text(arena, "%s x%zu: %s", change->op_type, change->count, change->action)
-                             : change->action);
+        PUSH(arena, items, change_text(arena, change));
     EACH (item, items)
         add_line(section, text(arena, "%s- %s", item == items.items ? "\n" : "", markdown_prose(arena, *item, false)));
     add_passes(section, conversion);

@@ -68,6 +68,11 @@ const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version) {
     return text(arena, "%s; IR version %lld", joined(arena, names, ", "), (long long)ir_version);
 }
 
+const char *change_text(Arena *arena, const Change *change) {
+    return change->op_type ? text(arena, "%s x%zu: %s", change->op_type, change->count, change->action)
+                           : change->action;
+}
+
 const char *data_files_text(Arena *arena, const Job *job) {
     return job->data_files.count
                ? text(arena, "%s: needs its weights in %s", job->written, joined(arena, job->data_files, " and "))

@@ -108,6 +108,8 @@ const char *help_text(Arena *arena, const Finding *finding);
 const char *fixable_text(Arena *arena, const Job *job);
 // "ai.onnx 18, ai.onnx.ml 3; IR version 8".
 const char *versions_text(Arena *arena, Opsets opsets, int64_t ir_version);
+// "Gelu x2: lowered to Div, Erf, Add and Mul".
+const char *change_text(Arena *arena, const Change *change);
 // "out.onnx: needs its weights in out.onnx.data", or NULL if the written model needs no other file.
 const char *data_files_text(Arena *arena, const Job *job);
 // "1 error, 2 notes".

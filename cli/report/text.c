@@ -66,12 +66,8 @@ static void print_conversion(Sink *sink, const Options *options, Job *job) {
         line(sink, "  %s [%s]", repair->action, rules[repair->rule].name);
     if (options->fix && !conversion->repairs.count)
         line(sink, "  found nothing to repair");
-    EACH (change, conversion->changes) {
-        if (change->op_type)
-            line(sink, "  %s x%zu: %s", change->op_type, change->count, change->action);
-        else
-            line(sink, "  %s", change->action);
-    }
+    EACH (change, conversion->changes)
+        line(sink, "  %s", change_text(&job->arena, change));
     if (conversion->simplified)
         print_simplified(sink, &job->arena, conversion->simplified);
     if (conversion->precision)

@@ -19,11 +19,7 @@ static Dim raised_by_implied(Dim symbol, const void *context) {
 }
 
 Implied implied_bounds(Arena *arena, const Condition *condition) {
-    Symbols symbols = {0};
-    for (size_t i = 0; i < condition->count; i++) {
-        list_symbols(&symbols, condition->any[i].left);
-        list_symbols(&symbols, condition->any[i].right);
-    }
+    Symbols symbols = symbols_of(condition);
     LIST(Bound) bounds = {0};
     EACH (symbol, symbols) {
         int64_t least = least_size(condition, *symbol);

@@ -126,10 +126,6 @@ static Break *review_axis(Review *review, const PortPair *ports, Dim before, Dim
     return own == &review->harmless || (told && own->ports != ports) ? told : own;
 }
 
-static const Type *without_optional(const Type *type) {
-    return type->kind == TYPE_OPTIONAL ? type->inner : type;
-}
-
 static bool is_retyped(const PortPair *ports) {
     const Type *before = ports->before.type, *after = ports->after.type;
     return types_clash(before, before->kind == TYPE_OPTIONAL ? after : without_optional(after));

@@ -94,14 +94,8 @@ Dim size_from_new(const Pair *pair, Dim size) {
     return dim_map(size, counterpart_of, pair);
 }
 
-static Condition mapped(const Pair *pair, Condition condition, SymbolMap map) {
-    for (Comparison *it = condition.any; it < condition.any + condition.count; it++)
-        *it = (Comparison){dim_map(it->left, map, pair), it->relation, dim_map(it->right, map, pair)};
-    return condition;
-}
-
 Condition condition_from_new(const Pair *pair, Condition condition) {
-    return mapped(pair, condition, counterpart_of);
+    return condition_map(condition, counterpart_of, pair);
 }
 
 static void match_axes(Pair *pair, const PortPair *ports) {
@@ -135,7 +129,7 @@ void match_models(Pair *pair) {
     pair->outputs = pair_ports(arena, outputs_of(arena, pair->before), outputs_of(arena, pair->after));
     match_symbols(pair);
     EACH (requirement, pair->before->requirements) {
-        Condition condition = mapped(pair, requirement->condition, namesake);
+        Condition condition = condition_map(requirement->condition, namesake, pair);
         PUSH(arena, pair->old_sizes, condition);
         PUSH(arena, pair->common_sizes, condition);
     }

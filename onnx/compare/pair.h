@@ -51,7 +51,7 @@ Analysis *check_at(const Pair *pair, const Analysis *analysis, const Sizes *size
 
 // Before IR version 4, every initializer had to be an input, and a caller could feed none of them.
 static inline bool lets_override(const Model *model) {
-    return model->ir_version >= 4;
+    return model->ir_version > OLDEST_IR_VERSION;
 }
 
 static inline bool is_renamed(const PortPair *ports) {

@@ -106,17 +106,10 @@ static Truth report_narrowing(Review *review, const Requirement *requirement, co
     return told;
 }
 
-static bool is_known(const Condition *condition) {
-    for (size_t i = 0; i < condition->count; i++)
-        if (!dim_is_known(condition->any[i].left) || !dim_is_known(condition->any[i].right))
-            return false;
-    return true;
-}
-
 // What has been told holds from then on, so that each further finding has a cause of its own.
 static void review_requirement(Review *review, const Requirement *requirement, Condition shared) {
     Pair *pair = review->pair;
-    if (!is_known(&shared))
+    if (!condition_is_known(&shared))
         return;
     if (pair->before->is_sound && pair->after->is_sound) {
         Truth told = report_narrowing(review, requirement, &shared, 1);

@@ -49,15 +49,6 @@ Dim size_at(const Sizes *sizes, Dim size) {
     return dim_map(size, chosen, sizes);
 }
 
-Symbols symbols_of(const Condition *condition) {
-    Symbols symbols = {0};
-    for (size_t i = 0; i < condition->count; i++) {
-        list_symbols(&symbols, condition->any[i].left);
-        list_symbols(&symbols, condition->any[i].right);
-    }
-    return symbols;
-}
-
 static bool is_met(Search *search, const Demand *demand) {
     search->evaluations++;
     return condition_with(demand->condition, chosen, search->sizes) == YES;

@@ -19,6 +19,5 @@ Sizes uniform_sizes(Arena *arena, const DimPool *pool, int64_t value);
 Size *size_of_symbol(const Sizes *sizes, const char *symbol);
 // A constant, or unknown.
 Dim size_at(const Sizes *sizes, Dim size);
-Symbols symbols_of(const Condition *condition);
 // Changes few sizes, by little and to no less than `lowest`, until the conditions and the goals all hold.
 bool fit_sizes(Sizes *sizes, int64_t lowest, Conditions conditions, Conditions goals);

@@ -181,9 +181,7 @@ static void split_off_empty(Condition *condition) {
     Comparison only = condition->any[0];
     if (condition->count != 1 || !(has_or(only.left) || has_or(only.right)))
         return;
-    Symbols symbols = {0};
-    list_symbols(&symbols, only.left);
-    list_symbols(&symbols, only.right);
+    Symbols symbols = symbols_of(condition);
     EACH (symbol, symbols)
         if (condition_at(condition, *symbol, dim_plus(*symbol, 1)) == YES) {
             Dim gap = dim_substitute(dim_sub(only.left, only.right), *symbol, dim_of(0));
@@ -236,4 +234,11 @@ const char *condition_text(Arena *arena, const Condition *condition) {
                side_text(arena, comparison->right));
     }
     return buffer_text(&out);
+}
+
+bool condition_is_known(const Condition *condition) {
+    for (size_t i = 0; i < condition->count; i++)
+        if (!dim_is_known(condition->any[i].left) || !dim_is_known(condition->any[i].right))
+            return false;
+    return true;
 }

@@ -21,6 +21,8 @@ typedef struct {
 // Rewrites a condition as plainly as it can. With MAYBE, it is left empty if it involves what is unknown.
 Truth simplify_condition(Condition *condition);
 
+bool condition_is_known(const Condition *condition);
+
 // The first few distinct symbols of some dimensions.
 typedef struct {
     size_t count;
@@ -28,10 +30,12 @@ typedef struct {
 } Symbols;
 
 void list_symbols(Symbols *symbols, Dim dim);
+Symbols symbols_of(const Condition *condition);
 
 // Gives what is to stand in place of a symbol.
 typedef Dim (*SymbolMap)(Dim symbol, const void *context);
 Dim dim_map(Dim dim, SymbolMap map, const void *context);
+Condition condition_map(Condition condition, SymbolMap map, const void *context);
 Truth condition_with(const Condition *condition, SymbolMap map, const void *context);
 Truth condition_at(const Condition *condition, Dim symbol, Dim value);
 // A dimension with `value` in place of a symbol.

@@ -65,11 +65,26 @@ void list_symbols(Symbols *symbols, Dim dim) {
             }
 }
 
+Symbols symbols_of(const Condition *condition) {
+    Symbols symbols = {0};
+    for (size_t i = 0; i < condition->count; i++) {
+        list_symbols(&symbols, condition->any[i].left);
+        list_symbols(&symbols, condition->any[i].right);
+    }
+    return symbols;
+}
+
 // Writing the symbol as its bound plus any count lets `min` and `max` simplify.
 Dim dim_given_bound(Dim dim, Dim symbol, Dim lowest) {
     Dim raised = dim_substitute(dim, symbol, dim_add(symbol, lowest));
     Dim plain = dim_substitute(raised, symbol, dim_sub(symbol, lowest));
     return dim_is_known(plain) ? plain : dim;
+}
+
+Condition condition_map(Condition condition, SymbolMap map, const void *context) {
+    for (Comparison *one = condition.any; one < condition.any + condition.count; one++)
+        *one = (Comparison){dim_map(one->left, map, context), one->relation, dim_map(one->right, map, context)};
+    return condition;
 }
 
 Truth condition_with(const Condition *condition, SymbolMap map, const void *context) {

@@ -77,6 +77,10 @@ bool element_is_integer(Element element) {
     return elements[element].class == CLASS_SIGNED || elements[element].class == CLASS_UNSIGNED;
 }
 
+unsigned element_parts(Element element) {
+    return element_info(element)->class == CLASS_COMPLEX ? 2 : 1;
+}
+
 ElementSet elements_of_class(ElementClass class) {
     ElementSet set = 0;
     for (Element element = ELEMENT_FLOAT; element < ELEMENT_COUNT; element++)

@@ -67,6 +67,8 @@ Element element_of_code(int64_t code);
 Element element_named(const char *name);
 bool element_is_float(Element element);
 bool element_is_integer(Element element);
+// The numbers in one element: two if it is complex.
+unsigned element_parts(Element element);
 ElementSet elements_of_class(ElementClass class);
 // The value that the bits of a floating-point element stand for.
 double decode_float(Element element, uint64_t bits);

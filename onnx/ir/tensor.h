@@ -27,6 +27,15 @@ static inline size_t piece_bytes(Element element, Piece piece) {
     return (piece.count * (size_t)element_info(element)->bits + 7) / 8;
 }
 
+// The code of one element of `width` bits, in that layout.
+static inline uint64_t bits_at(const char *raw, size_t width, size_t index) {
+    if (width < 8)
+        return ((unsigned char)raw[index * width / 8] >> (index * width % 8)) & ((1U << width) - 1);
+    uint64_t bits = 0;
+    memcpy(&bits, raw + index * (width / 8), width / 8);
+    return bits;
+}
+
 // How a lazy tensor follows from another, which may be lazy too. It is applied piece by piece as the model is written,
 // so a changed weight is never held whole.
 struct Recipe {

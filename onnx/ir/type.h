@@ -53,6 +53,11 @@ static inline Type tensor_type(Element element, Shape shape) {
 Type container_type(Arena *arena, TypeKind kind, Type inner);
 Type map_type(Arena *arena, Element key, Type value);
 Type type_without_shape(Arena *arena, Type type);
+
+static inline const Type *without_optional(const Type *type) {
+    return type->kind == TYPE_OPTIONAL ? type->inner : type;
+}
+
 // The tensor at the bottom of sequences, optionals and maps.
 const Type *innermost_type(const Type *type);
 // Whether nothing but shapes is unknown.

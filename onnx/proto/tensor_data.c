@@ -30,7 +30,7 @@ static uint64_t items_needed(const Tensor *tensor) {
     const ElementInfo *info = element_info(tensor->element);
     if (info->bits > 0 && info->bits < 8)
         return (uint64_t)tensor_bytes(tensor);
-    return (uint64_t)tensor_count(tensor) * (info->class == CLASS_COMPLEX ? 2 : 1);
+    return (uint64_t)tensor_count(tensor) * element_parts(tensor->element);
 }
 
 static TensorFault payload_fault(const char *message) {
@@ -118,14 +118,6 @@ bool tensor_raw(Arena *arena, Document *document, const Tensor *tensor, Bytes *r
         raw->data = narrowed;
     }
     return true;
-}
-
-static uint64_t bits_at(const char *raw, size_t width, size_t index) {
-    if (width < 8)
-        return ((unsigned char)raw[index * width / 8] >> (index * width % 8)) & ((1U << width) - 1);
-    uint64_t bits = 0;
-    memcpy(&bits, raw + index * (width / 8), width / 8);
-    return bits;
 }
 
 static int64_t integer_at(const char *raw, const ElementInfo *info, size_t index) {

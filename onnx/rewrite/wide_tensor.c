@@ -28,8 +28,7 @@ static void widen(const Tensor *wide, Piece packed, char *out) {
     uint64_t table[256] = {0};
     fill_table(from, wide->element, table);
     for (size_t i = 0; i < packed.count; i++)
-        memcpy(out + i * width,
-               &table[((unsigned char)packed.data[i * bits / 8] >> (i * bits % 8)) & ((1U << bits) - 1)], width);
+        memcpy(out + i * width, &table[bits_at(packed.data, bits, i)], width);
 }
 
 const Tensor *widened_tensor(Document *document, const Tensor *source, Element element) {

@@ -138,11 +138,8 @@ static const char *enter_input(Axes *axes, const Verification *request, Role rol
 }
 
 static void add_condition(Axes *axes, Conditions *conditions, Condition condition) {
-    for (size_t i = 0; i < condition.count; i++)
-        if (!dim_is_known(condition.any[i].left) || !dim_is_known(condition.any[i].right))
-            return;
     // What the fixed sizes alone decide is for the runtime to judge.
-    if (simplify_condition(&condition) == MAYBE && condition.count)
+    if (condition_is_known(&condition) && simplify_condition(&condition) == MAYBE && condition.count)
         PUSH(axes->arena, *conditions, condition);
 }
 
@@ -189,12 +186,8 @@ static void settle_variables(Axes *axes) {
 
 // Empty outputs would be equal whatever the models do.
 static void enter_needs(Axes *axes, Role role, const Analysis *analysis) {
-    EACH (requirement, analysis->requirements) {
-        Condition condition = requirement->condition;
-        for (Comparison *one = condition.any; one < condition.any + condition.count; one++)
-            *one = (Comparison){pooled(axes, role, one->left), one->relation, pooled(axes, role, one->right)};
-        add_condition(axes, &axes->needs, condition);
-    }
+    EACH (requirement, analysis->requirements)
+        add_condition(axes, &axes->needs, condition_map(requirement->condition, pooled_symbol, &(Scope){axes, role}));
     Table seen = {0};
     EACH (output, analysis->model->graph->outputs) {
         Shape shape = fact_of(analysis, *output)->type.shape;

@@ -162,8 +162,7 @@ static Datum make_map(Maker *maker, Element key, Element element) {
 }
 
 static Datum make_datum(Maker *maker, const Type *type, Element element) {
-    if (type->kind == TYPE_OPTIONAL)
-        type = type->inner;
+    type = without_optional(type);
     if (type->kind == TYPE_MAP && (type->element == ELEMENT_STRING || type->element == ELEMENT_INT64))
         return make_map(maker, type->element, element);
     const Type *tensor = type->kind == TYPE_SEQUENCE ? type->inner : type;

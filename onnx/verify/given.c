@@ -16,7 +16,7 @@ static bool has_shape(const Datum *tensor, Shape shape) {
 }
 
 const char *misfit_of_input(Arena *arena, const Analysis *analysis, const Value *input, const Datum *tensor) {
-    const Type *type = &fact_of(analysis, input)->type, *inner = type->kind == TYPE_OPTIONAL ? type->inner : type;
+    const Type *type = &fact_of(analysis, input)->type, *inner = without_optional(type);
     const char *clash =
         text(arena, "holds %s, but '%s' is %s", datum_text(arena, tensor), input->name, type_text(arena, type));
     if (inner->kind != TYPE_TENSOR)

@@ -31,22 +31,18 @@ static void count_piece(Tally *t, const char *data, size_t count) {
     t->done += count;
 }
 
-static size_t parts_of(Element element) {
-    return element_info(element)->class == CLASS_COMPLEX ? 2 : 1;
-}
-
 static void count_tensor(Tally *t, Document *document, const Tensor *tensor) {
     TensorReader reader;
     open_reader(&reader, document, tensor);
     for (Piece piece; next_piece(&reader, &piece);)
-        count_piece(t, piece.data, piece.count * parts_of(tensor->element));
+        count_piece(t, piece.data, piece.count * element_parts(tensor->element));
     t->census.error = reader.error;
     close_reader(&reader);
 }
 
 // Moves each sighting to its place in the dense tensor, and adds the zeros that are left out.
 static void place_sparse(Tally *t, Document *document, const SparseTensor *sparse) {
-    uint64_t parts = parts_of(sparse->values->element), stored = (uint64_t)tensor_count(sparse->values);
+    uint64_t parts = element_parts(sparse->values->element), stored = (uint64_t)tensor_count(sparse->values);
     uint64_t seen = 0, place = 0, gap = stored;
     Census listed = t->census;
     if (stored) {
@@ -90,13 +86,14 @@ Census take_census(Counter *counter, const Store *store, Questions questions) {
     if (element_info(store->element)->bits < 8)
         return (Census){0};
     Tally t = {*format_of(counter, store->element), .census.is_mask = true};
-    t.census.total = (uint64_t)element_count(store->dims) * parts_of(store->element);
+    t.census.total = (uint64_t)element_count(store->dims) * element_parts(store->element);
     t.zero = t.format.hazards[ZERO];
     if (questions.hazards & HAZARD_BIT(NEGATIVE))
         t.format.hazards[NEGATIVE] = negative_range(store->element, questions.negative_bound);
     bool has_range = false;
     for (size_t hazard = 0; hazard < STORED_HAZARDS; hazard++) {
-        if (!(questions.hazards & HAZARD_BIT(hazard)) || (parts_of(store->element) > 1 && is_finite_hazard(hazard)))
+        if (!(questions.hazards & HAZARD_BIT(hazard)) ||
+            (element_parts(store->element) > 1 && is_finite_hazard(hazard)))
             t.format.hazards[hazard].length = 0;
         has_range |= t.format.hazards[hazard].length > 0;
     }

@@ -56,7 +56,7 @@ static const char *name_of(const Store *store) {
 
 static const char *index_text(Arena *arena, const Store *store, uint64_t position) {
     int64_t index[MAX_RANK];
-    position /= element_info(store->element)->class == CLASS_COMPLEX ? 2 : 1;
+    position /= element_parts(store->element);
     for (size_t axis = store->dims.count; axis-- > 0; position /= (uint64_t)store->dims.items[axis])
         index[axis] = (int64_t)(position % (uint64_t)store->dims.items[axis]);
     return ints_text(arena, (Ints){index, store->dims.count});

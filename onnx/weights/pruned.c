@@ -59,14 +59,6 @@ static Blocks blocks_of(const Site *s, const Scale *scale, uint64_t scales, cons
     return blocks;
 }
 
-static uint64_t code_at(Piece piece, size_t bits, size_t index) {
-    if (bits < 8)
-        return ((unsigned char)piece.data[index * bits / 8] >> (index * bits % 8)) & ((1U << bits) - 1);
-    uint64_t code = 0;
-    memcpy(&code, piece.data + index * (bits / 8), bits / 8);
-    return code;
-}
-
 static bool finish(TensorReader *reader) {
     bool is_read = !reader->error;
     close_reader(reader);
@@ -80,7 +72,7 @@ static bool mark_zero_scales(Document *document, const Tensor *scales, Expected 
     open_reader(&reader, document, scales);
     for (Piece piece; next_piece(&reader, &piece);)
         for (size_t i = 0; i < piece.count; i++)
-            expected[piece.first + i] = is_in_range(code_at(piece, bits, i), zero) ? blank : ANY_CODES;
+            expected[piece.first + i] = is_in_range(bits_at(piece.data, bits, i), zero) ? blank : ANY_CODES;
     return finish(&reader);
 }
 
@@ -91,7 +83,7 @@ static bool expect_zero_points(Document *document, const Tensor *zero_points, Ex
     for (Piece piece; next_piece(&reader, &piece);)
         for (size_t i = 0; i < piece.count; i++)
             if (expected[piece.first + i] != ANY_CODES)
-                expected[piece.first + i] = (Expected)code_at(piece, bits, i);
+                expected[piece.first + i] = (Expected)bits_at(piece.data, bits, i);
     return finish(&reader);
 }
 
@@ -108,7 +100,7 @@ static bool piece_is_blank(Piece piece, Element element, Blocks b, Expected *exp
         Expected *wanted = &expected[b.is_per_channel ? step : block * b.inner + within];
         size_t end = run < piece.count - i ? i + run : piece.count;
         for (; i < end && *wanted != ANY_CODES && (!b.padding || step++ < b.length - b.padding); i++) {
-            uint64_t code = code_at(piece, bits, i) & mask;
+            uint64_t code = bits_at(piece.data, bits, i) & mask;
             *wanted = *wanted == ALL_ALIKE ? (Expected)code : *wanted;
             if (code != *wanted)
                 return false;
