@@ -30,7 +30,7 @@ void note_write(Job *job, const char *path, int error) {
 void load_job(Run *run, Job *job, const char *path) {
     Settings *settings = settings_for(&run->settings, path);
     *job = (Job){path, settings};
-    const ModelSettings *own = model_settings(&run->settings, path);
+    const ModelSettings *own = model_settings(&run->settings, settings, path);
     job->dims = own->dims;
     job->findings = (Findings){.limit = settings->baseline ? MAX_BASELINE_FINDINGS : 0,
                                .exemptions = &own->exemptions,

@@ -27,9 +27,8 @@ static void set_size(Arena *arena, Bindings *dims, Binding binding) {
     PUSH(arena, *dims, binding);
 }
 
-const ModelSettings *model_settings(SettingsCache *cache, const char *path) {
+const ModelSettings *model_settings(SettingsCache *cache, const Settings *settings, const char *path) {
     Arena *arena = cache->arena;
-    const Settings *settings = settings_for(cache, path);
     ModelSettings *own = NEW(arena, ModelSettings);
     own->exemptions.covers = is_exempt;
     memcpy(own->ignored, settings->ignored, sizeof own->ignored);

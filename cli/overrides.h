@@ -10,4 +10,4 @@ typedef struct {
     Bindings dims;
 } ModelSettings;
 
-const ModelSettings *model_settings(SettingsCache *cache, const char *path);
+const ModelSettings *model_settings(SettingsCache *cache, const Settings *settings, const char *path);

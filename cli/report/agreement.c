@@ -27,7 +27,7 @@ const char *agreement_text(Arena *arena, const Agreement *agreement) {
         agreement->conclusion == NOT_VERIFIED ? "not verified"
         : agreement->conclusion == OTHER_RESULTS
             ? text(arena, "the outputs differ by more than %s", tolerance)
-            : text(arena, "the same within %s%s", tolerance, agreement->ties ? ", but for near ties" : "");
+            : text(arena, "the same within %s%s", tolerance, agreement->has_ties ? ", but for near ties" : "");
     return text(arena, "Ran in ONNX Runtime %s %s: %s", agreement->version, runs_text(arena, agreement), verdict);
 }
 

@@ -109,10 +109,6 @@ static bool join(Variable *first, Variable *second) {
     return true;
 }
 
-bool is_fed(const Verification *request, const Value *input) {
-    return input && (!input->tensor || datum_named(request->given, input->name));
-}
-
 static const Type *tensor_of_input(const Verification *request, Role role, const Value *input) {
     return innermost_type(&fact_of(request->models[role].analysis, input)->type);
 }

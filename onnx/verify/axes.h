@@ -24,5 +24,3 @@ int64_t size_value(const Axes *axes, Role role, Dim dim);
 // That of the first axis of a kind, or 0.
 int64_t size_of_kind(const Axes *axes, AxisKind kind);
 Bindings chosen_sizes(Arena *arena, const Axes *axes);
-// Whether a caller must feed it, or does.
-bool is_fed(const Verification *request, const Value *input);

@@ -68,17 +68,14 @@ static const Pair *mark_apart(Verifier *v, Trace *trace, bool *reached) {
 // Gives the outputs' deviations without the near ties, or NULL if there were none.
 static const Deviation *settle_ties(Verifier *v, const Sample *sample, const Trace *trace) {
     const Pair *first = NULL;
-    size_t count = 0;
     EACH (pair, trace->pairs)
-        if (pair->is_pinned && (pair->deviation.unequal || pair->deviation.mismatch)) {
+        if (pair->is_pinned && (pair->deviation.unequal || pair->deviation.mismatch))
             first = first && first->choice->index < pair->choice->index ? first : pair;
-            count++;
-        }
     if (!first)
         return NULL;
-    if (!v->agreement->ties)
+    if (!v->agreement->has_ties)
         report_tie(v, sample, first);
-    v->agreement->ties = count > v->agreement->ties ? count : v->agreement->ties;
+    v->agreement->has_ties = true;
     Deviation *deviations = NEW_ARRAY(v->arena, Deviation, v->outputs.count);
     for (size_t i = 0; i < v->outputs.count; i++) {
         const Pair *pair = pair_of(trace, output_called(v, v->outputs.items[i]));

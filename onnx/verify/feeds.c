@@ -9,14 +9,16 @@ typedef struct {
     Arena *arena;
     const Axes *axes;
     Draw draw;
-    NumberLists listed;
-    size_t switches; // Made so far.
-    int64_t bytes;   // Made so far.
+    NumberLists listed;    // Only the second run has any.
+    int64_t cache, length; // The chosen sizes of those kinds, or 0.
+    size_t switches;       // Made so far.
+    int64_t bytes;         // Made so far.
     const char *failure;
     // Of the input in hand.
     const char *name;
     Role role;
     Hint hint;
+    bool names_positions, names_lengths;
     unsigned short random[3];
 } Maker;
 
@@ -46,7 +48,7 @@ static double normal(Maker *maker) {
 static double float_for(Maker *maker) {
     if (maker->draw.flavour != VARIED)
         return uniform(maker);
-    if (!maker->draw.run || !maker->listed.count)
+    if (!maker->listed.count)
         return normal(maker);
     Reals list = maker->listed.items[(size_t)below(maker, (int64_t)maker->listed.count)];
     double listed = list.items[(size_t)below(maker, (int64_t)list.count)];
@@ -64,20 +66,20 @@ static bool is_named_mask(const char *name) {
 // Each row has padding, which suits a mask whichever value hides. With a cache it comes first, as when generating.
 static double mask_at(const Maker *maker, const Datum *tensor, size_t column, size_t width) {
     bool pads = maker->draw.flavour == VARIED && (!maker->draw.run || tensor->element == ELEMENT_BOOL);
-    return !(pads && width > 2 && column == (size_of_kind(maker->axes, CACHE_AXIS) ? 0 : width - 1));
+    return !(pads && width > 2 && column == (maker->cache ? 0 : width - 1));
 }
 
 static double integer_at(Maker *maker, const Datum *tensor, size_t column) {
-    int64_t table = maker->hint.table_size, length = size_of_kind(maker->axes, LENGTH_AXIS);
+    int64_t table = maker->hint.table_size, length = maker->length;
     if (maker->draw.flavour == ZEROS)
         return 0;
-    if (strcasestr(maker->name, "position")) {
-        int64_t position = size_of_kind(maker->axes, CACHE_AXIS) + (int64_t)column;
+    if (maker->names_positions) {
+        int64_t position = maker->cache + (int64_t)column;
         return (double)(table ? position % table : position);
     }
     if (maker->draw.flavour == POSITIVE)
         return table ? below(maker, table < 2 ? table : 2) : 1;
-    if (length && tensor->dims.count < 2 && strcasestr(maker->name, "len"))
+    if (length && tensor->dims.count < 2 && maker->names_lengths)
         return (double)(length - (length > 1 && column % 2));
     if (table)
         return below(maker, table);
@@ -196,6 +198,8 @@ static Datum make_input(Maker *maker, const Verification *request, const Value *
     maker->name = input->name;
     maker->role = !innermost_type(type)->shape.ranked && other_type->shape.ranked ? AFTER : BEFORE;
     maker->hint = hints[input->id];
+    maker->names_positions = strcasestr(input->name, "position");
+    maker->names_lengths = strcasestr(input->name, "len");
     seed_input(maker, request->seed);
     return make_datum(maker, maker->role == AFTER ? other_type : type, is_narrower ? other_element : element);
 }
@@ -223,13 +227,18 @@ static NamedData inputs_for(Maker *maker, const Verification *request, Role role
 
 Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Draw draw) {
     const Analysis *before = request->models[BEFORE].analysis;
-    const Hint *hints = gather_hints(arena, before, axes, BEFORE);
-    Maker maker = {arena, axes, draw, listed_numbers(arena, before)};
+    const Hint *hints = gather_hints(arena, before, axes);
+    Maker maker = {arena,
+                   axes,
+                   draw,
+                   draw.run ? listed_numbers(arena, before) : (NumberLists){0},
+                   size_of_kind(axes, CACHE_AXIS),
+                   size_of_kind(axes, LENGTH_AXIS)};
     NamedData all = {0};
     EACH (given, request->given)
         PUSH(arena, all, *given);
     EACH (input, before->model->graph->inputs)
-        if (!maker.failure && is_fed(request, *input) && !datum_named(request->given, (*input)->name))
+        if (!maker.failure && is_made(request, *input))
             PUSH(arena, all, (NamedDatum){(*input)->name, make_input(&maker, request, *input, hints)});
     Feeds feeds = {0};
     for (Role role = 0; role < ROLE_COUNT; role++)
@@ -242,8 +251,7 @@ const char *first_switch(const Verification *request) {
     const Analysis *before = request->models[BEFORE].analysis;
     EACH (input, before->model->graph->inputs) {
         Type type = fact_of(before, *input)->type;
-        if (type.element == ELEMENT_BOOL && dim_is(shape_elements(type.shape), 1) && !(*input)->tensor &&
-            !datum_named(request->given, (*input)->name))
+        if (type.element == ELEMENT_BOOL && dim_is(shape_elements(type.shape), 1) && is_made(request, *input))
             return (*input)->name;
     }
     return NULL;

@@ -1,11 +1,23 @@
-// Whether the tensors that a user gives fit a model's inputs.
+// The inputs of a model, and whether the tensors that a user gives fit them.
 #include "onnx/verify/verify.h"
 
-const Value *input_called(const Analysis *analysis, const char *name) {
-    EACH (input, analysis->model->graph->inputs)
-        if (same_text((*input)->name, name))
-            return *input;
+const Value *value_called(ValueList values, const char *name) {
+    EACH (value, values)
+        if (same_text((*value)->name, name))
+            return *value;
     return NULL;
+}
+
+const Value *input_called(const Analysis *analysis, const char *name) {
+    return value_called(analysis->model->graph->inputs, name);
+}
+
+bool is_fed(const Verification *request, const Value *input) {
+    return !input->tensor || datum_named(request->given, input->name);
+}
+
+bool is_made(const Verification *request, const Value *input) {
+    return !input->tensor && !datum_named(request->given, input->name);
 }
 
 static bool has_shape(const Datum *tensor, Shape shape) {

@@ -37,11 +37,11 @@ static void pass_node(Spreader *spreader, const Node *node) {
     }
 }
 
-const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes, Role role) {
+const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes) {
     const Model *model = analysis->model;
     Spreader spreader = {analysis, NEW_ARRAY(arena, Hint, model->value_count), true};
     EACH (use, analysis->index_uses)
-        add_hint(&spreader, use->indices, (Hint){size_value(axes, role, use->size)});
+        add_hint(&spreader, use->indices, (Hint){size_value(axes, BEFORE, use->size)});
     // One round for each level of calls.
     for (int round = 0; spreader.has_changed && round <= MAX_CALL_DEPTH; round++) {
         spreader.has_changed = false;

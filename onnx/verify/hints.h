@@ -8,8 +8,8 @@ typedef struct {
     Strings words;      // The longest list of strings that a node on its way holds.
 } Hint;
 
-// By value id, at the chosen sizes.
-const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes, Role role);
+// By the id of a value of the first model, at the chosen sizes.
+const Hint *gather_hints(Arena *arena, const Analysis *analysis, const Axes *axes);
 
 typedef LIST(Reals) NumberLists;
 

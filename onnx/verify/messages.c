@@ -58,10 +58,7 @@ void report_failure(Verifier *v, Role role, Outcome outcome, Bindings sizes) {
 }
 
 const Value *output_called(const Verifier *v, const char *name) {
-    EACH (output, v->request->models[AFTER].analysis->model->graph->outputs)
-        if (same_text((*output)->name, name))
-            return *output;
-    return NULL;
+    return value_called(v->request->models[AFTER].analysis->model->graph->outputs, name);
 }
 
 static Location location_of(Arena *arena, const Value *value) {
@@ -111,7 +108,6 @@ static bool is_narrowed(const Pair *pair) {
 
 static const char *advice(Verifier *v, const Pair *pair) {
     const Node *first = pair->values[BEFORE]->producer, *second = pair->values[AFTER]->producer;
-    const Value *weight = first && second ? changed_weight(v, first, second) : NULL;
     if (second && is_narrowed(pair))
         return text(
             v->arena,
@@ -120,6 +116,7 @@ static const char *advice(Verifier *v, const Pair *pair) {
             shell_word(v->arena, *second->name ? second->name : second->op_type));
     if (first && second && !same_text(first->op_type, second->op_type))
         return text(v->arena, "%s computes this value with %s", v->request->models[BEFORE].label, first->op_type);
+    const Value *weight = first && second ? changed_weight(v, first, second) : NULL;
     if (weight)
         return text(v->arena, "its constant '%s' has other elements than in %s", weight->name,
                     v->request->models[BEFORE].label);

@@ -26,7 +26,7 @@ static Agreement *open_agreement(Arena *arena, const Verification *request) {
     EACH (given, request->given)
         PUSH(arena, agreement->given, given->name);
     EACH (input, request->models[BEFORE].analysis->model->graph->inputs)
-        agreement->has_made_inputs |= !(*input)->tensor && !datum_named(request->given, (*input)->name);
+        agreement->has_made_inputs |= is_made(request, *input);
     return agreement;
 }
 
@@ -37,14 +37,14 @@ static bool is_wider(const Deviation *deviation, const Deviation *than, Toleranc
            (!has_numbers(than) && !than->mismatch && deviation->count >= than->count);
 }
 
-static const Datum *unreadable_output(Verifier *v, const Sample *sample) {
+static bool report_unreadable(Verifier *v, const Sample *sample) {
     for (size_t i = 0; i < v->outputs.count; i++)
         if (sample->outputs[BEFORE][i].kind == DATUM_OTHER) {
             report_unverified(v, text(v->arena, "the output '%s' has a type that cannot be read", v->outputs.items[i]),
                               "cut it off with 'onnxvet convert --outputs'");
-            return &sample->outputs[BEFORE][i];
+            return true;
         }
-    return NULL;
+    return false;
 }
 
 // Only the first run that differs is explained: one fault gives one finding.
@@ -81,10 +81,8 @@ static void seek_nan(Verifier *v) {
 
 // An output that is empty whatever the inputs are is known by its shape.
 static bool is_always_empty(const Analysis *analysis, const char *name) {
-    EACH (output, analysis->model->graph->outputs)
-        if (same_text((*output)->name, name))
-            return dim_is(shape_elements(fact_of(analysis, *output)->type.shape), 0);
-    return false;
+    return dim_is(shape_elements(fact_of(analysis, value_called(analysis->model->graph->outputs, name))->type.shape),
+                  0);
 }
 
 static void report_unproven_outputs(Verifier *v) {
@@ -117,7 +115,7 @@ static void report_idle_inputs(Verifier *v) {
 
 static void judge_samples(Verifier *v) {
     EACH (sample, v->samples)
-        if (unreadable_output(v, sample))
+        if (report_unreadable(v, sample))
             return;
     v->agreement->conclusion = SAME_RESULTS;
     EACH (name, v->outputs)

@@ -39,7 +39,7 @@ typedef struct Agreement {
     bool has_made_inputs;
     LIST(Bindings) runs; // The sizes of each.
     LIST(OutputDeviation) outputs;
-    size_t ties; // Nodes whose near ties were settled as the first model settles them.
+    bool has_ties; // Near ties were settled as the first model settles them.
 } Agreement;
 
 // Whatever keeps the two from being the same is an error in `findings`.
@@ -47,7 +47,11 @@ const Agreement *verify_models(Arena *arena, const Verification *request, Findin
 // "at batch=2, sequence=7", or what else tells the inputs.
 const char *run_text(Arena *arena, const Agreement *agreement, Bindings sizes);
 
-// The main graph's input of that name, or NULL.
+// These give NULL if there is none of that name.
+const Value *value_called(ValueList values, const char *name);
 const Value *input_called(const Analysis *analysis, const char *name);
+// Whether a run feeds an input, and whether its numbers are then made and not given.
+bool is_fed(const Verification *request, const Value *input);
+bool is_made(const Verification *request, const Value *input);
 // Why a tensor cannot be given for an input, in words that follow the tensor's name; or NULL.
 const char *misfit_of_input(Arena *arena, const Analysis *analysis, const Value *input, const Datum *tensor);
