@@ -84,7 +84,8 @@ unit-test: $(TEST_PROGRAMS)
 cli-test: $(BUILD)/onnxvet
 	@tests/run-cli $<
 
-SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DONNXVET_SANITIZED
+# Line numbers are all that a sanitizer's report needs, and the rest slows the build by a quarter.
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DONNXVET_SANITIZED
 sanitize:
 	@ASAN_OPTIONS=detect_stack_use_after_return=1 $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
 

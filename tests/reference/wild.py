@@ -1,6 +1,6 @@
 """Judge onnxvet on ONNX files that other projects wrote, with ONNX Runtime (CPU, unoptimised) as the judge.
 
-    py wild.py [--tool PATH | --peer] --models FOLDER [--part PART...] [--only SUBSTRING]
+    py wild.py [--tool PATH | --peer] --models FOLDER [--part PART...] [--only SUBSTRING] [--every N]
     py wild.py --fill --repos DIR --models FOLDER       # copy the files that are only listed out of git clones
 
 The files are those in FOLDER's manifest.tsv or, if it has none, every .onnx file under it. They come without data, so
@@ -598,6 +598,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--part", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--only", default="", metavar="SUBSTRING", help="judge only files with this in repo/path")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="judge only every Nth file")
     parser.add_argument("--verbose", action="store_true")
     parser.add_argument("--fill", action="store_true", help="copy the listed files into the cache, and judge nothing")
     parser.add_argument("--repos", type=Path, metavar="DIR", help="with --fill: where the git clones are")
@@ -607,7 +608,7 @@ def main() -> None:
     if args.fill:
         fill(args.models, args.repos)
 
-    files = {name: path for name, path in corpus(args.models).items() if args.only in name}
+    files = dict([(name, path) for name, path in corpus(args.models).items() if args.only in name][:: args.every])
     judges = {"shapes": judge_shapes, "convert": judge_convert}
     judges |= {} if args.peer else {"fix": judge_fix, "simplify": judge_simplify, "pytorch": judge_pytorch}
     convert.TIMEOUT_SECONDS = TIMEOUT_SECONDS
