@@ -26,6 +26,9 @@ where the runtime's own are in doubt: they hold NaN, onnx.reference gives others
 inputs and weights move by a few roundings. What the runtime and PyTorch said is cached by the hashes of the files, so a
 rerun pays only for what the tool now writes differently. --peer scores the onnx package (checker, shape inference,
 version converter) in the tool's place. --verbose also lists refusals, warnings, unknown shapes and unjudged files.
+
+The bars on shares are those of the whole corpus: one refusal can move the share of a sample by two points. So with
+--every, only a wrong result, a false alarm or a crash fails.
 """
 
 from __future__ import annotations
@@ -563,14 +566,14 @@ def judge_pytorch(args: argparse.Namespace, case: Case, score: Score, scratch: P
     score.add("pytorch", outcome[0], case.name, outcome[1])
 
 
-def summary(score: Score) -> tuple[list[str], bool]:
+def summary(score: Score, sampled: bool) -> tuple[list[str], bool]:
     """The figures of the parts that were judged, and whether all their bars hold."""
     counts = score.counts
-    figures, holds = [], True
+    figures, holds, enough = [], True, True
     if counts["running"] or counts["refused"] or counts["unjudged"]:
         alarms = counts["running"]["false alarm"]
         holds &= alarms <= MAX_FALSE_ALARMS and not counts["check"]["crash"]
-        holds &= score.share("refused", "caught") >= MIN_CAUGHT and score.share("warnings", "silent") >= 1 - MAX_WARNED
+        enough &= score.share("refused", "caught") >= MIN_CAUGHT and score.share("warnings", "silent") >= 1 - MAX_WARNED
         figures.append(
             f"check {alarms}/{counts['running'].total()} false alarms "
             f"(and {counts['running']['off spec']} off spec), {score.figure('refused', 'caught', MIN_CAUGHT)}, "
@@ -579,12 +582,13 @@ def summary(score: Score) -> tuple[list[str], bool]:
     for part, bar in ({"shapes": MIN_EXACT} | MIN_RIGHT).items():
         outcome = "exact" if part == "shapes" else "right"
         if counts[part]:
-            holds &= score.share(part, outcome) >= bar and counts[part]["wrong"] <= MAX_WRONG
+            holds &= counts[part]["wrong"] <= MAX_WRONG
+            enough &= score.share(part, outcome) >= bar
             others = [f"{counts[part][kind]} {kind}" for kind in ("refused", "unverified") if counts[part][kind]]
             figures.append(
                 ", ".join([f"{part} {score.figure(part, outcome, bar)}", *others, f"{counts[part]['wrong']} wrong"])
             )
-    return figures, holds and bool(figures)
+    return figures, holds and (enough or sampled) and bool(figures)
 
 
 def cases(files: dict[str, Path]) -> Iterator[Case]:
@@ -622,7 +626,7 @@ def main() -> None:
                 judge_check(args, case, score)
             for part in (part for part in judges if part in args.part and case.ruling.kind == "runs"):
                 judges[part](args, case, score, Path(scratch))
-    figures, holds = summary(score)
+    figures, holds = summary(score, args.every > 1)
     census = (
         f"{kinds.total()} of {len(files)} files present, {kinds['runs']} run, {kinds['refused']} are refused, "
         f"{kinds['no verdict']} have no verdict"
