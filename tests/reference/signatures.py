@@ -1,6 +1,6 @@
 """Does `check --target` hold ONNX Runtime's own operators to the signatures of that release?
 
-    py signatures.py [--tool PATH] [--target NAME... | --all] [--every N]
+    py signatures.py [--tool PATH] [--target NAME... | --all]
 
 Each operator gets one-node models: a plain one, and others with each attribute that any release knows, with one that
 none knows, with each number of empty operands at the end, and in each type. Where the release refuses the node's form
@@ -85,12 +85,10 @@ def main() -> None:
     parser.add_argument("--tool", default=DEFAULT_TOOL)
     parser.add_argument("--target", choices=TARGETS, nargs="+", default=USUAL, metavar="NAME")
     parser.add_argument("--all", dest="target", action="store_const", const=TARGETS, help="score every release")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="judge only every Nth model")
     args = parser.parse_args()
 
     meanings = {condition["meaning"] for condition in json.loads(CONDITIONS.read_text())["conditions"]}
     cases = list({model.SerializeToString(): (name, model) for name, model in collect().items()}.values())
-    cases = cases[:: args.every]
     misses, judged = [], 0
     with tempfile.TemporaryDirectory() as scratch:
         paths = [Path(scratch) / f"{index}.onnx" for index in range(len(cases))]
