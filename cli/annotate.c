@@ -1,7 +1,6 @@
 #include "cli/run.h"
-#include "onnx/annotate/module.h"
 #include "onnx/base/path.h"
-#include "onnx/rewrite/calls.h"
+#include "onnx/module/module.h"
 
 // What is stored must hold at every size, since the model's inputs stay symbolic.
 static Analysis *general_analysis(Job *job) {
@@ -11,15 +10,6 @@ static Analysis *general_analysis(Job *job) {
     Analysis *analysis = check_model(job->model, &job->settings->registry, (CheckOptions){0}, &repeated);
     findings_free(&repeated);
     return analysis;
-}
-
-// A method takes no attributes, so a function that does is copied for each call.
-static Program program_of(Job *job, Analysis *general, const char *python) {
-    bool *chosen = varying_functions(job->model);
-    SpecializedView view = chosen ? open_specialized_view(general, chosen) : (SpecializedView){general};
-    Program program = write_program(view.analysis, file_name_of(weights_path(&job->arena, python)), &job->findings);
-    close_specialized_view(view);
-    return program;
 }
 
 // The drafts are finished before the annotated model is saved, and named after it.
@@ -47,7 +37,9 @@ void annotate_job(Run *run, Job *job) {
     if (!job_is_ok(job))
         return;
     Analysis *general = general_analysis(job);
-    Program program = run->options.python ? program_of(job, general, run->options.python) : (Program){0};
+    const char *python = run->options.python;
+    Program program =
+        python ? write_program(general, file_name_of(weights_path(&job->arena, python)), &job->findings) : (Program){0};
     job->coverage = annotate_model(general);
     if (run->options.shapes)
         store_inferred_types(general);

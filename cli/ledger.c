@@ -1,7 +1,7 @@
 #include "cli/ledger.h"
 
-#include "onnx/annotate/module.h"
 #include "onnx/base/path.h"
+#include "onnx/module/module.h"
 #include "onnx/proto/external.h"
 
 #include <dirent.h>

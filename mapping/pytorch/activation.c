@@ -1,6 +1,9 @@
 // The calls of activation functions that need code, and of the softmax family.
 #include "mapping/pytorch/stand_in.h"
 
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
+
 #include <inttypes.h>
 
 static const char *write_celu(Call *c, Site *s) {
@@ -73,6 +76,16 @@ static const char *write_prelu(Call *c, Site *s) {
     return broadcast;
 }
 
+static bool prelu_layer(TorchLayer *layer, Site *s) {
+    if (!slope_follows_channels(s) ||
+        !add_parameter(layer, (Member){"weight", input_value(s, 1), .is_flattened = true}))
+        return false;
+    layer->class_name = "PReLU";
+    layer->stem = "prelu";
+    add_argument(layer, "num_parameters", py_int(layer->call, tensor_count(input_value(s, 1)->tensor)), NULL);
+    return true;
+}
+
 // Before opset 13, these work over all axes from `axis` on, as if they were one.
 static bool joins_axes(const Site *s) {
     Shape x = input_shape(s, 0);
@@ -104,16 +117,24 @@ static const char *write_hardmax(Call *c, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Celu", .write_call = write_celu},
-    {"HardSigmoid", .write_call = write_hard_sigmoid},
+    {"Celu", .write_call = write_celu, .layer = layer_like_call},
+    {"Elu", .layer = layer_like_call},
+    {"Gelu", .layer = layer_like_call},
+    {"HardSigmoid", .write_call = write_hard_sigmoid, .layer = layer_like_call},
+    {"HardSwish", .layer = layer_like_call},
     {"Hardmax", .write_call = write_hardmax},
-    {"LogSoftmax", .write_call = write_log_softmax},
-    {"PRelu", .write_call = write_prelu},
-    {"Selu", .write_call = write_selu},
+    {"LeakyRelu", .layer = layer_like_call},
+    {"LogSoftmax", .write_call = write_log_softmax, .layer = layer_like_call},
+    {"Mish", .layer = layer_like_call},
+    {"PRelu", .write_call = write_prelu, .layer = prelu_layer},
+    {"Relu", .layer = layer_like_call},
+    {"Selu", .write_call = write_selu, .layer = layer_like_call},
     {"Shrink", .write_call = write_shrink},
-    {"Softmax", .write_call = write_softmax},
-    {"Softplus", .write_call = write_softplus},
-    {"Swish", .write_call = write_swish},
+    {"Sigmoid", .layer = layer_like_call},
+    {"Softmax", .write_call = write_softmax, .layer = layer_like_call},
+    {"Softplus", .write_call = write_softplus, .layer = layer_like_call},
+    {"Softsign", .layer = layer_like_call},
+    {"Swish", .write_call = write_swish, .layer = layer_like_call},
     {"ThresholdedRelu", .write_call = write_thresholded_relu},
 };
 

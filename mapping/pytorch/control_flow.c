@@ -1,5 +1,5 @@
 // Operators with subgraphs, as Python's own statements.
-#include "onnx/annotate/module.h"
+#include "onnx/module/block.h"
 
 #include <inttypes.h>
 

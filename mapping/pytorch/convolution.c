@@ -1,6 +1,9 @@
 // The calls of convolutions, and of Col2Im.
 #include "mapping/pytorch/window.h"
 
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
+
 #include <inttypes.h>
 
 static const char *kernel_span(Call *c, const Window *w, int axis, const char *weights) {
@@ -58,18 +61,62 @@ static const char *write_conv(Call *c, Site *s) {
     return py_convolution(c, "x0", "x1", has_input(s, 2) ? "x2" : NULL);
 }
 
+// `pads` are those that the layer applies itself.
+static bool describe_convolution(TorchLayer *layer, Site *s, const Window *w, Ints pads, bool is_transposed) {
+    Call *c = layer->call;
+    if (!add_parameter(layer, (Member){"weight", input_value(s, 1)}) ||
+        (has_input(s, 2) && !add_parameter(layer, (Member){"bias", input_value(s, 2)})))
+        return false;
+    Ints dims = input_value(s, 1)->tensor->dims;
+    int64_t group = attr_int(s, "group"), channels[] = {dims.items[1] * group, dims.items[0]};
+    layer->class_name = py(c, "Conv%s%dd", is_transposed ? "Transpose" : "", w->rank);
+    layer->stem = is_transposed ? "deconv" : "conv";
+    add_argument(layer, "in_channels", py_int(c, channels[is_transposed]), NULL);
+    add_argument(layer, "out_channels", py_int(c, channels[!is_transposed]), NULL);
+    add_argument(layer, "kernel_size", py_repeated(c, (Ints){dims.items + 2, dims.count - 2}), NULL);
+    add_argument(layer, "stride", py_repeated(c, w->strides), "1");
+    add_argument(layer, "padding", pads.count ? py_repeated(c, pads) : "0", "0");
+    add_argument(layer, "dilation", py_repeated(c, w->dilations), "1");
+    add_argument(layer, "groups", py_int(c, group), "1");
+    layer->fixed_arguments = has_input(s, 2) ? "" : "bias=False";
+    return true;
+}
+
+static bool conv_layer(TorchLayer *layer, Site *s) {
+    Window w = read_window(s);
+    Ints pads = {0};
+    if (!shape_is_static(input_shape(s, 1)))
+        return false;
+    if (!even_pads(layer->call, &w, &pads))
+        take_padding(layer->call, &w, &layer->operand, "x1");
+    return describe_convolution(layer, s, &w, pads, false);
+}
+
 // PyTorch crops both ends alike, then gives back less than a stride at the end.
-static const char *native_cropping(Call *c, const Window *w) {
+static bool crops_natively(Call *c, const Window *w, Ints *pads, Ints *extra) {
     Dim extras[MAX_RANK];
     for (int axis = 0; axis < w->rank; axis++) {
         extras[axis] =
             dim_plus(dim_sub(w->pads_begin.dims[axis], w->pads_end.dims[axis]), w->output_padding.items[axis]);
         if (!dim_is_constant(extras[axis]) || extras[axis].value < 0 || extras[axis].value >= w->strides.items[axis])
-            return NULL;
+            return false;
     }
+    return constant_sizes(c, w->pads_begin, pads) &&
+           constant_sizes(c, shape_of(c->arena, extras, (size_t)w->rank), extra);
+}
+
+static bool conv_transpose_layer(TorchLayer *layer, Site *s) {
+    Window w = read_window(s);
     Ints pads, extra;
-    if (!constant_sizes(c, w->pads_begin, &pads) ||
-        !constant_sizes(c, shape_of(c->arena, extras, (size_t)w->rank), &extra))
+    if (!crops_natively(layer->call, &w, &pads, &extra) || !describe_convolution(layer, s, &w, pads, true))
+        return false;
+    add_argument(layer, "output_padding", py_repeated(layer->call, extra), "0");
+    return true;
+}
+
+static const char *native_cropping(Call *c, const Window *w) {
+    Ints pads, extra;
+    if (!crops_natively(c, w, &pads, &extra))
         return NULL;
     return py(c, "%s%s", sliding_keywords(c, w, py_repeated(c, pads)),
               py_keyword(c, "output_padding", py_repeated(c, extra), "0"));
@@ -188,9 +235,9 @@ static const char *write_col2im(Call *c, Site *s) {
 static const OpDef rows[] = {
     {"CausalConvWithState", .write_call = write_causal_conv},
     {"Col2Im", .write_call = write_col2im},
-    {"Conv", .write_call = write_conv},
+    {"Conv", .write_call = write_conv, .layer = conv_layer},
     {"ConvInteger", .write_call = write_conv_integer},
-    {"ConvTranspose", .write_call = write_conv_transpose},
+    {"ConvTranspose", .write_call = write_conv_transpose, .layer = conv_transpose_layer},
     {"DeformConv", .write_call = write_deform_conv},
     {"QLinearConv", .write_call = write_qlinear_conv},
 };

@@ -1,6 +1,8 @@
 // The calls of elementwise operators that need code. The plain ones are in their rows, in mapping/ops.
 #include "mapping/pytorch/stand_in.h"
 
+#include "onnx/module/layer.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -26,15 +28,30 @@ static const char *second_operand(Call *c, Site *s) {
     return *added ? py(c, "x1[...%s]", added) : "x1";
 }
 
+// In a module, a scalar beside a tensor is a Python number. NULL if neither operand is one.
+static const char *with_number(Call *c, Site *s, const char *symbol) {
+    const char *right = py_number(c, 1), *left = right ? NULL : py_number(c, 0);
+    if (right)
+        return py(c, "x0 %s %s", symbol, right);
+    return left ? py(c, "%s %s %s", left, symbol, second_operand(c, s)) : NULL;
+}
+
 static const char *infix(Call *c, Site *s, const char *symbol) {
-    return py(c, "x0 %s %s", symbol, second_operand(c, s));
+    // PyTorch divides a number by multiplying with a reciprocal, and has rules of its own for some exponents.
+    bool is_exact = !same_text(symbol, "**") && (!same_text(symbol, "/") || py_number(c, 1));
+    const char *plain = is_exact ? with_number(c, s, symbol) : NULL;
+    return plain ? plain : py(c, "x0 %s %s", symbol, second_operand(c, s));
 }
 
 static const char *wrapping(Call *c, Site *s, const char *symbol) {
+    if (with_number(c, s, symbol))
+        return with_number(c, s, symbol);
     return from_wrapping(c, py(c, "%s %s %s", to_wrapping(c, "x0"), symbol, to_wrapping(c, second_operand(c, s))));
 }
 
 static const char *ordering(Call *c, Site *s, const char *symbol) {
+    if (with_number(c, s, symbol))
+        return with_number(c, s, symbol);
     return py(c, "%s %s %s", to_ordered(c, "x0"), symbol, to_ordered(c, second_operand(c, s)));
 }
 
@@ -61,8 +78,8 @@ static const char *on_uint64(Call *c, Site *s, const char *of_a_and_b) {
 static const char *write_div(Call *c, Site *s) {
     if (input_element(s, 0) == ELEMENT_UINT64)
         return on_uint64(c, s, UINT64_QUOTIENT);
-    const char *truncated =
-        py(c, "torch.div(%s, %s, rounding_mode=\"trunc\")", to_wrapping(c, "x0"), to_wrapping(c, second_operand(c, s)));
+    const char *truncated = py(c, "torch.div(%s, %s, rounding_mode=\"trunc\")", to_wrapping(c, "x0"),
+                               py_number(c, 1) ? py_number(c, 1) : to_wrapping(c, second_operand(c, s)));
     return float_or_integer(c, infix(c, s, "/"), from_wrapping(c, truncated));
 }
 
@@ -207,13 +224,52 @@ static const char *write_dropout(Call *c, Site *s) {
               share);
 }
 
+// Outside training the node drops nothing, but it still tells how much it would.
+static bool dropout_layer(TorchLayer *layer, Site *s) {
+    int64_t training = s->version < 7 && !attr_int(s, "is_test");
+    double ratio = attr_float_or(s, "ratio", 0.5F);
+    if ((has_output(s, 1) && s->node->outputs.items[1]->uses) || is_float8(input_element(s, 0)) ||
+        (has_input(s, 1) && !input_real(s, 1, &ratio)) || (has_input(s, 2) && !input_int(s, 2, &training)) ||
+        !(ratio >= 0 && ratio < 1))
+        return false;
+    layer->class_name = "Dropout";
+    layer->stem = "dropout";
+    layer->mode = training ? TRAINS : EVALUATES;
+    add_argument(layer, "p", py_float(layer->call, (float)ratio), NULL);
+    return true;
+}
+
+static bool clip_layer(TorchLayer *layer, Site *s) {
+    double low, high;
+    if (!element_is_float(input_element(s, 0)) || !input_real(s, 1, &low) || !input_real(s, 2, &high) || !(low < high))
+        return false;
+    bool is_relu6 = low == 0 && high == 6;
+    layer->class_name = is_relu6 ? "ReLU6" : "Hardtanh";
+    layer->fixed_arguments =
+        is_relu6 ? "" : py(layer->call, "%s, %s", py_scalar(layer->call, 1), py_scalar(layer->call, 2));
+    return true;
+}
+
+// Two numbers would give the default type.
+static const char *write_where(Call *c, Site *s) {
+    const char *chosen = py_number(c, 1), *otherwise = py_number(c, 2);
+    if (!chosen && !otherwise)
+        return NULL;
+    if (chosen && otherwise && output_element(s, 0) == ELEMENT_DOUBLE)
+        chosen = NULL;
+    const char *where = py(c, "torch.where(x0, %s, %s)", chosen ? chosen : "x1", otherwise ? otherwise : "x2");
+    return chosen && otherwise && output_element(s, 0) != ELEMENT_INT64
+               ? py(c, "%s.to(%s)", where, py_dtype(c, output_element(s, 0)))
+               : where;
+}
+
 static const OpDef rows[] = {
     {"Abs", .write_call = write_abs},
     {"Add", .write_call = write_add},
     {"And", .write_call = write_and},
-    {"Clip", .write_call = write_clip},
+    {"Clip", .write_call = write_clip, .layer = clip_layer},
     {"Div", .write_call = write_div},
-    {"Dropout", .write_call = write_dropout},
+    {"Dropout", .write_call = write_dropout, .layer = dropout_layer},
     {"Equal", .write_call = write_equal},
     {"Greater", .write_call = write_greater},
     {"GreaterOrEqual", .write_call = write_greater_or_equal},
@@ -230,6 +286,7 @@ static const OpDef rows[] = {
     {"Sign", .write_call = write_sign},
     {"Sub", .write_call = write_sub},
     {"Sum", .write_call = write_sum},
+    {"Where", .write_call = write_where},
     {"Xor", .write_call = write_xor},
 };
 

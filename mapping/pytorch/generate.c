@@ -2,44 +2,9 @@
 #include "mapping/pytorch/movement.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-// Python reads a double first, and for a few floats rounding twice misses.
-static const char *real_literal(Call *c, Element element, double value) {
-    if (element == ELEMENT_DOUBLE)
-        return py_double(c, value);
-    const char *brief = py_float(c, (float)value);
-    return (float)strtod(brief, NULL) == (float)value ? brief : py_double(c, value);
-}
-
-static uint64_t little_endian(const char *bytes) {
-    uint64_t value = 0;
-    for (size_t i = sizeof value; i--;)
-        value = value << 8 | (uint8_t)bytes[i];
-    return value;
-}
-
-// The elements of a small tensor. There is no call if some cannot be read.
 static Names tensor_literals(Call *c, const Tensor *tensor) {
-    Document *document = c->site->analysis->model->document;
-    Element element = tensor->element;
-    Names literals = {0};
-    Ints ints;
-    Reals reals;
-    Bytes raw;
-    if (element == ELEMENT_UINT64 && tensor_raw(c->arena, document, tensor, &raw)) {
-        for (size_t at = 0; at + sizeof(uint64_t) <= raw.length; at += sizeof(uint64_t))
-            PUSH(c->arena, literals, py(c, "%" PRIu64, little_endian(raw.data + at)));
-    } else if (element_is_float(element) && tensor_reals(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &reals)) {
-        EACH (real, reals)
-            PUSH(c->arena, literals, real_literal(c, element, *real));
-    } else if (tensor_ints(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &ints)) {
-        EACH (integer, ints)
-            PUSH(c->arena, literals, element == ELEMENT_BOOL ? py_bool(*integer) : py_int(c, *integer));
-    }
-    if ((int64_t)literals.count != tensor_count(tensor))
-        no_call(c, "Its value is not written out; PyTorch code holds it as a buffer.");
-    return literals;
+    return py_elements(c, c->site->analysis->model->document, tensor);
 }
 
 static Names constant_literals(Call *c, Site *s) {
@@ -51,11 +16,11 @@ static Names constant_literals(Call *c, Site *s) {
     EACH (integer, ints)
         PUSH(c->arena, literals, py_int(c, *integer));
     EACH (real, floats)
-        PUSH(c->arena, literals, real_literal(c, ELEMENT_FLOAT, *real));
+        PUSH(c->arena, literals, py_real(c, ELEMENT_FLOAT, *real));
     if (has_attr(s, "value_int"))
         PUSH(c->arena, literals, py_int(c, attr_int(s, "value_int")));
     if (has_attr(s, "value_float"))
-        PUSH(c->arena, literals, real_literal(c, ELEMENT_FLOAT, attr_float(s, "value_float")));
+        PUSH(c->arena, literals, py_real(c, ELEMENT_FLOAT, attr_float(s, "value_float")));
     return literals;
 }
 

@@ -1,6 +1,9 @@
 // The calls that read and write elements at indices.
 #include "mapping/pytorch/movement.h"
 
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
+
 #include <inttypes.h>
 
 static bool never_counts_back(const Site *s) {
@@ -15,10 +18,10 @@ static bool never_counts_back(const Site *s) {
 
 static const char *write_gather(Call *c, Site *s) {
     Shape data = input_shape(s, 0), indices = input_shape(s, 1);
-    int64_t axis = attr_int(s, "axis"), index;
-    if (indices.ranked && !indices.rank && input_int(s, 1, &index)) {
+    int64_t axis = attr_int(s, "axis");
+    if (indices.ranked && !indices.rank && py_dim(c, input_dim(s, 1))) {
         c->equivalent = "torch.select";
-        return py(c, "x0%s", py_subscript_at(c, axis, py_int(c, index)));
+        return py(c, "x0%s", py_subscript_at(c, axis, py_dim(c, input_dim(s, 1))));
     }
     if (data.rank == 2 && !axis && element_is_float(input_element(s, 0)) && input_fact(s, 0)->tensor) {
         c->equivalent = "torch.nn.Embedding";
@@ -27,6 +30,20 @@ static const char *write_gather(Call *c, Site *s) {
         c->note = "torch.nn.Embedding takes no negative indices.";
     }
     return py(c, "x0%s", py_subscript_at(c, axis, "x1"));
+}
+
+// An index may count from the end, unless the node was an Embedding before.
+static bool embedding_layer(TorchLayer *layer, Site *s) {
+    if (attr_int(s, "axis") || input_shape(s, 0).rank != 2 ||
+        !add_parameter(layer, (Member){"weight", input_value(s, 0)}))
+        return false;
+    const char *count = py_size(layer->call, 0, 0);
+    layer->class_name = "Embedding";
+    layer->stem = "embedding";
+    layer->operand = never_counts_back(s) || has_recorded_module(layer) ? "x1" : py(layer->call, "x1 %% %s", count);
+    add_argument(layer, "num_embeddings", count, NULL);
+    add_argument(layer, "embedding_dim", py_size(layer->call, 0, 1), NULL);
+    return true;
 }
 
 // torch.gather and torch.scatter take no negative indices.
@@ -126,7 +143,7 @@ static const char *write_non_zero(Call *c, Site *s) {
 
 static const OpDef rows[] = {
     {"Compress", .write_call = write_compress},
-    {"Gather", .write_call = write_gather},
+    {"Gather", .write_call = write_gather, .layer = embedding_layer},
     {"GatherElements", .write_call = write_gather_elements},
     {"GatherND", .write_call = write_gather_nd},
     {"NonZero", .write_call = write_non_zero},

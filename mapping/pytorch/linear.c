@@ -4,6 +4,9 @@
 #include "mapping/pytorch/cast.h"
 #include "mapping/pytorch/quantize.h"
 
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
+
 #include <math.h>
 
 // PyTorch multiplies no wide unsigned integers, but int64 wraps to the same bits.
@@ -11,7 +14,50 @@ static const char *write_matmul(Call *c, Site *s) {
     Element element = input_element(s, 0);
     if (element == ELEMENT_UINT32 || element == ELEMENT_UINT64)
         return py(c, "torch.matmul(x0.long(), x1.long()).to(%s)", py_dtype(c, element));
-    return NULL;
+    return c->module ? "x0 @ x1" : NULL;
+}
+
+// `matrix` is as the product takes it. An exporter that does not optimize leaves the Transpose of the weight in place.
+static bool describe_linear(TorchLayer *layer, Site *s, const Value *matrix, bool is_transposed) {
+    if (is_made_by(matrix, "Transpose") && input_shape(s, 1).rank == 2) {
+        Site transpose = site_of(s->analysis, matrix->producer);
+        Ints perm = attr_ints(&transpose, "perm");
+        is_transposed ^= !perm.count || perm.items[0] == 1;
+        matrix = input_value(&transpose, 0);
+    }
+    if (input_shape(s, 1).rank != 2 || !add_parameter(layer, (Member){"weight", matrix, is_transposed}))
+        return false;
+    layer->class_name = "Linear";
+    layer->stem = "linear";
+    layer->function = "F.linear";
+    add_argument(layer, "in_features", py_int(layer->call, matrix->tensor->dims.items[!is_transposed]), NULL);
+    add_argument(layer, "out_features", py_int(layer->call, matrix->tensor->dims.items[is_transposed]), NULL);
+    return true;
+}
+
+static bool add_bias(TorchLayer *layer, const Site *s, const Value *bias) {
+    Shape shape = fact_of(s->analysis, bias)->type.shape;
+    return shape.rank == 1 && dim_same(shape.dims[0], shape_dim(output_shape(s, 0), -1)) &&
+           add_parameter(layer, (Member){"bias", bias});
+}
+
+static bool matmul_layer(TorchLayer *layer, Site *s) {
+    if (!describe_linear(layer, s, input_value(s, 1), true))
+        return false;
+    const Value *product = s->node->outputs.items[0];
+    const Node *sum = product->uses == 1 && product->readers ? product->readers->node : NULL;
+    if (sum && sum->graph == s->node->graph && is_made_by(first_result(sum), "Add") && sum->op->signature->since >= 7 &&
+        add_bias(layer, s, sum->inputs.items[sum->inputs.items[0] == product]))
+        layer->last = sum;
+    layer->fixed_arguments = layer->last ? "" : "bias=False";
+    return true;
+}
+
+static bool gemm_layer(TorchLayer *layer, Site *s) {
+    layer->fixed_arguments = has_input(s, 2) ? "" : "bias=False";
+    return !attr_int(s, "transA") && attr_float(s, "alpha") == 1 &&
+           describe_linear(layer, s, input_value(s, 1), !attr_int(s, "transB")) &&
+           (!has_input(s, 2) || (attr_float(s, "beta") == 1 && add_bias(layer, s, input_value(s, 2))));
 }
 
 const char *py_times_alpha(Call *c, const char *value) {
@@ -92,8 +138,8 @@ static const char *write_qlinear_matmul(Call *c, Site *s) {
 
 static const OpDef rows[] = {
     {"Det", .write_call = write_det},
-    {"Gemm", .write_call = write_gemm},
-    {"MatMul", .write_call = write_matmul},
+    {"Gemm", .write_call = write_gemm, .layer = gemm_layer},
+    {"MatMul", .write_call = write_matmul, .layer = matmul_layer},
     {"MatMulInteger", .write_call = write_matmul_integer},
     {"QLinearMatMul", .write_call = write_qlinear_matmul},
 };

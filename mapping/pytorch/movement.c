@@ -10,9 +10,8 @@ const char *py_sizes(Call *c, Names sizes) {
 
 const char *py_setting_item(Call *c, const char *name, size_t position) {
     Dims items;
-    if (setting_dims(c->site, name, &items) == KNOWN && position < items.count &&
-        dim_is_constant(items.items[position]))
-        return py_int(c, items.items[position].value);
+    if (setting_dims(c->site, name, &items) == KNOWN && position < items.count && py_dim(c, items.items[position]))
+        return py_dim(c, items.items[position]);
     return py(c, "x%zu[%zu]", input_named(c->site, name), position);
 }
 

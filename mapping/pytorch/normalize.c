@@ -2,8 +2,11 @@
 #include "mapping/pytorch/normalize.h"
 
 #include "mapping/pytorch/window.h"
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static const char *epsilon(Call *c) {
     return py_float(c, attr_float(c->site, "epsilon"));
@@ -130,6 +133,72 @@ const char *write_rms_normalization(Call *c, Site *s) {
                          py_dtype(c, output_element(s, 1)), layer_axes(c), epsilon(c)));
 }
 
+// The scale, and the bias if the node has one.
+static bool describe_norm(TorchLayer *layer, Site *s, const char *class_name, const char *size_name, const char *size) {
+    layer->class_name = class_name;
+    layer->stem = "norm";
+    add_argument(layer, size_name, size, NULL);
+    add_argument(layer, "eps", epsilon(layer->call),
+                 same_text(class_name, "RMSNorm") ? "None" : py_float(layer->call, 1e-5F));
+    return add_parameter(layer, (Member){"weight", input_value(s, 1)}) &&
+           (!has_input(s, 2) || add_parameter(layer, (Member){"bias", input_value(s, 2)}));
+}
+
+static bool describe_channel_norm(TorchLayer *layer, Site *s, const char *stem) {
+    int rank = input_shape(s, 0).rank;
+    return rank >= 2 && rank <= 2 + MAX_TORCH_AXES && input_shape(s, 1).rank == 1 &&
+           describe_norm(layer, s, py(layer->call, "%s%dd", stem, rank == 2 ? 1 : rank - 2), "num_features",
+                         py_size(layer->call, 1, 0));
+}
+
+// The layer keeps the running statistics that a node in training gives as results.
+static bool batch_norm_layer(TorchLayer *layer, Site *s) {
+    for (size_t i = 1; i < output_count(s); i++)
+        if (has_output(s, i) && s->node->outputs.items[i]->uses)
+            return false;
+    if (!attr_int_or(s, "spatial", 1) || !(attr_float(s, "epsilon") > 0) ||
+        !describe_channel_norm(layer, s, "BatchNorm"))
+        return false;
+    layer->stem = "bn";
+    layer->mode =
+        (s->version >= 14 ? attr_int(s, "training_mode") : has_output(s, 1) || has_output(s, 2)) ? TRAINS : EVALUATES;
+    add_argument(layer, "momentum", py_double(layer->call, round((1 - attr_float(s, "momentum")) * 1e6) / 1e6), "0.1");
+    return add_buffer(layer, "running_mean", input_value(s, 3)) && add_buffer(layer, "running_var", input_value(s, 4));
+}
+
+// The layers refuse a single position, as their functions do. One that PyTorch exported never meets that.
+static bool suits_positions(const TorchLayer *layer, const Site *s) {
+    return input_shape(s, 0).rank > 2 && (has_several_positions(s) || has_recorded_module(layer));
+}
+
+static bool instance_norm_layer(TorchLayer *layer, Site *s) {
+    layer->fixed_arguments = "affine=True";
+    return suits_positions(layer, s) && describe_channel_norm(layer, s, "InstanceNorm");
+}
+
+static bool group_norm_layer(TorchLayer *layer, Site *s) {
+    add_argument(layer, "num_groups", py_int(layer->call, attr_int(s, "num_groups")), NULL);
+    return s->version >= 21 && suits_positions(layer, s) &&
+           describe_norm(layer, s, "GroupNorm", "num_channels", py_size(layer->call, 1, 0));
+}
+
+static bool describe_layer_norm(TorchLayer *layer, Site *s, const char *class_name) {
+    Ints sizes;
+    return has_layer_parameters(s) && constant_sizes(layer->call, layer_shape(s), &sizes) &&
+           given_count(s->node->outputs) == 1 &&
+           describe_norm(layer, s, class_name, "features",
+                         sizes.count == 1 ? py_int(layer->call, sizes.items[0]) : py_tuple(layer->call, sizes));
+}
+
+static bool layer_norm_layer(TorchLayer *layer, Site *s) {
+    layer->fixed_arguments = has_input(s, 2) ? "" : "bias=False";
+    return describe_layer_norm(layer, s, "LayerNorm");
+}
+
+static bool rms_norm_layer(TorchLayer *layer, Site *s) {
+    return describe_layer_norm(layer, s, "RMSNorm");
+}
+
 static const char *write_lrn(Call *c, Site *s) {
     Element element = input_element(s, 0);
     // An even window has its longer half after the channel in ONNX, and before it in PyTorch.
@@ -143,12 +212,12 @@ static const char *write_lrn(Call *c, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"BatchNormalization", .write_call = write_batch_normalization},
-    {"GroupNormalization", .write_call = write_group_normalization},
-    {"InstanceNormalization", .write_call = write_instance_normalization},
+    {"BatchNormalization", .write_call = write_batch_normalization, .layer = batch_norm_layer},
+    {"GroupNormalization", .write_call = write_group_normalization, .layer = group_norm_layer},
+    {"InstanceNormalization", .write_call = write_instance_normalization, .layer = instance_norm_layer},
     {"LRN", .write_call = write_lrn},
-    {"LayerNormalization", .write_call = write_layer_normalization},
-    {"RMSNormalization", .write_call = write_rms_normalization},
+    {"LayerNormalization", .write_call = write_layer_normalization, .layer = layer_norm_layer},
+    {"RMSNormalization", .write_call = write_rms_normalization, .layer = rms_norm_layer},
 };
 
 const Family normalize_calls = FAMILY(ONNX_DOMAIN, rows);

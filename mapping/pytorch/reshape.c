@@ -13,15 +13,20 @@ static const char *write_shape(Call *c, Site *s) {
 }
 
 // Whether a size may be a 0 that copies a size other than 0.
-static bool may_copy_size(Site *s) {
+static bool may_copy_size_at(const Site *s, Dims sizes, size_t axis) {
     Shape x = input_shape(s, 0);
+    return (!x.ranked || axis < (size_t)x.rank) && !dim_proves(sizes.items[axis], NOT_EQUAL, dim_of(0)) &&
+           !dim_same(sizes.items[axis], shape_dim(x, (int64_t)axis));
+}
+
+static bool may_copy_size(Site *s) {
     Dims sizes;
     if (attr_int(s, "allowzero"))
         return false;
     if (setting_dims(s, "shape", &sizes) != KNOWN)
         return true;
-    for (size_t i = 0; i < sizes.count && (!x.ranked || i < (size_t)x.rank); i++)
-        if (!dim_proves(sizes.items[i], NOT_EQUAL, dim_of(0)) && !dim_same(sizes.items[i], shape_dim(x, (int64_t)i)))
+    for (size_t i = 0; i < sizes.count; i++)
+        if (may_copy_size_at(s, sizes, i))
             return true;
     return false;
 }
@@ -31,13 +36,25 @@ static const char *write_reshape(Call *c, Site *s) {
     Presence presence = setting_ints(s, "shape", &target);
     if (presence == ABSENT)
         return no_call(c, "It states no shape, which torch.reshape needs.");
+    Dims symbolic;
+    Names computed =
+        presence == DYNAMIC && setting_dims(s, "shape", &symbolic) == KNOWN ? py_dims(c, symbolic) : (Names){0};
+    for (size_t i = 0; i < computed.count && !attr_int(s, "allowzero"); i++)
+        if (dim_is(symbolic.items[i], 0))
+            computed.items[i] = py_size(c, 0, (int64_t)i);
+        else if (may_copy_size_at(s, symbolic, i))
+            computed.items[i] = py(c, "%s or x0.shape[%zu]", computed.items[i], i);
+    if (computed.count)
+        return py(c, "x0.reshape(%s)", py_sizes(c, computed));
     if (presence == DYNAMIC)
         return may_copy_size(s) ? "x0.reshape([n or x0.shape[i] for i, n in enumerate(x1.tolist())])"
                                 : "x0.reshape(x1.tolist())";
     Names sizes = {0};
     for (size_t i = 0; i < target.count; i++)
         PUSH(c->arena, sizes,
-             target.items[i] || attr_int(s, "allowzero") ? py_int(c, target.items[i]) : py(c, "x0.shape[%zu]", i));
+             target.items[i] || attr_int(s, "allowzero") ? py_int(c, target.items[i])
+             : c->module                                 ? py_size(c, 0, (int64_t)i)
+                                                         : py(c, "x0.shape[%zu]", i));
     return py(c, "x0.reshape(%s)", py_sizes(c, sizes));
 }
 
@@ -95,6 +112,11 @@ static const char *write_unsqueeze(Call *c, Site *s) {
             "(lambda axes, sizes: x0.reshape([1 if i in axes or i - x0.dim() - len(axes) in axes else next(sizes) "
             "for i in range(x0.dim() + len(axes))]))(%s, iter(x0.shape))",
             py_axes(c));
+    Names items = {0};
+    for (size_t next = 0; c->module && next < sorted.count; next += same_text(items.items[items.count - 1], "None"))
+        PUSH(c->arena, items, sorted.items[next] == (int64_t)items.count ? "None" : ":");
+    if (items.count)
+        return py(c, "x0[%s]", joined(c->arena, items, ", "));
     Buffer out = {.arena = c->arena};
     EACH (axis, sorted)
         append(&out, ".unsqueeze(%" PRId64 ")", *axis);
@@ -106,7 +128,12 @@ static const char *write_transpose(Call *c, Site *s) {
     Shape x = input_shape(s, 0);
     if (!perm.count && !x.ranked)
         return "x0.permute(list(reversed(range(x0.dim()))))";
-    Names order = {0};
+    Names order = {0}, moved = {0};
+    for (size_t axis = 0; axis < perm.count && c->module; axis++)
+        if (perm.items[axis] != (int64_t)axis)
+            PUSH(c->arena, moved, py_int(c, (int64_t)axis));
+    if (moved.count == 2)
+        return py(c, "x0.transpose(%s)", py_sizes(c, moved));
     EACH (axis, perm)
         PUSH(c->arena, order, py_int(c, *axis));
     for (int axis = x.rank - 1; axis >= 0 && !perm.count; axis--)
@@ -128,9 +155,25 @@ static bool expands_one_way(Site *s) {
     return true;
 }
 
+// With -1 for each axis that keeps its size. None unless each size can be told.
+static Names expanded_sizes(Call *c, Site *s) {
+    Shape x = input_shape(s, 0), y = output_shape(s, 0);
+    Names sizes = {0};
+    for (int axis = -y.rank; axis < 0 && x.ranked && c->module; axis++) {
+        const char *size = dim_same(shape_dim(x, axis), shape_dim(y, axis)) ? "-1" : py_dim(c, shape_dim(y, axis));
+        if (!size)
+            return (Names){0};
+        PUSH(c->arena, sizes, size);
+    }
+    return sizes;
+}
+
 static const char *write_expand(Call *c, Site *s) {
     Shape x = input_shape(s, 0);
     Ints target;
+    Names computed = expanded_sizes(c, s);
+    if (computed.count)
+        return py(c, "x0.expand(%s)", py_sizes(c, computed));
     if (!x.ranked || !input_ints(s, 1, &target))
         return py(c, expands_one_way(s) ? "x0.expand(%s)" : "x0.expand(torch.broadcast_shapes(x0.shape, %s))",
                   py_list(c, 1));

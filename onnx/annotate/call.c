@@ -63,9 +63,9 @@ static void refuse_foreign_types(Call *c, Values values) {
     }
 }
 
-Call call_for(Arena *arena, Site *s) {
+Call module_call_for(Arena *arena, Site *s, const ModuleContext *module) {
     const OpDef *row = s->op ? &s->op->row : NULL;
-    Call call = {arena, s, row ? row->torch : NULL, row ? row->note : NULL}, *c = &call;
+    Call call = {arena, s, module, .equivalent = row ? row->torch : NULL, .note = row ? row->note : NULL}, *c = &call;
     if (!row) {
         no_call(c, s->node->callee ? "It calls a local function, whose own nodes are annotated."
                                    : "The operator is not in the registry.");
@@ -89,4 +89,8 @@ Call call_for(Arena *arena, Site *s) {
         call.note = !call.equivalent ? "PyTorch has no operator of its own for this."
                                      : "No call is known to compute exactly the same.";
     return call;
+}
+
+Call call_for(Arena *arena, Site *s) {
+    return module_call_for(arena, s, NULL);
 }

@@ -9,9 +9,22 @@
 
 #define NN "torch.nn.functional."
 
+// What a call that is written for a module has in place of its floating-point type, and of the sizes that it lists.
+#define MODULE_DTYPE "module_dtype"
+#define SIZE_PREFIX "size_"
+
+// What a call may rely on if it is written for a module, and not for an annotation.
+typedef struct {
+    Element float_type; // That of its weights, which `half()` changes.
+    Table symbols;      // Those that the inputs' shapes give, by name.
+    bool is_from_pytorch;
+} ModuleContext;
+
 struct Call {
     Arena *arena; // For text.
     Site *site;
+    const ModuleContext *module; // NULL for an annotation.
+    LIST(Dim) sizes;             // What size_0, size_1, ... stand for.
     // These start as the row has them, and a writer may fit them to the node. The first is NULL for none.
     const char *equivalent, *note;
     const char *expression; // The result; NULL if no call is exact.
@@ -20,6 +33,10 @@ struct Call {
 
 // What PyTorch has for any node of a finished analysis.
 Call call_for(Arena *arena, Site *s);
+// The same within a module, where sizes are Python's integers.
+Call module_call_for(Arena *arena, Site *s, const ModuleContext *module);
+// Whether a module can compute the size from its inputs' shapes.
+bool is_computable_size(const ModuleContext *module, Dim size);
 
 // Says that no call is exact, in a sentence on how PyTorch differs. Whatever the writer gives after this is ignored,
 // so it needs no error paths. Always gives NULL.
@@ -37,6 +54,15 @@ const char *py_bool(bool value);
 const char *py_string(Call *c, Bytes string);
 const char *py_tuple(Call *c, Ints values);    // "(1, 2)", "(1,)"
 const char *py_repeated(Call *c, Ints values); // "2" if all are 2, and else the tuple.
+// The elements of a small tensor. There is no call if some cannot be read.
+Names py_elements(Call *c, Document *document, const Tensor *tensor);
+const char *py_real(Call *c, Element element, double value);
+// A size as a number, or in a module as whatever computes it. NULL if it can be neither.
+const char *py_dim(Call *c, Dim size);
+// One for each; none if some size has none, or there are too many to read well.
+Names py_dims(Call *c, Dims sizes);
+// "(a, b)", "(a,)"
+const char *py_tuple_of(Call *c, Names items);
 // "torch.float32". There is no call if the type is unknown, or PyTorch lacks it.
 const char *py_dtype(Call *c, Element element);
 // ", name=value", or "" if the value is NULL or reads as `usual`, which may be NULL.
@@ -48,6 +74,8 @@ const char *py_input(Call *c, size_t index);
 const char *py_inputs(Call *c, size_t first);
 // An input of one element as a Python number: its value if that is known, and else "x1.item()". NULL if it is absent.
 const char *py_scalar(Call *c, size_t index);
+// In a module, an input that is a known scalar as a Python number; else NULL.
+const char *py_number(Call *c, size_t index);
 // An integer input as a sequence: a tuple if it is known, and else "x1.tolist()". NULL if it is absent.
 const char *py_list(Call *c, size_t index);
 // The same for what is an attribute in some versions and an input in others.

@@ -1,19 +1,11 @@
 #include "onnx/annotate/identifiers.h"
 
+#include "onnx/annotate/call.h"
+
 #include <stdlib.h>
 
 // A longer name keeps its end, which is the part that differs.
 enum { LONGEST_IDENTIFIER = 72 };
-
-static const char reserved[] =
-    "False None True and as assert async await break class continue def del elif else except finally for from global "
-    "if import in is lambda nonlocal not or pass raise return try while with yield _ "
-    "self torch torchvision F Model Path load_file tensors weights WEIGHTS bool int len list range zip "
-    "T_destination add_module apply bfloat16 buffers call_super_init children compile cpu cuda double dump_patches "
-    "eval "
-    "extra_repr float forward get_buffer get_extra_state get_parameter get_submodule half ipu load_state_dict modules "
-    "mtia named_buffers named_children named_modules named_parameters parameters requires_grad_ set_extra_state "
-    "set_submodule share_memory state_dict to to_empty train training type xpu zero_grad";
 
 static TableEntry *entry_for(Identifiers *identifiers, const char *name, size_t length) {
     return table_entry_copying(identifiers->arena, &identifiers->taken, name, length);
@@ -26,10 +18,14 @@ static bool take(Identifiers *identifiers, const char *name, size_t length) {
     return free;
 }
 
-Identifiers new_identifiers(Arena *arena) {
+Identifiers new_identifiers(Arena *arena, const char *reserved) {
     Identifiers identifiers = {arena};
     reserve_names_in(&identifiers, reserved);
     return identifiers;
+}
+
+bool is_taken(const Identifiers *identifiers, const char *name) {
+    return table_get(&identifiers->taken, name) != NULL;
 }
 
 size_t next_name(const char **position) {
@@ -52,9 +48,18 @@ size_t next_name(const char **position) {
     return 0;
 }
 
+static size_t number_after(const char *prefix, const char *name, size_t length) {
+    size_t start = strlen(prefix);
+    bool fits = length > start && starts_with(name, prefix) && strspn(name + start, DIGITS) == length - start;
+    return fits ? strtoul(name + start, NULL, 10) : SIZE_MAX;
+}
+
 size_t input_position(const char *name, size_t length) {
-    return *name == 'x' && length > 1 && strspn(name + 1, DIGITS) == length - 1 ? strtoul(name + 1, NULL, 10)
-                                                                                : SIZE_MAX;
+    return number_after("x", name, length);
+}
+
+size_t size_position(const char *name, size_t length) {
+    return number_after(SIZE_PREFIX, name, length);
 }
 
 const char *with_input_named(Arena *arena, const char *expression, const char *input, const char *name) {
@@ -79,7 +84,7 @@ void reserve_names_in(Identifiers *identifiers, const char *expression) {
             take(identifiers, expression, length);
 }
 
-static const char *stem_of(Arena *arena, const char *name) {
+const char *plain_name(Arena *arena, const char *name) {
     // TorchScript's exporter names a node's result so.
     size_t length = strlen(name) - (ends_with(name, "_output_0") ? strlen("_output_0") : 0);
     Buffer stem = {.arena = arena};
@@ -94,7 +99,7 @@ static const char *stem_of(Arena *arena, const char *name) {
 }
 
 const char *new_identifier(Identifiers *identifiers, const char *name) {
-    const char *stem = stem_of(identifiers->arena, name), *candidate = stem;
+    const char *stem = plain_name(identifiers->arena, name), *candidate = stem;
     while (!take(identifiers, candidate, strlen(candidate)))
         candidate =
             text(identifiers->arena, "%s_%zu", stem, ++*(size_t *)entry_for(identifiers, stem, strlen(stem))->value);

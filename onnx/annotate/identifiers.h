@@ -9,15 +9,24 @@ typedef struct {
     Table taken; // Each with the last number that was appended to it.
 } Identifiers;
 
-// Keywords, built-ins and the attributes of torch.nn.Module are taken from the start.
-Identifiers new_identifiers(Arena *arena);
+#define PYTHON_KEYWORDS                                                                                                \
+    "False None True and as assert async await break class continue def del elif else except finally for from global " \
+    "if import in is lambda nonlocal not or pass raise return try while with yield "
+
+// The words of `reserved` are taken from the start.
+Identifiers new_identifiers(Arena *arena, const char *reserved);
+bool is_taken(const Identifiers *identifiers, const char *name);
 // Takes the names that an expression binds or uses, so that no value gets one.
 void reserve_names_in(Identifiers *identifiers, const char *expression);
+// The keys of release 0.1.0's weights come from these two, so their results must not change.
+const char *plain_name(Arena *arena, const char *name);
 const char *new_identifier(Identifiers *identifiers, const char *name);
 
 // Finds the next name in a Python expression that is no attribute and not in a string. Gives its length, or 0.
 size_t next_name(const char **at);
 // The position of the input that a name such as x2 stands for, or SIZE_MAX.
 size_t input_position(const char *name, size_t length);
+// The same for the size that a name such as size_2 stands for.
+size_t size_position(const char *name, size_t length);
 // The expression with `name` wherever it reads an input, such as "x0".
 const char *with_input_named(Arena *arena, const char *expression, const char *input, const char *name);

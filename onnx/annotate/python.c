@@ -73,6 +73,42 @@ const char *py_double(Call *c, double value) {
     return as_float(c, value, strtod(decimal, NULL) == value ? decimal : py(c, "%.*g", DBL_DECIMAL_DIG, value));
 }
 
+// Python reads a double first, and for a few floats rounding twice misses.
+const char *py_real(Call *c, Element element, double value) {
+    if (element == ELEMENT_DOUBLE)
+        return py_double(c, value);
+    const char *brief = py_float(c, (float)value);
+    return (float)strtod(brief, NULL) == (float)value ? brief : py_double(c, value);
+}
+
+static uint64_t little_endian(const char *bytes) {
+    uint64_t value = 0;
+    for (size_t i = sizeof value; i--;)
+        value = value << 8 | (uint8_t)bytes[i];
+    return value;
+}
+
+Names py_elements(Call *c, Document *document, const Tensor *tensor) {
+    Element element = tensor->element;
+    Names literals = {0};
+    Ints ints;
+    Reals reals;
+    Bytes raw;
+    if (element == ELEMENT_UINT64 && tensor_raw(c->arena, document, tensor, &raw)) {
+        for (size_t at = 0; at + sizeof(uint64_t) <= raw.length; at += sizeof(uint64_t))
+            PUSH(c->arena, literals, py(c, "%" PRIu64, little_endian(raw.data + at)));
+    } else if (element_is_float(element) && tensor_reals(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &reals)) {
+        EACH (real, reals)
+            PUSH(c->arena, literals, py_real(c, element, *real));
+    } else if (tensor_ints(c->arena, document, tensor, MAX_WRITTEN_ELEMENTS, &ints)) {
+        EACH (integer, ints)
+            PUSH(c->arena, literals, element == ELEMENT_BOOL ? py_bool(*integer) : py_int(c, *integer));
+    }
+    if ((int64_t)literals.count != tensor_count(tensor))
+        no_call(c, "Its value is not written out; PyTorch code holds it as a buffer.");
+    return literals;
+}
+
 const char *py_bool(bool value) {
     return value ? "True" : "False";
 }
@@ -90,6 +126,45 @@ const char *py_tuple(Call *c, Ints values) {
     return py(c, "(%s%s)", buffer_text(&out), values.count == 1 ? "," : "");
 }
 
+const char *py_tuple_of(Call *c, Names items) {
+    return py(c, "(%s%s)", joined(c->arena, items, ", "), items.count == 1 ? "," : "");
+}
+
+bool is_computable_size(const ModuleContext *module, Dim size) {
+    Symbols symbols = {0};
+    if (!dim_is_known(size))
+        return false;
+    list_symbols(&symbols, size);
+    for (size_t i = 0; i < symbols.count; i++)
+        if (!module || !table_get(&module->symbols, dim_symbol_name(symbols.items[i])))
+            return false;
+    return symbols.count < MAX_LISTED_SYMBOLS;
+}
+
+const char *py_dim(Call *c, Dim size) {
+    if (dim_is_constant(size))
+        return py_int(c, size.value);
+    if (!is_computable_size(c->module, size))
+        return NULL;
+    size_t index = 0;
+    while (index < c->sizes.count && !dim_same(c->sizes.items[index], size))
+        index++;
+    if (index == c->sizes.count)
+        PUSH(c->arena, c->sizes, size);
+    return py(c, SIZE_PREFIX "%zu", index);
+}
+
+Names py_dims(Call *c, Dims sizes) {
+    Names items = {0};
+    EACH (size, sizes) {
+        const char *item = sizes.count <= LONGEST_LITERAL ? py_dim(c, *size) : NULL;
+        if (!item)
+            return (Names){0};
+        PUSH(c->arena, items, item);
+    }
+    return items;
+}
+
 const char *py_repeated(Call *c, Ints values) {
     EACH (value, values)
         if (*value != values.items[0])
@@ -102,7 +177,9 @@ const char *py_dtype(Call *c, Element element) {
         no_call(c, "The call depends on an element type that is not known here.");
     else if (!torch_dtype(element))
         no_call(c, "PyTorch has no tensors of %s.", element_name(element));
-    return c->refused ? "" : py(c, "torch.%s", torch_dtype(element));
+    if (c->refused)
+        return "";
+    return c->module && element == c->module->float_type ? MODULE_DTYPE : py(c, "torch.%s", torch_dtype(element));
 }
 
 const char *py_keyword(Call *c, const char *name, const char *value, const char *usual) {
@@ -131,7 +208,23 @@ const char *py_scalar(Call *c, size_t index) {
         return element == ELEMENT_DOUBLE ? py_double(c, real) : py_float(c, (float)real);
     if (!element_is_float(element) && input_int(c->site, index, &integer))
         return element == ELEMENT_BOOL ? py_bool(integer) : py_int(c, integer);
-    return has_input(c->site, index) ? py(c, "x%zu.item()", index) : NULL;
+    const char *size = element_is_integer(element) ? py_dim(c, input_dim(c->site, index)) : NULL;
+    return size ? size : has_input(c->site, index) ? py(c, "x%zu.item()", index) : NULL;
+}
+
+const char *py_number(Call *c, size_t index) {
+    Shape shape = input_shape(c->site, index);
+    Element element = input_element(c->site, index);
+    bool is_plain =
+        element_is_float(element) ? element_info(element)->bits > 8 : element_info(element)->class == CLASS_SIGNED;
+    if (!c->module || !is_plain || !shape.ranked || shape.rank)
+        return NULL;
+    double real;
+    // A mask's lowest float would overflow a narrower type.
+    if (element == ELEMENT_FLOAT && input_real(c->site, index, &real) && fabs(real) == FLT_MAX)
+        return py(c, "torch.finfo(%s).%s", py_dtype(c, element), real < 0 ? "min" : "max");
+    const char *number = py_scalar(c, index);
+    return *number == 'x' ? NULL : number;
 }
 
 const char *py_list(Call *c, size_t index) {
@@ -141,6 +234,10 @@ const char *py_list(Call *c, size_t index) {
     if (dim_is(count, 0) ||
         (dim_proves(count, AT_MOST, dim_of(LONGEST_LITERAL)) && input_ints(c->site, index, &values)))
         return py_tuple(c, values);
+    Dims sizes;
+    Names items = c->module && input_dims(c->site, index, &sizes) ? py_dims(c, sizes) : (Names){0};
+    if (items.count)
+        return py_tuple_of(c, items);
     return has_input(c->site, index) ? py(c, "x%zu%s.tolist()", index, shape.rank == 1 ? "" : ".flatten()") : NULL;
 }
 
@@ -159,7 +256,9 @@ const char *py_rank(Call *c, size_t index) {
 
 const char *py_size(Call *c, size_t index, int64_t axis) {
     Dim size = shape_dim(input_shape(c->site, index), axis);
-    return dim_is_constant(size) ? py_int(c, size.value) : py(c, "x%zu.shape[%" PRId64 "]", index, axis);
+    return dim_is_constant(size) || (dim_symbol_name(size) && is_computable_size(c->module, size))
+               ? py_dim(c, size)
+               : py(c, "x%zu.shape[%" PRId64 "]", index, axis);
 }
 
 const char *py_outputs(Call *c, const char *const *expressions, size_t count) {

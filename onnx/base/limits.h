@@ -214,4 +214,7 @@ enum {
     MAX_WRITTEN_KEYS = 1024,
     // Operands of a Sum that are joined by +, as Python's compiler recurses along the chain. More go to sum().
     MAX_CHAINED_OPERANDS = 16,
+    // Levels of modules within a PyTorch module, and bytes of the name of one. A longer path or name is not used.
+    MAX_MODULE_DEPTH = 32,
+    MAX_ATTRIBUTE_BYTES = 100,
 };

@@ -17,7 +17,7 @@ bool has_fixed_contents(const Fact *fact);
 
 // The elements of an initializer that no caller can replace, or of a Constant node. NULL for any other value.
 static inline const Tensor *constant_tensor(const Analysis *analysis, const Value *value) {
-    if (!value || value->is_sparse)
+    if (!value || value->is_sparse || value->is_tunable)
         return NULL;
     if (value->producer && has_trait(value->producer->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)))
         return fact_of(analysis, value)->tensor;

@@ -10,7 +10,7 @@ const Fact *fact_of(const Analysis *analysis, const Value *value) {
 Fact stored_fact(Arena *arena, const Value *value) {
     if (value->is_sparse)
         return (Fact){.type = sparse_type_of(arena, value->sparse)};
-    return (Fact){.type = tensor_type_of(arena, value->tensor), .tensor = value->tensor};
+    return (Fact){.type = tensor_type_of(arena, value->tensor), .tensor = value->is_tunable ? NULL : value->tensor};
 }
 
 static bool same_items(const void *a, const void *b, size_t bytes) {

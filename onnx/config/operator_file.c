@@ -57,6 +57,7 @@ static void set_call(const Entry *entry, Json at) {
         return;
     claim(entry, at, "pytorch_call", row->call || row->write_call);
     row->write_call = NULL;
+    entry->version->has_users_call = true;
     row->call = cJSON_IsNull(at.item) ? NULL : json_text(at, NULL);
     if (row->call && (!*row->call || strpbrk(row->call, "\r\n")))
         json_mistake(at, "this must be one Python expression, on one line");

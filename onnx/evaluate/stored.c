@@ -156,14 +156,24 @@ static void copy_routed(const Tensor *lazy, Piece piece, char *out) {
     }
 }
 
+// The route's legs must live in the document's arena.
+static const Tensor *routed_tensor(Document *document, const Tensor *source, Route route, Ints dims) {
+    Recipe recipe = {*source, copy_routed, COPY_ARRAY(&document->arena, Route, &route, 1), .needs_whole = true};
+    return reshaped_tensor(document, new_lazy_tensor(document, source->element, recipe), dims);
+}
+
+const Tensor *transposed_matrix(Document *document, const Tensor *matrix) {
+    int64_t rows = matrix->dims.items[0], columns = matrix->dims.items[1];
+    Leg legs[] = {{columns, columns, 1, 0, 1 % columns}, {rows, rows, columns, 0, 1 % rows}};
+    Route route = {COPY_ARRAY(&document->arena, Leg, legs, COUNT(legs)), COUNT(legs)};
+    return routed_tensor(document, matrix, route, (Ints){(int64_t[]){columns, rows}, 2});
+}
+
 static void walk_lazily(Stored *stored, const Walk *walks) {
     Fold *f = &stored->fold;
-    Arena *lasting = &stored->document->arena;
-    Route route = route_of(lasting, f, walks);
-    Recipe recipe = {*stored->inputs[0], copy_routed, COPY_ARRAY(lasting, Route, &route, 1), .needs_whole = true};
     int64_t dims[MAX_RANK];
-    stored->outputs[f->output] = reshaped_tensor(
-        stored->document, new_lazy_tensor(stored->document, f->element, recipe), static_dims(f->shape, dims));
+    stored->outputs[f->output] = routed_tensor(
+        stored->document, stored->inputs[0], route_of(&stored->document->arena, f, walks), static_dims(f->shape, dims));
 }
 
 static void walk_stored(Fold *f, const Walk *walks) {

@@ -27,5 +27,7 @@ static inline size_t reading_cost(const Tensor *tensor) {
 
 // The tensor of a value whose shape is static and whose elements are all known, or else NULL.
 const Tensor *tensor_of_contents(Document *document, const Fact *fact);
+// Of a matrix that is not empty, and whose elements have 8 bits or more. It is lazy.
+const Tensor *transposed_matrix(Document *document, const Tensor *matrix);
 // One element of 8 bits or more.
 Number load_number(const char *place, Element element);

@@ -49,7 +49,8 @@ struct Value {
     bool name_is_repeated;
     bool shadows; // An enclosing graph has defined the name by then.
     bool is_erased;
-    bool is_pinned; // No pattern may do away with it.
+    bool is_pinned;  // No pattern may do away with it.
+    bool is_tunable; // Training may change its tensor, so nothing follows from the elements.
 };
 
 // An operand that is left out is NULL.

@@ -21,6 +21,10 @@ const char *node_metadata(const Node *node, const char *key) {
     return source ? find_entry(source->metadata_props, source->n_metadata_props, key) : NULL;
 }
 
+const char *graph_metadata(const Graph *graph, const char *key) {
+    return graph->message ? find_entry(graph->message->metadata_props, graph->message->n_metadata_props, key) : NULL;
+}
+
 bool has_metadata(const Node *node) {
     return metadata_source(node) && metadata_source(node)->n_metadata_props;
 }

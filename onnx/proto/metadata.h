@@ -11,6 +11,7 @@ typedef struct Onnx__StringStringEntryProto MetadataEntry;
 Names repeated_metadata_keys(Arena *arena, const Model *model);
 // NULL if the node has no such key.
 const char *node_metadata(const Node *node, const char *key);
+const char *graph_metadata(const Graph *graph, const char *key);
 bool has_metadata(const Node *node);
 MetadataEntry *metadata_entry(Document *document, const char *key, const char *value);
 // Replaces the stored node's entries whose keys start with `prefix`.

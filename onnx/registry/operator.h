@@ -10,6 +10,7 @@ typedef struct Builder Builder;
 typedef struct ShapeRule ShapeRule;
 typedef struct Call Call;
 typedef struct Module Module;
+typedef struct TorchLayer TorchLayer;
 typedef struct LoopNest LoopNest;
 typedef struct Numerics Numerics;
 typedef struct Roles Roles;
@@ -124,6 +125,7 @@ struct OpVersion {
     Capabilities capabilities;
     LIST(Column) columns;
     bool from_user;
+    bool has_users_call; // It stands for the node, whatever else is known of the operator.
 };
 
 struct Operator {

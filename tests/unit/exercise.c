@@ -3,9 +3,9 @@
 
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
-#include "onnx/annotate/module.h"
 #include "onnx/config/baseline.h"
 #include "onnx/config/files.h"
+#include "onnx/module/module.h"
 #include "onnx/repair/outlook.h"
 #include "onnx/run/tensor_file.h"
 #include "onnx/target/check.h"

@@ -1,5 +1,5 @@
 // The safetensors format: the length of a JSON header, the header, and the tensors' bytes one after another.
-#include "onnx/annotate/module.h"
+#include "onnx/module/module.h"
 #include "onnx/proto/payload.h"
 
 #include <cJSON.h>
@@ -9,12 +9,25 @@ enum { WIDEST_ELEMENT = 64, HEADER_ALIGNMENT = 8 };
 
 const char *safetensors_dtype(Element element) {
     static const char *const names[ELEMENT_COUNT] = {
-        [ELEMENT_FLOAT] = "F32",          [ELEMENT_DOUBLE] = "F64",    [ELEMENT_FLOAT16] = "F16",
-        [ELEMENT_BFLOAT16] = "BF16",      [ELEMENT_INT8] = "I8",       [ELEMENT_INT16] = "I16",
-        [ELEMENT_INT32] = "I32",          [ELEMENT_INT64] = "I64",     [ELEMENT_UINT8] = "U8",
-        [ELEMENT_UINT16] = "U16",         [ELEMENT_UINT32] = "U32",    [ELEMENT_UINT64] = "U64",
-        [ELEMENT_BOOL] = "BOOL",          [ELEMENT_COMPLEX64] = "C64", [ELEMENT_FLOAT8E4M3FN] = "F8_E4M3",
+        [ELEMENT_FLOAT] = "F32",
+        [ELEMENT_DOUBLE] = "F64",
+        [ELEMENT_FLOAT16] = "F16",
+        [ELEMENT_BFLOAT16] = "BF16",
+        [ELEMENT_INT8] = "I8",
+        [ELEMENT_INT16] = "I16",
+        [ELEMENT_INT32] = "I32",
+        [ELEMENT_INT64] = "I64",
+        [ELEMENT_UINT8] = "U8",
+        [ELEMENT_UINT16] = "U16",
+        [ELEMENT_UINT32] = "U32",
+        [ELEMENT_UINT64] = "U64",
+        [ELEMENT_BOOL] = "BOOL",
+        [ELEMENT_COMPLEX64] = "C64",
+        [ELEMENT_FLOAT8E4M3FN] = "F8_E4M3",
         [ELEMENT_FLOAT8E5M2] = "F8_E5M2",
+        [ELEMENT_FLOAT8E4M3FNUZ] = "F8_E4M3FNUZ",
+        [ELEMENT_FLOAT8E5M2FNUZ] = "F8_E5M2FNUZ",
+        [ELEMENT_FLOAT8E8M0] = "F8_E8M0",
     };
     return names[element];
 }
@@ -36,13 +49,13 @@ void write_safetensors(const Program *program, Output *output) {
     int64_t offsets[2] = {0};
     // The widest elements come first, so that every tensor is aligned.
     for (int bits = WIDEST_ELEMENT; bits >= 8; bits /= 2)
-        EACH (weight, program->weights) {
+        EACH (weight, program->state) {
             const Tensor *tensor = weight->tensor;
             if (element_info(tensor->element)->bits != bits)
                 continue;
             offsets[0] = offsets[1];
             offsets[1] += tensor_bytes(tensor);
-            cJSON *entry = cJSON_AddObjectToObject(header, weight->name);
+            cJSON *entry = cJSON_AddObjectToObject(header, weight->key);
             cJSON_AddStringToObject(entry, "dtype", safetensors_dtype(tensor->element));
             cJSON_AddItemToObject(entry, "shape", integers_json(arena, tensor->dims));
             cJSON_AddItemToObject(entry, "data_offsets", integers_json(arena, (Ints){offsets, 2}));

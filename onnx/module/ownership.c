@@ -1,5 +1,5 @@
 // Telling the weights that onnxvet wrote from a checkpoint of the same name.
-#include "onnx/annotate/module.h"
+#include "onnx/module/module.h"
 
 #include <cJSON.h>
 #include <stdio.h>

@@ -1,0 +1,57 @@
+// What a variable is called, if anything tells more than x or y does.
+#include "onnx/module/plan.h"
+
+#include "onnx/annotate/identifiers.h"
+
+// A projection's name says what it gives, unless it only says where it stands.
+static const char *layer_hint(Arena *arena, const char *name) {
+    static const char telling[] = " q k v qkv query key value gate up ";
+    size_t length = strlen(name) - (ends_with(name, "_proj") ? strlen("_proj") : 0);
+    const char *stem = text_copy(arena, name, length);
+    return strstr(telling, text(arena, " %s ", stem)) ? stem : NULL;
+}
+
+// "torch.cos" gives "cos".
+static const char *function_hint(const Step *step) {
+    const char *name = step->call.equivalent;
+    if (!name || !starts_with(name, "torch.") || strchr(name + strlen("torch."), '.') || step->reads.count > 1 ||
+        step->results.count > 1)
+        return NULL;
+    const OpVersion *op = step->node->op;
+    bool only_moves = has_trait(op, VIEW) || has_trait(op, STRIDED_VIEW);
+    return only_moves || (step->reads.count && step->node->inputs.count > 1) ? NULL : name + strlen("torch.");
+}
+
+static const char *result_hint(const Plan *plan, const Step *step, const Value *result) {
+    const Fact *fact = fact_of(plan->analysis, result);
+    if (step->is_placed)
+        return layer_hint(plan->arena, step->scope->name);
+    const Value *operand = step->reads.count && !step->node->regions ? step->reads.items[0] : NULL;
+    const char *inherited = operand ? plan_of(plan, operand)->hint : NULL;
+    const OpVersion *op = step->node->op;
+    if (inherited && step->results.count == 1 && (has_trait(op, VIEW) || has_trait(op, STRIDED_VIEW)))
+        return inherited;
+    if (fact->type.element == ELEMENT_BOOL)
+        return inherited && strstr(inherited, "mask") ? inherited : "mask";
+    // What is done to a query or a mask leaves it one.
+    bool keeps_meaning = inherited && (strstr(inherited, "mask") || layer_hint(plan->arena, inherited));
+    if (keeps_meaning && step->results.count == 1 && !op->row.macs && !op->row.loops &&
+        shape_same(fact->type.shape, fact_of(plan->analysis, operand)->type.shape))
+        return inherited;
+    return op ? function_hint(step) : NULL;
+}
+
+void find_hints(Plan *plan) {
+    const Graph *main = plan->analysis->model->graph;
+    for (size_t i = 0; i < main->inputs.count; i++)
+        plan_of(plan, main->inputs.items[i])->hint = plan->prepared.first.inputs.items[i];
+    EACH (output, main->outputs) {
+        const char *name = plain_name(plan->arena, (*output)->name);
+        if ((*output)->producer && *(*output)->name != '/' && !strstr((*output)->name, "__"))
+            plan_of(plan, *output)->hint = name;
+    }
+    EACH (step, plan->all)
+        EACH (result, (*step)->results)
+            if (*result && !plan_of(plan, *result)->hint)
+                plan_of(plan, *result)->hint = result_hint(plan, *step, *result);
+}

@@ -1,0 +1,33 @@
+// Writing a model out as the source of a torch.nn.Module, with its weights in a safetensors file.
+#pragma once
+
+#include "onnx/base/output.h"
+#include "onnx/check/check.h"
+
+// How the header of a safetensors file says that onnxvet wrote it.
+#define METADATA_KEY "__metadata__"
+#define PRODUCER_KEY "producer"
+#define PRODUCER "onnxvet"
+
+// One entry of the module's state_dict().
+typedef struct {
+    const char *key;
+    const Tensor *tensor;
+} StateEntry;
+
+typedef struct {
+    const char *source;
+    LIST(StateEntry) state;
+    Analysis *analysis;
+} Program;
+
+// Leaves the model as it is. The program has no source if some node cannot be written; each is then an error in
+// `findings`. `weights_file` is the name under which the module looks for its weights, beside itself.
+Program write_program(Analysis *analysis, const char *weights_file, Findings *findings);
+void write_safetensors(const Program *program, Output *output);
+// The file beside a module, FILE.py, that holds its weights.
+const char *weights_path(Arena *arena, const char *python);
+// Whether that file is there, and is not known to be one that onnxvet wrote.
+bool holds_foreign_weights(Arena *arena, const char *python);
+// NULL if the format has no such type.
+const char *safetensors_dtype(Element element);

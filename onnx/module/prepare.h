@@ -1,0 +1,32 @@
+// The copy of a model that a module is written from: without functions, simplified, and with its weights untouched.
+#pragma once
+
+#include "onnx/check/check.h"
+
+// Where a stored tensor came from.
+typedef struct {
+    const char *first_key; // In the weights that release 0.1.0 wrote; NULL if they lack it.
+    bool was_node;
+} Provenance;
+
+// The names that release 0.1.0 gave.
+typedef struct {
+    Table keys;       // By what holds the elements; see elements_identity.
+    Names inputs;     // The parameters of `forward`.
+    bool was_written; // That release had a module for this model.
+} FirstNames;
+
+typedef struct {
+    Analysis *analysis; // NULL after an error.
+    FirstNames first;
+    Table provenances; // By the value's address.
+} Prepared;
+
+// Unless it `improves` the model, it only inlines functions and stores constants, and trusts the declared shapes.
+Prepared prepare_model(const Analysis *original, bool improves, Findings *findings);
+Provenance provenance_of(const Prepared *prepared, const Value *value);
+
+// first_names.c
+FirstNames first_names(Analysis *analysis);
+// What a stored constant has in common with its copies in inlined functions. NULL for any other value.
+const void *elements_identity(const Value *value);

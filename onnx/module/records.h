@@ -1,0 +1,40 @@
+// What exporters record of the PyTorch model: where each node came from, and what its tensors were called.
+#pragma once
+
+#include "onnx/ir/graph.h"
+
+typedef enum { UNLISTED, LISTED_PARAMETER, LISTED_BUFFER } Listing;
+
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    bool is_from_pytorch;
+    // torch.export lists the state_dict() of what it traced.
+    bool has_listing;
+    Table listed;  // Of Listing, by key.
+    Table bereft;  // The paths of modules with a parameter that the exporter folded into a tensor of another name.
+    Table classes; // By a module's path.
+} Records;
+
+Records read_records(const Model *model);
+Listing listing_of(const Records *records, const char *key);
+
+// The module that a node came from.
+typedef struct {
+    const char *path; // "layer1.0.conv1"; "" for the model itself, and NULL if nothing was recorded.
+    bool is_exact;    // It is not just read from the node's name, where levels may be missing.
+} RecordedModule;
+
+// Notes the classes on the way too.
+RecordedModule recorded_module(Records *records, const Node *node);
+// Names the calls of local functions so that their inlined nodes tell where they came from.
+void name_calls_as_modules(Model *model);
+
+// The key in state_dict() that a stored value's name is, or NULL if an exporter made the name up.
+const char *recorded_key(const Records *records, const Value *value);
+// Whether a module can have a child or a weight of that name.
+bool is_attribute_name(const char *name);
+// The parts between dots.
+Names path_parts(Arena *arena, const char *path);
+// "LayerNorm" gives "layer_norm".
+const char *snake_case(Arena *arena, const char *name);

@@ -1,0 +1,115 @@
+// The Python file: imports, helpers, classes, and what loads the weights.
+#include "onnx/module/method.h"
+
+#include "onnx/python/wrap.h"
+
+enum { INDENT = 4 };
+// Above this, filling the layers with random numbers before the weights replace them would take noticeable time.
+#define LARGE_BYTES (INT64_C(1) << 28)
+
+static void append_lines(Buffer *out, int indent, Names lines, size_t first) {
+    for (size_t i = first; i < lines.count; i++)
+        append_wrapped(out, indent, lines.items[i]);
+}
+
+static void append_method(Module *m, Buffer *out, Method *method) {
+    Names lines = method_lines(m, method);
+    append_string(out, "\n");
+    append_wrapped(out, INDENT, lines.items[0]);
+    if (method->docstring.count) {
+        append(out, "%*s\"\"\"\n", 2 * INDENT, "");
+        EACH (line, method->docstring)
+            append(out, "%*s%s\n", **line ? 2 * INDENT : 0, "", *line);
+        append(out, "%*s\"\"\"\n", 2 * INDENT, "");
+    }
+    append_lines(out, INDENT, lines, 1);
+}
+
+static void list_layers(Arena *arena, const Scope *scope, Mode mode, Names *found) {
+    const Scope *root = scope;
+    while (root->parent)
+        root = root->parent;
+    if (scope->layer && scope->layer->mode == mode)
+        PUSH(arena, *found, scope_expression(arena, root, scope));
+    EACH (slot, scope->used)
+        if (slot->child)
+            list_layers(arena, slot->child, mode, found);
+}
+
+// The module starts in the mode that the graph computes.
+static void append_modes(Module *m, Buffer *out) {
+    Names training = {0}, evaluating = {0};
+    list_layers(m->arena, m->plan.root, TRAINS, &training);
+    list_layers(m->arena, m->plan.root, EVALUATES, &evaluating);
+    if (training.count && !evaluating.count)
+        return;
+    append_wrapped(out, 2 * INDENT, "self.eval()");
+    EACH (layer, training)
+        append_wrapped(out, 2 * INDENT, text(m->arena, "%s.train()", *layer));
+}
+
+static bool is_large(Module *m) {
+    int64_t bytes = 0;
+    WeightList weights = all_weights(m->arena, m->plan.root);
+    EACH (weight, weights)
+        bytes += (*weight)->trains ? tensor_bytes((*weight)->tensor) : 0;
+    return bytes > LARGE_BYTES;
+}
+
+static void append_model_constructor(Module *m, Buffer *out, const Class *model, bool adapts) {
+    bool skips_filling = is_large(m);
+    append_wrapped(out, INDENT, "def __init__(self, weights: str | Path = WEIGHTS) -> None:");
+    if (skips_filling)
+        append_wrapped(out, 2 * INDENT, "with torch.device(\"meta\"):  # The weights come from the file.");
+    append_lines(out, (2 + skips_filling) * INDENT, model->lines, 0);
+    if (adapts)
+        append_wrapped(out, 2 * INDENT, "self.register_load_state_dict_pre_hook(" ADAPTER ")");
+    append_wrapped(out, 2 * INDENT, "self.load_state_dict(load_file(weights), assign=True)");
+    append_modes(m, out);
+}
+
+static void append_class(Module *m, Buffer *out, const Class *class_of, bool adapts) {
+    const Scope *scope = class_of->instances.items[0];
+    append(out, "\n\nclass %s(nn.%s):", class_of->name, scope->kind == SCOPE_CLASS ? "Module" : "Sequential");
+    append_string(out, !scope->parent || scope->used.count ? "\n" : "");
+    if (!scope->parent)
+        append_model_constructor(m, out, class_of, adapts);
+    else if (scope->used.count) {
+        append_wrapped(out, INDENT,
+                       text(m->arena, "def __init__(self%s%s) -> None:", class_of->parameters.count ? ", " : "",
+                            joined(m->arena, class_of->parameters, ", ")));
+        append_lines(out, 2 * INDENT, class_of->lines, 0);
+    }
+    EACH (method, scope->methods)
+        append_method(m, out, *method);
+}
+
+// Whether the code has the name before a dot, or in an annotation. Docstrings and comments have no quotes of their own.
+static bool uses(const char *code, const char *name) {
+    for (size_t length; (length = next_name(&code)); code += length)
+        if (bytes_are((Bytes){length, code}, name))
+            return true;
+    return false;
+}
+
+const char *module_source(Module *m, const char *weights_file) {
+    Buffer body = {.arena = m->arena}, out = {.arena = m->arena};
+    const char *adapter = checkpoint_adapter(m);
+    for (size_t i = 0; i < m->helpers.count; i++) {
+        append_string(&body, "\n\n");
+        append_lines(&body, 0, ((const Helper *)m->helpers.entries[i].value)->lines, 0);
+    }
+    EACH (class_of, m->classes)
+        append_class(m, &body, *class_of, *adapter);
+    append_string(&body, adapter);
+    append(&out,
+           "\"\"\"Written by onnxvet from an ONNX model. Save tuned weights under another name.\"\"\"\n\n"
+           "from pathlib import Path\n\n%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n"
+           "WEIGHTS = Path(__file__).with_name(",
+           uses(body.data, "torch") ? "import torch\n" : "",
+           uses(body.data, "F") ? "import torch.nn.functional as F\n" : "",
+           uses(body.data, "torchvision") ? "import torchvision\n" : "", uses(body.data, "Tensor") ? "Tensor, " : "");
+    append_quoted(&out, bytes_of(weights_file));
+    append(&out, ")\n%s", body.data);
+    return out.data;
+}

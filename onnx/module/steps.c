@@ -1,0 +1,137 @@
+// Which nodes a module computes. Calls have constants and sizes written in, so many values are not read at all.
+#include "onnx/module/plan.h"
+
+#include "onnx/annotate/identifiers.h"
+#include "onnx/check/dead.h"
+
+// More numbers than these read better as a buffer.
+enum { LONGEST_LITERAL = 8 };
+
+bool is_stored(const Plan *plan, const Value *value) {
+    // A subgraph's input keeps its initializer only if nothing is passed for it.
+    return value->tensor &&
+           (value->origin == FROM_INITIALIZER || fact_of(plan->analysis, value)->tensor == value->tensor);
+}
+
+static bool is_list_of_sizes(const Plan *plan, const Fact *fact) {
+    const Contents *contents = fact->contents;
+    if (!contents || !contents->dims || contents->denominator > 1 || fact->type.kind != TYPE_TENSOR ||
+        (fact->type.element != ELEMENT_INT64 && fact->type.element != ELEMENT_INT32) ||
+        !shape_is_static(fact->type.shape) || fact->type.shape.rank > 1 || contents->count > MAX_RANK)
+        return false;
+    for (size_t i = 0; i < contents->count; i++)
+        if (!is_computable_size(&plan->context, contents->dims[i]))
+            return false;
+    return true;
+}
+
+bool is_written_out(const Plan *plan, const Value *value) {
+    if (!is_stored(plan, value))
+        return value->producer && is_list_of_sizes(plan, fact_of(plan->analysis, value));
+    if (value->is_sparse || value->is_tunable || plan_of(plan, value)->weight ||
+        plan_of(plan, value)->is_quantized_with)
+        return false;
+    Element element = value->tensor->element;
+    const ElementInfo *info = element_info(element);
+    return tensor_count(value->tensor) <= LONGEST_LITERAL && torch_dtype(element) && info->class != CLASS_COMPLEX &&
+           (info->class != CLASS_FLOAT || info->bits > 8);
+}
+
+static void read_value(Plan *plan, Step *step, Value *value) {
+    if (!value || is_written_out(plan, value))
+        return;
+    plan_of(plan, value)->is_needed = true;
+    if (step)
+        PUSH(plan->arena, step->reads, value);
+}
+
+static void read_operands(Plan *plan, Step *step, const char *at) {
+    for (size_t length; (length = next_name(&at)); at += length)
+        if (!starts_with(at + length, ".device"))
+            read_value(plan, step, value_at(step->node->inputs, input_position(at, length)));
+}
+
+static void find_needed(Plan *plan, const Graph *graph, Step *owner);
+
+static void read_inputs(Plan *plan, Step *step) {
+    if (step->layer) {
+        read_operands(plan, step, step->layer->operand);
+        if (step->is_loose)
+            EACH (member, step->layer->members)
+                read_value(plan, step, (Value *)member->value);
+    } else if (step->call.expression)
+        read_operands(plan, step, step->call.expression);
+    else {
+        EACH (input, step->node->inputs)
+            read_value(plan, step, *input);
+        if (step->node->regions)
+            EACH (region, step->node->regions->graphs)
+                find_needed(plan, *region, step);
+    }
+}
+
+// A node that is there only for its effect is left out if it has no call.
+static bool is_written(const Plan *plan, const Step *step) {
+    EACH (result, step->results)
+        if (*result && plan_of(plan, *result)->is_needed)
+            return true;
+    return step->call.expression && has_effects(step->node);
+}
+
+static void find_needed(Plan *plan, const Graph *graph, Step *owner) {
+    Step inner = {0};
+    EACH (output, graph->outputs)
+        read_value(plan, &inner, *output);
+    for (size_t i = graph->nodes.count; i-- > 0;) {
+        Step **step = &plan->step_of[graph->nodes.items[i]->id];
+        if (*step && !is_written(plan, *step))
+            *step = NULL;
+        if (!*step)
+            continue;
+        read_inputs(plan, *step);
+        for (size_t k = 0; owner && k < (*step)->reads.count; k++)
+            PUSH(plan->arena, inner.reads, (*step)->reads.items[k]);
+    }
+    EACH (value, inner.reads)
+        if (owner && ((*value)->graph != graph || is_stored(plan, *value)))
+            PUSH(plan->arena, owner->reads, *value);
+}
+
+static void list_steps(Plan *plan, const Graph *graph) {
+    EACH (node, graph->nodes) {
+        Step *step = plan->step_of[(*node)->id];
+        if (!step)
+            continue;
+        PUSH(plan->arena, plan->all, step);
+        if (!graph->owner)
+            PUSH(plan->arena, plan->top, step);
+        EACH (result, step->results)
+            if (*result)
+                plan_of(plan, *result)->step = step;
+        if ((*node)->regions && !step->call.expression)
+            EACH (region, (*node)->regions->graphs)
+                list_steps(plan, *region);
+    }
+}
+
+void find_steps(Plan *plan) {
+    const Model *model = plan->analysis->model;
+    bool *is_included = NEW_ARRAY(plan->arena, bool, model->node_count);
+    EACH (graph, model->graphs)
+        EACH (node, (*graph)->nodes) {
+            if (is_included[(*node)->id])
+                continue;
+            Step *step = plan->step_of[(*node)->id] = NEW(plan->arena, Step);
+            Site site = site_of(plan->analysis, *node), *s = COPY_ARRAY(plan->arena, Site, &site, 1);
+            *step = (Step){*node, module_call_for(plan->arena, s, &plan->context), .results = (*node)->outputs};
+            step->layer = step->call.expression ? layer_of(plan, step, s) : NULL;
+            if (step->layer && step->layer->mode)
+                step->results.count = 1;
+            if (step->layer && step->layer->last) {
+                is_included[step->layer->last->id] = true;
+                step->results = step->layer->last->outputs;
+            }
+        }
+    find_needed(plan, model->graph, NULL);
+    list_steps(plan, model->graph);
+}

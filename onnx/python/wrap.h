@@ -1,0 +1,7 @@
+// Breaks long lines of Python.
+#pragma once
+
+#include "onnx/base/text.h"
+
+// Appends one logical line and a newline, at `indent` spaces more than its own, broken to 120 columns where it can be.
+void append_wrapped(Buffer *out, int indent, const char *line);
