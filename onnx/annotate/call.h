@@ -20,11 +20,19 @@ typedef struct {
     bool is_from_pytorch;
 } ModuleContext;
 
+// A function that a module defines once, for the calls of an operator that one expression would make hard to read.
+typedef struct Definition {
+    const char *name;
+    const char *source;             // From its `def` on. It may use torch, F, Tensor and Python's built-in functions.
+    const struct Definition *needs; // Another that it calls, or NULL.
+} Definition;
+
 struct Call {
     Arena *arena; // For text.
     Site *site;
     const ModuleContext *module; // NULL for an annotation.
-    LIST(Dim) sizes;             // What size_0, size_1, ... stand for.
+    LIST(const Definition *) definitions;
+    LIST(Dim) sizes; // What size_0, size_1, ... stand for.
     // These start as the row has them, and a writer may fit them to the node. The first is NULL for none.
     const char *equivalent, *note;
     const char *expression; // The result; NULL if no call is exact.
@@ -43,6 +51,8 @@ bool is_computable_size(const ModuleContext *module, Dim size);
 PRINTF_LIKE(2) const char *no_call(Call *c, const char *format, ...);
 // Formats Python text.
 PRINTF_LIKE(2) const char *py(Call *c, const char *format, ...);
+// For a module: has it define the function, and gives the function's name.
+const char *py_defined(Call *c, const Definition *definition);
 // Fills in a template, as for a row's `call`.
 const char *py_template(Call *c, const char *template);
 
@@ -74,7 +84,7 @@ const char *py_input(Call *c, size_t index);
 const char *py_inputs(Call *c, size_t first);
 // An input of one element as a Python number: its value if that is known, and else "x1.item()". NULL if it is absent.
 const char *py_scalar(Call *c, size_t index);
-// In a module, an input that is a known scalar as a Python number; else NULL.
+// In a module, a known scalar of an operator that broadcasts, as a Python number; else NULL.
 const char *py_number(Call *c, size_t index);
 // An integer input as a sequence: a tuple if it is known, and else "x1.tolist()". NULL if it is absent.
 const char *py_list(Call *c, size_t index);

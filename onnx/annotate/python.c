@@ -53,6 +53,13 @@ const char *py(Call *c, const char *format, ...) {
     return result;
 }
 
+const char *py_defined(Call *c, const Definition *definition) {
+    if (definition->needs)
+        py_defined(c, definition->needs);
+    PUSH(c->arena, c->definitions, definition);
+    return definition->name;
+}
+
 const char *py_int(Call *c, int64_t value) {
     return py(c, "%" PRId64, value);
 }
@@ -212,12 +219,20 @@ const char *py_scalar(Call *c, size_t index) {
     return size ? size : has_input(c->site, index) ? py(c, "x%zu.item()", index) : NULL;
 }
 
+// One element whose axes add none to the result, as a larger operand has as many.
+static bool is_broadcast_scalar(const Site *s, Shape shape) {
+    bool is_covered = false;
+    for (size_t i = 0; i < input_count(s); i++)
+        is_covered |= input_shape(s, i).rank >= shape.rank && !dim_is(shape_elements(input_shape(s, i)), 1);
+    return is_covered && dim_is(shape_elements(shape), 1);
+}
+
 const char *py_number(Call *c, size_t index) {
     Shape shape = input_shape(c->site, index);
     Element element = input_element(c->site, index);
     bool is_plain =
         element_is_float(element) ? element_info(element)->bits > 8 : element_info(element)->class == CLASS_SIGNED;
-    if (!c->module || !is_plain || !shape.ranked || shape.rank)
+    if (!c->module || !is_plain || !shape.ranked || (shape.rank && !is_broadcast_scalar(c->site, shape)))
         return NULL;
     double real;
     // A mask's lowest float would overflow a narrower type.

@@ -35,8 +35,9 @@ static bool needs_helper(const Step *step, const char *expression) {
         binds_names |= bytes_are((Bytes){length, at}, "lambda") || bytes_are((Bytes){length, at}, "for");
     // A long list of operands is no easier to read in a function.
     return binds_names ||
-           (strlen(expression) > LONGEST_CALL && !has_trait(step->node->op, TRAIT_BIT(TRAIT_VARIADIC_OPERANDS)) &&
-            strchr(expression, '(') != strrchr(expression, '('));
+           (!step->call.definitions.count &&
+            (strlen(expression) > LONGEST_CALL && !has_trait(step->node->op, TRAIT_BIT(TRAIT_VARIADIC_OPERANDS)) &&
+             strchr(expression, '(') != strrchr(expression, '(')));
 }
 
 static const char *parameter_for(Draft *h, const char *source, const char *stem, const char *annotation) {
@@ -103,6 +104,21 @@ static Helper *new_helper(Module *m, const Step *step, const char *header, const
     EACH (line, lines)
         PUSH(m->arena, helper->lines, **line ? text(m->arena, "    %s", *line) : "");
     return helper;
+}
+
+void define_functions(Module *m) {
+    EACH (step, m->plan.all)
+        EACH (each, (*step)->call.definitions) {
+            const Definition *definition = *each;
+            if ((*step)->layer || table_get(&m->helpers, definition->name))
+                continue;
+            Helper **helper = (Helper **)table_slot(m->arena, &m->helpers, definition->name);
+            *helper = COPY_ARRAY(m->arena, Helper, &(Helper){new_identifier(&m->globals, definition->name)}, 1);
+            for (const char *at = definition->source; *at; at += *at == '\n') {
+                PUSH(m->arena, (*helper)->lines, text_copy(m->arena, at, strcspn(at, "\n")));
+                at += strcspn(at, "\n");
+            }
+        }
 }
 
 const char *call_or_helper(Module *m, const Step *step) {

@@ -11,9 +11,9 @@
 // What the file itself uses, and what linters take for a digit.
 #define RESERVED_NAMES                                                                                                 \
     PYTHON_KEYWORDS                                                                                                    \
-        "_ self torch torchvision nn F Tensor Model Path load_file WEIGHTS CONSTANTS OLD_KEYS l I O "                  \
-        "abs all any bool complex dict divmod enumerate filter float int isinstance iter len list map "                \
-        "max min next object pow range reversed round set slice sorted str sum super tuple zip Ellipsis " ADAPTER
+    "_ self torch torchvision nn F Tensor Model Path load_file WEIGHTS CONSTANTS OLD_KEYS l I O "                      \
+    "abs all any bool complex dict divmod enumerate filter float int isinstance iter len list map "                    \
+    "max min next object pow range reversed round set slice sorted str sum super tuple zip Ellipsis " ADAPTER
 
 typedef struct Variable {
     size_t id;
@@ -110,6 +110,8 @@ const char *device_expression(Module *m);
 const char *bound_call(Module *m, const Call *call, const char *expression);
 
 // helpers.c
+// Takes in the functions that the calls bring along. It comes before any other name is given.
+void define_functions(Module *m);
 // The call of a function that computes the step, if its expression is too much for a line; else the expression.
 const char *call_or_helper(Module *m, const Step *step);
 

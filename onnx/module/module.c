@@ -79,6 +79,7 @@ static Program try_program(const Analysis *original, bool improves, const char *
     Module module = {.arena = arena, findings, original, .globals = new_identifiers(arena, RESERVED_NAMES)},
            *m = &module;
     make_plan(&m->plan, prepared);
+    define_functions(m);
     write_methods(m, find_runs(&m->plan));
     list_state(m, &program);
     if (has_errors(findings))

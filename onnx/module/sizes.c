@@ -64,7 +64,8 @@ static const char *joined_by(Arena *arena, const char *left, const char *symbol,
 
 static const char *atom_expression(Method *method, DimPool *pool, const Atom *atom) {
     Arena *arena = method->arena;
-    Dim own = atom->kind == ATOM_SYMBOL ? dim_find_symbol(pool, atom->name) : dim_of_atom(pool, atom->kind, atom->left, atom->right, atom->range);
+    Dim own = atom->kind == ATOM_SYMBOL ? dim_find_symbol(pool, atom->name)
+                                        : dim_of_atom(pool, atom->kind, atom->left, atom->right, atom->range);
     Holder *holder = holder_of(method, own);
     if (!holder && atom->kind == ATOM_SYMBOL) {
         Variable *passed = add_parameter_to(method, (Parameter){OF_SIZE, .size = own}, size_hint(arena, own), "int");
