@@ -105,3 +105,12 @@ const char *new_identifier(Identifiers *identifiers, const char *name) {
             text(identifiers->arena, "%s_%zu", stem, ++*(size_t *)entry_for(identifiers, stem, strlen(stem))->value);
     return candidate;
 }
+
+const char *numbered_identifier(Identifiers *identifiers, const char *stem, const char *joint) {
+    const char *candidate = stem;
+    joint = strchr(DIGITS, stem[strlen(stem) - 1]) ? "_" : joint;
+    while (!take(identifiers, candidate, strlen(candidate)))
+        candidate = text(identifiers->arena, "%s%s%zu", stem, joint,
+                         1 + ++*(size_t *)entry_for(identifiers, stem, strlen(stem))->value);
+    return candidate;
+}

@@ -21,6 +21,8 @@ void reserve_names_in(Identifiers *identifiers, const char *expression);
 // The keys of release 0.1.0's weights come from these two, so their results must not change.
 const char *plain_name(Arena *arena, const char *name);
 const char *new_identifier(Identifiers *identifiers, const char *name);
+// The stem, which must be an identifier, or else the stem, the joint and a number from 2 on.
+const char *numbered_identifier(Identifiers *identifiers, const char *stem, const char *joint);
 
 // Finds the next name in a Python expression that is no attribute and not in a string. Gives its length, or 0.
 size_t next_name(const char **at);

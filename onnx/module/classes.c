@@ -1,7 +1,10 @@
 // Modules that differ only in numbers are one class, whose constructor takes those numbers.
 #include "onnx/module/method.h"
 
+#include "onnx/python/scan.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 
 // Goes through the numbers in a constructor twice: to list those of each instance, and then to write the class.
 typedef struct {
@@ -98,6 +101,48 @@ static Names constructor_lines(Numbers *numbers, const Scope *scope) {
     return lines;
 }
 
+// Smaller integers are mostly axes, and modules that differ in those do different things.
+enum { LEAST_SIZE = 5 };
+
+// The length of the number at a place in a line that may differ between instances, or 0.
+static size_t number_length(const char *line, const char *at) {
+    if (!strchr(DIGITS, *at) ||
+        (at > line && (is_word_character(at[-1]) || strchr(".[", at[-1]) || at[-1] == VARIABLE_MARK)))
+        return 0;
+    char *end;
+    double number = strtod(at, &end);
+    return number >= LEAST_SIZE || strspn(at, DIGITS) < (size_t)(end - at) ? (size_t)(end - at) : 0;
+}
+
+static const char *with_numbers_taken(Numbers *numbers, const char *line, Names *stored) {
+    Buffer out = {.arena = numbers->arena};
+    for (const char *at = line, *end = line + strlen(line); at < end;) {
+        size_t length = number_length(line, at);
+        const char *next = length ? at + length : is_opening(*at) ? at + 1 : after_piece(at, end);
+        const char *piece = text_copy(numbers->arena, at, (size_t)(next - at));
+        const char *taken =
+            length ? take(numbers, (Argument){strspn(at, DIGITS) < length ? "factor" : "size", piece}) : piece;
+        bool is_parameter = length && numbers->resolved && !strchr(DIGITS, *taken);
+        append(&out, "%s%s", is_parameter ? "self." : "", taken);
+        if (is_parameter)
+            PUSH(numbers->arena, *stored, taken);
+        at = next;
+    }
+    return buffer_text(&out);
+}
+
+// Has the methods read the numbers that differ from attributes, which the constructor then sets.
+static void store_numbers(Numbers *numbers, const Scope *scope, Names *constructor) {
+    Names stored = {0};
+    Table seen = {0};
+    EACH (method, scope->methods)
+        EACH (line, (*method)->lines)
+            line->text = with_numbers_taken(numbers, line->text, &stored);
+    EACH (name, stored)
+        if (table_mark(numbers->arena, &seen, *name, strlen(*name)))
+            PUSH(numbers->arena, *constructor, text(numbers->arena, "self.%s = %s", *name, *name));
+}
+
 static const char *camel_case(Arena *arena, const char *name) {
     Buffer out = {.arena = arena};
     const char *plain = plain_name(arena, name);
@@ -117,21 +162,25 @@ static const char *class_stem(Module *m, const Scope *scope) {
     return list_index(scope->name) >= 0 ? "Block" : camel_case(m->arena, scope->name);
 }
 
+// The words that end all instances' names, as "Proj" does for q_proj and k_proj; or else the first one's name.
+static const char *shared_stem(Module *m, const Class *class_of) {
+    const char *first = class_stem(m, class_of->instances.items[0]), *ending = first;
+    EACH (instance, class_of->instances) {
+        const char *own = class_stem(m, *instance);
+        while (*ending && !(isupper(*ending) && ends_with(own, ending)))
+            ending++;
+    }
+    return *ending ? ending : first;
+}
+
 // A name that is taken gets that of the module around it in front, or else a number.
-static const char *class_name(Module *m, const Scope *scope) {
-    const char *stem = class_stem(m, scope), *name = same_text(stem, "Model") ? "InnerModel" : stem;
-    const Scope *outer = scope->parent;
-    while (outer->parent && outer->kind != SCOPE_CLASS)
-        outer = outer->parent;
-    if (is_taken(&m->globals, name) && outer->parent && !table_get(&m->plan.records.classes, scope->path) &&
-        !same_text(stem, class_stem(m, outer)) && list_index(scope->name) < 0)
+static const char *class_name(Module *m, const Class *class_of) {
+    const Scope *scope = class_of->instances.items[0], *outer = scope->parent;
+    const char *stem = shared_stem(m, class_of), *name = same_text(stem, "Model") ? "InnerModel" : stem;
+    if (is_taken(&m->globals, name) && outer->parent && list_index(outer->name) < 0 && list_index(scope->name) < 0 &&
+        !table_get(&m->plan.records.classes, scope->path) && !same_text(stem, class_stem(m, outer)))
         name = text(m->arena, "%s%s", class_stem(m, outer), stem);
-    char *numbered = (char *)text(m->arena, "%s", new_identifier(&m->globals, name)), *joint = strchr(numbered, '_');
-    if (!joint)
-        return numbered;
-    const char *joined_up =
-        text(m->arena, "%.*s%zu", (int)(joint - numbered), numbered, (size_t)list_index(joint + 1) + 1);
-    return new_identifier(&m->globals, joined_up);
+    return numbered_identifier(&m->globals, name, "");
 }
 
 static const char *annotation_of(const Class *class_of, size_t position) {
@@ -148,6 +197,7 @@ static const char *annotation_of(const Class *class_of, size_t position) {
 static void write_constructor(Module *m, Class *class_of) {
     Arena *arena = m->arena;
     const Scope *first = class_of->instances.items[0];
+    class_of->name = first->parent ? class_name(m, class_of) : "Model";
     Identifiers names = new_identifiers(arena, RESERVED_NAMES);
     Table by_values = {0};
     Names resolved = {0};
@@ -162,13 +212,17 @@ static void write_constructor(Module *m, Class *class_of) {
         const char **name = varies ? (const char **)table_slot(arena, &by_values, values.data) : NULL;
         if (name && !*name) {
             const char *stem = first->arguments.items[i].name;
-            *name = new_identifier(&names, stem);
+            do
+                *name = numbered_identifier(&names, stem, "_");
+            while (table_get(&first->attributes, *name));
             PUSH(arena, class_of->parameters, text(arena, "%s: %s", *name, annotation_of(class_of, i)));
             PUSH(arena, taken, i);
         }
         PUSH(arena, resolved, name ? *name : first->arguments.items[i].value);
     }
-    class_of->lines = constructor_lines(&(Numbers){arena, .resolved = &resolved}, first);
+    Numbers numbers = {arena, .resolved = &resolved};
+    class_of->lines = constructor_lines(&numbers, first);
+    store_numbers(&numbers, first, &class_of->lines);
     EACH (instance, class_of->instances) {
         Arguments kept = {0};
         EACH (position, taken)
@@ -193,18 +247,25 @@ static int sort_by_height(Arena *arena, Scope *scope, Scopes *by_height) {
     return height + 1;
 }
 
+static const char *method_form(Numbers *numbers, const Method *method) {
+    Method form = *method;
+    form.lines.items = COPY_ARRAY(numbers->arena, Line, method->lines.items, method->lines.count);
+    EACH (line, form.lines)
+        line->text = with_numbers_taken(numbers, line->text, NULL);
+    return signature_of(&form);
+}
+
 static void join_class(Module *m, Table *by_form, Scope *scope) {
     Numbers numbers = {m->arena};
     const char *recorded = table_get(&m->plan.records.classes, scope->path);
     Buffer form = {.arena = m->arena};
     append(&form, "%s\n%s", recorded ? recorded : "", joined(m->arena, constructor_lines(&numbers, scope), ", "));
     EACH (method, scope->methods)
-        append(&form, "\n\n%s", (*method)->signature);
+        append(&form, "\n\n%s", method_form(&numbers, *method));
     scope->arguments = numbers.listed;
     Class **class_of = (Class **)table_slot(m->arena, by_form, form.data);
     if (!*class_of) {
         *class_of = NEW(m->arena, Class);
-        (*class_of)->name = scope->parent ? class_name(m, scope) : "Model";
         PUSH(m->arena, m->classes, *class_of);
     }
     scope->class_of = *class_of;

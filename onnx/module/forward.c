@@ -2,18 +2,28 @@
 #include "onnx/module/block.h"
 #include "onnx/module/method.h"
 
-#include <ctype.h>
-
-enum { SHOWN_TYPE = 80 };
+#include <stdlib.h>
 
 // The tensors that a run takes from before it, and those that it gives to what follows.
 typedef struct {
     ValueList inputs, outputs;
 } Ports;
 
+typedef struct {
+    Value *value;
+    size_t output_number, order;
+} Result;
+
+// What the next module takes comes first, and then the model's own outputs, such as caches, in their order.
+static int by_output_number(const void *a, const void *b) {
+    const Result *one = a, *other = b;
+    return one->output_number != other->output_number ? (one->output_number > other->output_number ? 1 : -1)
+                                                      : (one->order > other->order) - (one->order < other->order);
+}
+
 static Ports ports_of(const Plan *plan, const Run *run) {
     Ports ports = {0};
-    ValueList passed_on = {0};
+    LIST(Result) found = {0};
     Table seen = {0};
     EACH (step, run->steps) {
         EACH (value, (*step)->reads) {
@@ -24,15 +34,14 @@ static Ports ports_of(const Plan *plan, const Run *run) {
         }
         EACH (result, (*step)->results) {
             size_t last_read = *result ? plan_of(plan, *result)->last_read : 0;
-            // What only the model's caller wants, such as a cache, comes after what the next module takes.
-            if (last_read == SIZE_MAX)
-                PUSH(plan->arena, passed_on, *result);
-            else if (last_read >= run->end)
-                PUSH(plan->arena, ports.outputs, *result);
+            if (last_read >= run->end)
+                PUSH(plan->arena, found, (Result){*result, plan_of(plan, *result)->output_number, found.count});
         }
     }
-    EACH (value, passed_on)
-        PUSH(plan->arena, ports.outputs, *value);
+    if (found.count)
+        qsort(found.items, found.count, sizeof(Result), by_output_number);
+    EACH (output, found)
+        PUSH(plan->arena, ports.outputs, output->value);
     return ports;
 }
 
@@ -152,7 +161,7 @@ static Link chain_of(Module *m, Run *run) {
 
 static void write_loop(Module *m, const Run *run, Link chain) {
     const char *input = read_name(m, chain.input), *layer = new_variable(m, "layer");
-    Names arguments = {0}, rest = chain.method ? arguments_from(m, chain.method, 1) : (Names){0};
+    Names arguments = {0}, rest = arguments_from(m, chain.method, 1);
     assign_results(m, (Values){(Value *const *)&chain.output, 1}, input);
     PUSH(m->arena, arguments, target_name(m, chain.output));
     EACH (argument, rest)
@@ -181,6 +190,9 @@ static void write_parts(Module *m, const Run *run) {
         assign_results(m, (Values){(Value *const *)&chain.output, 1},
                        text(m->arena, "%s(%s)", scope_expression(m->arena, m->method->scope, run->scope),
                             read_name(m, chain.input)));
+    else if (chain.input && !chain.method)
+        assign_results(m, (Values){(Value *const *)&chain.output, 1},
+                       text(m->arena, "super().forward(%s)", read_name(m, chain.input)));
     else if (chain.input)
         write_loop(m, run, chain);
     else
@@ -201,33 +213,6 @@ static void find_lists(Scope *scope) {
         scope->kind = SCOPE_LIST;
 }
 
-// Nothing but printable ASCII comes through, and nothing that could end or escape the string.
-static const char *described(Module *m, const char *name, const Value *value) {
-    char *type =
-        (char *)text(m->arena, "%.*s", SHOWN_TYPE, type_text(m->arena, &fact_of(m->plan.analysis, value)->type));
-    Buffer out = {.arena = m->arena};
-    for (const char *at = type; *at; at++)
-        if (*at != '"' && *at != '\\')
-            append(&out, *at == ',' ? "%c " : "%c", isprint((unsigned char)*at) ? *at : '?');
-    return text(m->arena, "    %s: %s", name, buffer_text(&out));
-}
-
-static void describe_ports(Module *m, const Graph *main) {
-    Names *lines = &m->method->docstring;
-    if (main->inputs.count)
-        PUSH(m->arena, *lines, "Args:");
-    EACH (parameter, m->method->parameters)
-        PUSH(m->arena, *lines, described(m, parameter->variable->hint, parameter->value));
-    if (main->inputs.count)
-        PUSH(m->arena, *lines, "");
-    PUSH(m->arena, *lines, "Returns:");
-    EACH (output, main->outputs) {
-        const char *hint = plan_of(&m->plan, *output)->hint;
-        PUSH(m->arena, *lines,
-             described(m, hint && (*output)->producer ? hint : plain_name(m->arena, (*output)->name), *output));
-    }
-}
-
 void write_methods(Module *m, Run *run) {
     const Graph *main = m->plan.analysis->model->graph;
     EACH (step, m->plan.all) {
@@ -244,7 +229,6 @@ void write_methods(Module *m, Run *run) {
         table_mark(m->arena, &m->input_names, name, strlen(name));
         take_value(m, *input, name)->is_public = true;
     }
-    describe_ports(m, main);
     write_parts(m, run);
     write_return(m, main->outputs);
     give_name(m, m->method);

@@ -98,7 +98,7 @@ static const char *with_parameters(Draft *h, const char *expression) {
 
 static Helper *new_helper(Module *m, const Step *step, const char *header, const Draft *h, const char *body) {
     Helper *helper = NEW(m->arena, Helper);
-    helper->name = new_identifier(&m->globals, snake_case(m->arena, step->node->op_type));
+    helper->name = numbered_identifier(&m->globals, snake_case(m->arena, step->node->op_type), "_");
     PUSH(m->arena, helper->lines, text(m->arena, "def %s%s", helper->name, header));
     Names lines = unnested(m->arena, body, h->parameters);
     EACH (line, lines)

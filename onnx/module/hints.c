@@ -22,19 +22,20 @@ static const char *function_hint(const Step *step) {
     return only_moves || (step->reads.count && step->node->inputs.count > 1) ? NULL : name + strlen("torch.");
 }
 
-static const char *result_hint(const Plan *plan, const Step *step, const Value *result) {
+static const char *result_hint(const Plan *plan, const Step *step, const Value *result, const bool *is_output) {
     const Fact *fact = fact_of(plan->analysis, result);
     if (step->is_placed)
         return layer_hint(plan->arena, step->scope->name);
     const Value *operand = step->reads.count && !step->node->regions ? step->reads.items[0] : NULL;
-    const char *inherited = operand ? plan_of(plan, operand)->hint : NULL;
+    const char *inherited = operand && !is_output[operand->id] ? plan_of(plan, operand)->hint : NULL;
     const OpVersion *op = step->node->op;
     if (inherited && step->results.count == 1 && (has_trait(op, VIEW) || has_trait(op, STRIDED_VIEW)))
         return inherited;
     if (fact->type.element == ELEMENT_BOOL)
         return inherited && strstr(inherited, "mask") ? inherited : "mask";
     // What is done to a query or a mask leaves it one.
-    bool keeps_meaning = inherited && (strstr(inherited, "mask") || layer_hint(plan->arena, inherited));
+    bool keeps_meaning =
+        inherited && ((strstr(inherited, "mask") && step->reads.count == 1) || layer_hint(plan->arena, inherited));
     if (keeps_meaning && step->results.count == 1 && !op->row.macs && !op->row.loops &&
         shape_same(fact->type.shape, fact_of(plan->analysis, operand)->type.shape))
         return inherited;
@@ -43,15 +44,17 @@ static const char *result_hint(const Plan *plan, const Step *step, const Value *
 
 void find_hints(Plan *plan) {
     const Graph *main = plan->analysis->model->graph;
+    const bool *is_output = output_marks(plan->arena, plan->analysis->model);
     for (size_t i = 0; i < main->inputs.count; i++)
         plan_of(plan, main->inputs.items[i])->hint = plan->prepared.first.inputs.items[i];
     EACH (output, main->outputs) {
         const char *name = plain_name(plan->arena, (*output)->name);
-        if ((*output)->producer && *(*output)->name != '/' && !strstr((*output)->name, "__"))
+        // The names help to tell several results apart.
+        if (main->outputs.count > 1 && (*output)->producer && *(*output)->name != '/' && !strstr((*output)->name, "__"))
             plan_of(plan, *output)->hint = name;
     }
     EACH (step, plan->all)
         EACH (result, (*step)->results)
             if (*result && !plan_of(plan, *result)->hint)
-                plan_of(plan, *result)->hint = result_hint(plan, *step, *result);
+                plan_of(plan, *result)->hint = result_hint(plan, *step, *result, is_output);
 }

@@ -4,7 +4,7 @@
 #include "onnx/python/scan.h"
 
 // Of an expression: its length with each variable as a short name, its brackets within brackets, and its operations.
-enum { LONGEST = 88, SHORT = 32, DEEPEST = 3, MOST_CALLS = 4, NAME_LENGTH = 3 };
+enum { LONGEST = 88, SHORT = 24, DEEPEST = 3, MOST_CALLS = 4, NAME_LENGTH = 3 };
 
 typedef enum {
     CONDITIONAL,
@@ -148,6 +148,22 @@ static bool is_one_reference(const char *expression) {
     return *start == VARIABLE_MARK && !strchr(start, ';')[1];
 }
 
+// `a, b = f(x)` and `return a, b` are one line.
+static void return_directly(Method *method) {
+    Line *last = method->lines.count > 1 ? &method->lines.items[method->lines.count - 1] : NULL;
+    Names targets = {0};
+    if (!last || last[-1].depth || !last[-1].text || last[-1].targets.count < 2)
+        return;
+    EACH (target, last[-1].targets)
+        PUSH(method->arena, targets, reference_to(method, *target));
+    // A module gives a tuple, where some of PyTorch's functions give another sequence.
+    if (!starts_with(last[-1].text, "self.") ||
+        !same_text(last->text, text(method->arena, "return %s", joined(method->arena, targets, ", "))))
+        return;
+    last->text = text(method->arena, "return %s", last[-1].text);
+    last[-1].text = NULL;
+}
+
 void inline_values(Method *method) {
     Usage *usages = NEW_ARRAY(method->arena, Usage, method->variables.count);
     EACH (line, method->lines) {
@@ -161,7 +177,7 @@ void inline_values(Method *method) {
         stretch += line->depth != depth;
         depth = line->depth;
         // The test of a loop is evaluated again and again.
-        static const size_t limits[] = {SIZE_MAX, SHORT};
+        static const size_t limits[] = {SIZE_MAX, 2 * SHORT, SHORT};
         for (size_t i = 0; i < COUNT(limits) && !starts_with(line->text, "while "); i++)
             if (is_one_reference(line->text) ||
                 is_readable(method, expanded(method, usages, stretch, line->text, limits[i], false))) {
@@ -174,4 +190,5 @@ void inline_values(Method *method) {
         // Any other statement may change what an earlier line reads.
         stretch += !line->targets.count;
     }
+    return_directly(method);
 }

@@ -1,6 +1,7 @@
 // What lets a module load the original model's checkpoint, and weights that were saved with release 0.1.0.
 #include "onnx/module/method.h"
 
+#include "onnx/module/module.h"
 #include "onnx/python/wrap.h"
 
 static void list_weights(Arena *arena, const Scope *scope, WeightList *all) {
@@ -17,78 +18,96 @@ WeightList all_weights(Arena *arena, const Scope *scope) {
     return all;
 }
 
-static const char *with_underscores(Arena *arena, const char *key) {
-    char *copy = (char *)text(arena, "%s", key);
-    for (char *dot = copy; (dot = strchr(dot, '.'));)
-        *dot = '_';
-    return copy;
+const char *first_key_of(Module *m, const Weight *weight) {
+    return m->plan.prepared.first.was_written && weight->first_key
+               ? text(m->arena, "%s%s", weight->first_key, weight->is_transposed ? ".T" : "")
+               : NULL;
 }
 
-typedef struct {
-    bool has_other_keys; // Release 0.1.0 saved weights that the module does not have under their keys.
-    Names renamed;       // Entries of a dict, for those whose old key does not follow from the new.
-    Names constants;     // The keys that one of the two checkpoints lacks.
-} Differences;
-
-static Differences find_differences(Module *m) {
-    Arena *arena = m->arena;
+// Whether weights that were saved with release 0.1.0 have other keys than the module.
+static bool had_other_keys(Module *m, WeightList weights) {
     const FirstNames *first = &m->plan.prepared.first;
-    WeightList weights = all_weights(arena, m->plan.root);
-    Table old_keys = {0};
-    for (size_t i = 0; i < first->keys.count && first->was_written; i++)
-        table_mark(arena, &old_keys, first->keys.entries[i].value, strlen(first->keys.entries[i].value));
-    Differences found = {old_keys.count && old_keys.count != weights.count};
-    EACH (each, weights) {
-        const Weight *weight = *each;
-        const char *key = weight_key(arena, weight), *derived = with_underscores(arena, key);
-        const char *old = !old_keys.count                 ? derived
-                          : weight->first_key             ? weight->first_key
-                          : table_get(&old_keys, derived) ? ""
-                                                          : derived;
-        found.has_other_keys |= old_keys.count && (!weight->first_key || !same_text(old, key));
-        if (old_keys.count && (!same_text(old, derived) || weight->is_transposed))
-            PUSH(arena, found.renamed, text(arena, "\"%s\": \"%s%s\"", key, old, weight->is_transposed ? ".T" : ""));
-        bool has_original = m->plan.records.is_from_pytorch || m->plan.root->has_recorded_key;
-        if ((has_original && !weight->trains && !weight->is_recorded) || (old_keys.count && !weight->first_key))
-            PUSH(arena, found.constants, text(arena, "\"%s\"", key));
-    }
-    return found;
+    bool differ = first->keys.count != weights.count;
+    EACH (weight, weights)
+        differ |= !(*weight)->first_key || !same_text((*weight)->first_key, weight_key(m->arena, *weight));
+    return first->was_written && first->keys.count && differ;
 }
 
-static void append_renaming(Buffer *out, bool has_table) {
-    append_string(
-        out, "    own = model.state_dict()\n"
-             "    if state.keys() - own.keys() and not any(\".\" in key for key in state):  # Saved with onnxvet 0.1.\n"
-             "        old = {key: state.pop(key) for key in list(state)}\n");
-    if (has_table)
-        append_string(out,
-                      "        old |= {f\"{key}.T\": tensor.T for key, tensor in old.items() if tensor.dim() == 2}\n");
-    append(out,
-           "        for key, like in own.items():\n"
-           "            if (name := %s) in old:\n"
-           "                state[key] = old[name].flatten().clone().view(like.shape)\n",
-           has_table ? "OLD_KEYS.get(key, key.replace(\".\", \"_\"))" : "key.replace(\".\", \"_\")");
+// What the exporter computed is in no checkpoint of the original, and what simplifying did is in none of 0.1.0.
+static bool may_be_missing(const Module *m, const Weight *weight) {
+    const FirstNames *first = &m->plan.prepared.first;
+    bool has_original = m->plan.records.is_from_pytorch || m->plan.root->has_recorded_key;
+    return (has_original && !weight->trains && !weight->is_recorded) || (first->was_written && !weight->first_key);
 }
+
+// Each by its name alone, unless a weight that must be there has that name too.
+static Names constant_names(Module *m, WeightList weights) {
+    Table needed = {0}, listed = {0};
+    Names names = {0};
+    EACH (weight, weights)
+        if (!may_be_missing(m, *weight))
+            table_mark(m->arena, &needed, (*weight)->name, strlen((*weight)->name));
+    EACH (weight, weights) {
+        const char *entry = table_get(&needed, (*weight)->name) ? weight_key(m->arena, *weight) : (*weight)->name;
+        if (may_be_missing(m, *weight) && table_mark(m->arena, &listed, entry, strlen(entry)))
+            PUSH(m->arena, names, text(m->arena, "\"%s\"", entry));
+    }
+    return names;
+}
+
+// A checkpoint has a tied weight under the key of each module that shares it, and the file under one of them.
+static Names tied_keys(Module *m) {
+    Names entries = {0};
+    Table listed = {0};
+    EACH (step, m->plan.all) {
+        const char *path = m->plan.records.has_listing ? recorded_module(&m->plan.records, (*step)->node).path : NULL;
+        EACH (input, (*step)->node->inputs) {
+            const Weight *weight = path && *input ? plan_of(&m->plan, *input)->weight : NULL;
+            const char *key =
+                weight && weight->is_recorded && weight->is_used ? text(m->arena, "%s.%s", path, weight->name) : NULL;
+            const Scope *scope = key ? scope_at(m->arena, m->plan.root, path) : NULL;
+            if (scope && table_get(&m->plan.records.lost, key) && !table_get(&scope->attributes, weight->name) &&
+                table_mark(m->arena, &listed, key, strlen(key)))
+                PUSH(m->arena, entries, text(m->arena, "\"%s\": \"%s\"", key, weight_key(m->arena, weight)));
+        }
+    }
+    return entries;
+}
+
+static const char renaming[] =
+    "    if state.keys() - own.keys() and not any(\".\" in key for key in state):  # Saved with onnxvet 0.1.\n"
+    "        old, sources = {key: state.pop(key) for key in list(state)}, safe_open(WEIGHTS, \"pt\").metadata() or {}\n"
+    "        for key, like in own.items():\n"
+    "            name, _, transposed = sources.get(f\"" FIRST_KEY_PREFIX "{key}\", \"\").partition(\".\")\n"
+    "            if name in old:\n"
+    "                state[key] = (old[name].T if transposed else old[name]).flatten().clone().view(like.shape)\n";
+
+static const char untying[] = "    for alias, key in TIED.items():\n"
+                              "        if prefix + alias in state:\n"
+                              "            state.setdefault(prefix + key, state.pop(prefix + alias))\n";
+
+static const char completing[] =
+    "    if missing := [key for key in own if CONSTANTS & {key, key.split(\".\")[-1]} and prefix + key not in state]:\n"
+    "        state |= {prefix + key: tensor for key, tensor in load_file(WEIGHTS).items() if key in missing}\n";
 
 const char *checkpoint_adapter(Module *m) {
-    Differences differences = find_differences(m);
-    if (!differences.has_other_keys && !differences.constants.count)
+    WeightList weights = all_weights(m->arena, m->plan.root);
+    Names constants = constant_names(m, weights), tied = tied_keys(m);
+    bool renames = had_other_keys(m, weights);
+    if (!renames && !constants.count && !tied.count)
         return "";
     Buffer out = {.arena = m->arena};
-    append_string(&out, "\n\ndef " ADAPTER
-                        "(model: nn.Module, state: dict[str, Tensor], prefix: str, *_: object) -> None:\n");
-    if (differences.has_other_keys)
-        append_renaming(&out, differences.renamed.count);
-    if (differences.constants.count)
-        append_string(&out, "    if missing := [key for key in CONSTANTS if prefix + key not in state]:  # The "
-                            "exporter computed these.\n"
-                            "        stored = load_file(WEIGHTS)\n"
-                            "        state.update({prefix + key: stored[key] for key in missing})\n");
-    if (differences.constants.count || differences.renamed.count)
-        append_string(&out, "\n\n");
-    if (differences.constants.count)
-        append_wrapped(&out, 0, text(m->arena, "CONSTANTS = [%s]", joined(m->arena, differences.constants, ", ")));
-    if (differences.renamed.count)
-        append_wrapped(&out, 0, text(m->arena, "OLD_KEYS = {%s}", joined(m->arena, differences.renamed, ", ")));
+    append_string(&out, constants.count || tied.count ? "\n\n" : "");
+    if (constants.count) {
+        append_string(&out, "# A checkpoint may lack these, which were computed from the original model.\n");
+        append_wrapped(&out, 0, text(m->arena, "CONSTANTS = {%s}", joined(m->arena, constants, ", ")));
+    }
+    if (tied.count)
+        append_wrapped(&out, 0, text(m->arena, "TIED = {%s}", joined(m->arena, tied, ", ")));
+    append(&out,
+           "\n\ndef " ADAPTER
+           "(model: nn.Module, state: dict[str, Tensor], prefix: str, *_: object) -> None:\n%s%s%s%s",
+           renames || constants.count ? "    own = model.state_dict()\n" : "", renames ? renaming : "",
+           tied.count ? untying : "", constants.count ? completing : "");
     return out.data;
 }

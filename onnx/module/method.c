@@ -63,7 +63,7 @@ static void read_shape(Method *method, const Variable *variable) {
     PUSH(method->arena, method->lines, (Line){targets, shape});
 }
 
-static const char *signature_of(const Method *method) {
+const char *signature_of(const Method *method) {
     Buffer out = {.arena = method->arena};
     EACH (parameter, method->parameters)
         append(&out, "%zu:%s,", parameter->variable->id, parameter->variable->annotation);

@@ -11,7 +11,7 @@
 // What the file itself uses, and what linters take for a digit.
 #define RESERVED_NAMES                                                                                                 \
     PYTHON_KEYWORDS                                                                                                    \
-    "_ self torch torchvision nn F Tensor Model Path load_file WEIGHTS CONSTANTS OLD_KEYS l I O "                      \
+    "_ self torch torchvision nn F Tensor Model Path load_file WEIGHTS CONSTANTS TIED safe_open l I O "                \
     "abs all any bool complex dict divmod enumerate filter float int isinstance iter len list map "                    \
     "max min next object pow range reversed round set slice sorted str sum super tuple zip Ellipsis " ADAPTER
 
@@ -51,7 +51,6 @@ struct Method {
     LIST(Parameter) parameters;
     ValueList results;
     const char *returns; // Its annotation.
-    Names docstring;
     Variables variables;
     LIST(Line) lines;
     Table by_value; // Of Variable.
@@ -89,6 +88,7 @@ Variable *next_reference(const Method *method, const char **at, const char **end
 Variable *add_parameter_to(Method *method, Parameter parameter, const char *hint, const char *annotation);
 void add_line(Method *method, Variables targets, const char *text);
 const char *annotation_for(Arena *arena, const Type *type);
+const char *signature_of(const Method *method);
 // Puts the lines that read sizes in their places, and gives the method its signature.
 void close_method(Method *method);
 
@@ -147,6 +147,8 @@ void find_classes(Module *m);
 // loading.c
 // What lets the module load checkpoints that have other keys; "" if it needs nothing.
 const char *checkpoint_adapter(Module *m);
+// As release 0.1.0 had it, with ".T" if the other way round; or NULL.
+const char *first_key_of(Module *m, const Weight *weight);
 typedef LIST(const Weight *) WeightList;
 WeightList all_weights(Arena *arena, const Scope *scope);
 

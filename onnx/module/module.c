@@ -65,7 +65,8 @@ static void list_state(Module *m, Program *program) {
                                    .message = text(m->arena, "safetensors cannot store '%s', %s %s", value->name,
                                                    value->is_sparse ? "a sparse" : "a", type_text(m->arena, type)),
                                    .location = {graph_path(m->arena, value->graph), .value = value->name}});
-        PUSH(m->arena, program->state, (StateEntry){weight_key(m->arena, *weight), (*weight)->tensor});
+        PUSH(m->arena, program->state,
+             (StateEntry){weight_key(m->arena, *weight), (*weight)->tensor, first_key_of(m, *weight)});
     }
 }
 

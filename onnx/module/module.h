@@ -8,11 +8,14 @@
 #define METADATA_KEY "__metadata__"
 #define PRODUCER_KEY "producer"
 #define PRODUCER "onnxvet"
+// There, this and a key lead to the key that release 0.1.0 had for the tensor.
+#define FIRST_KEY_PREFIX "0.1:"
 
 // One entry of the module's state_dict().
 typedef struct {
     const char *key;
     const Tensor *tensor;
+    const char *first_key; // Or NULL.
 } StateEntry;
 
 typedef struct {

@@ -108,15 +108,14 @@ static const char *choose_name(Namer *n, const Variable *variable, const Line *l
     bool reads_first = line && line->targets.count;
     if (variable->is_public)
         return variable->hint;
-    if (stem)
+    if (stem && (variable->is_fixed || !is_taken(&n->m->globals, stem) || table_get(&n->m->input_names, stem)))
         return is_free(n, stem, number, reads_first) ? stem : numbered(n, stem, number, reads_first);
     // The name of an operand is best, unless that says what the operand is.
     const char *at = reads_first ? line->text : "", *end, *inherited = NULL;
     for (const Variable *operand; (operand = next_reference(n->method, &at, &end)); at = end) {
         const Life *life = &n->lives[operand->id];
-        bool is_usual = !life->stem || (strlen(life->stem) == 1 && strchr("xyz", *life->stem));
-        if (is_usual && life->name && is_free(n, life->name, number, true) &&
-            (!inherited || strcmp(life->name, inherited) < 0))
+        bool is_usual = life->name && strchr("xyz", *life->name) && !life->name[1 + strspn(life->name + 1, DIGITS)];
+        if (is_usual && is_free(n, life->name, number, true) && (!inherited || strcmp(life->name, inherited) < 0))
             inherited = life->name;
     }
     for (size_t i = 0; i < COUNT(usual) && !inherited; i++)

@@ -28,7 +28,9 @@ static void find_uses_in(Plan *plan, const Node *node) {
             continue;
         ValuePlan *input = plan_of(plan, node->inputs.items[i]);
         input->is_statistic |= i < 32 && (row->statistics >> i & 1);
-        input->is_quantized_with |= row->statistics != 0;
+        input->is_quantized_with |=
+            row->statistics ||
+            (element_info(element_of(plan->analysis, node->inputs.items[0]))->bits == 8 && (row->loops || row->macs));
         input->is_multiplied_by |= i && (row->loops || row->macs);
     }
 }

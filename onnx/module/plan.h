@@ -19,6 +19,7 @@ typedef struct {
     // TorchScript tells the later calls of a module apart.
     const Scope *called_again;
     const void *which_call;
+    int wait;        // While it waits for its reader: one more than the steps before it that do.
     size_t position; // In the order of the finished module.
     struct Group *group;
 } Step;
@@ -37,6 +38,7 @@ typedef struct {
     Weight *weight;          // Unless each module has its own copy.
     const TorchLayer *layer; // That has it as a member.
     const char *hint;        // For a variable that holds it.
+    size_t output_number;    // Among the model's outputs, from 1; or 0.
     size_t last_read;        // A step's position.
     bool is_needed, is_statistic, is_quantized_with, is_multiplied_by;
 } ValuePlan;

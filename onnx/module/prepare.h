@@ -1,7 +1,7 @@
 // The copy of a model that a module is written from: without functions, simplified, and with its weights untouched.
 #pragma once
 
-#include "onnx/check/check.h"
+#include "onnx/rewrite/rewriter.h"
 
 // Where a stored tensor came from.
 typedef struct {
@@ -24,6 +24,9 @@ typedef struct {
 
 // Unless it `improves` the model, it only inlines functions and stores constants, and trusts the declared shapes.
 Prepared prepare_model(const Analysis *original, bool improves, Findings *findings);
+
+// stored.c
+void store_constants(Rewriter *r, Prepared *prepared);
 Provenance provenance_of(const Prepared *prepared, const Value *value);
 
 // first_names.c

@@ -90,8 +90,10 @@ static void read_listing(Records *records, const char *signature) {
             const char *key = text_copy(records->arena, at + 1, strcspn(at + 1, "':"));
             *table_slot(records->arena, &records->listed, key) = (void *)&kinds[i].listing;
             const char *parent = parent_path(records->arena, key);
-            if (kinds[i].listing == LISTED_PARAMETER && !table_get(&stored, key))
+            if (kinds[i].listing == LISTED_PARAMETER && !table_get(&stored, key)) {
+                table_mark(records->arena, &records->lost, key, strlen(key));
                 table_mark(records->arena, &records->bereft, parent, strlen(parent));
+            }
         }
 }
 

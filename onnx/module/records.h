@@ -12,7 +12,8 @@ typedef struct {
     // torch.export lists the state_dict() of what it traced.
     bool has_listing;
     Table listed;  // Of Listing, by key.
-    Table bereft;  // The paths of modules with a parameter that the exporter folded into a tensor of another name.
+    Table lost;    // The parameters that no initializer is named after.
+    Table bereft;  // The paths of their modules.
     Table classes; // By a module's path.
 } Records;
 

@@ -46,6 +46,9 @@ void write_safetensors(const Program *program, Output *output) {
     // Hugging Face's loaders refuse metadata that names no format.
     cJSON_AddStringToObject(metadata, "format", "pt");
     cJSON_AddStringToObject(metadata, PRODUCER_KEY, PRODUCER);
+    EACH (weight, program->state)
+        if (weight->first_key)
+            cJSON_AddStringToObject(metadata, text(arena, FIRST_KEY_PREFIX "%s", weight->key), weight->first_key);
     int64_t offsets[2] = {0};
     // The widest elements come first, so that every tensor is aligned.
     for (int bits = WIDEST_ELEMENT; bits >= 8; bits /= 2)

@@ -1,6 +1,8 @@
 // The module of the tree that computes each step.
 #include "onnx/module/plan.h"
 
+#include <inttypes.h>
+
 // A module without weights is kept only if it has this many steps, or is an item of a list.
 enum { FEWEST_STEPS = 8 };
 // How far back the steps are followed that several blocks share.
@@ -104,6 +106,15 @@ static Scope *scope_of_readers(const Plan *plan, const Step *step) {
     return common;
 }
 
+// An activation that alone stands between two items of a list, where a number is missing, had that number.
+static bool is_missing_item(const Plan *plan, size_t position, const Scope *previous, const Scope *following) {
+    const Step *step = plan->all.items[position];
+    return step->layer && !step->layer->members.count && previous && following && previous->parent &&
+           previous->parent == following->parent && plan->all.items[position - 1]->scope == previous &&
+           plan->all.items[position + 1]->scope == following && list_index(previous->name) >= 0 &&
+           list_index(following->name) > list_index(previous->name) + 1;
+}
+
 // A step that says nothing goes with the steps around it, so that it parts no module.
 static void fill_in_scopes(Plan *plan) {
     Scope **following = NEW_ARRAY(plan->arena, Scope *, plan->all.count + 1), *previous = NULL;
@@ -115,6 +126,9 @@ static void fill_in_scopes(Plan *plan) {
         Step *step = plan->all.items[i];
         if (step->scope)
             previous = step->scope;
+        else if (is_missing_item(plan, i, previous, following[i]))
+            step->scope = child_named(plan->arena, previous->parent,
+                                      text(plan->arena, "%" PRId64, list_index(previous->name) + 1));
         else if (!reads_only_weights(plan, step))
             step->scope = previous && following[i] ? common_ancestor(previous, following[i]) : plan->root;
     }

@@ -3,7 +3,7 @@
 
 #include "onnx/python/wrap.h"
 
-enum { INDENT = 4 };
+enum { INDENT = 4, LINE_LENGTH = 120, SHOWN_TYPE = 72 };
 // Above this, filling the layers with random numbers before the weights replace them would take noticeable time.
 #define LARGE_BYTES (INT64_C(1) << 28)
 
@@ -12,16 +12,48 @@ static void append_lines(Buffer *out, int indent, Names lines, size_t first) {
         append_wrapped(out, indent, lines.items[i]);
 }
 
+// Nothing but printable ASCII comes through, and nothing that could end or escape the string.
+static const char *described(Module *m, const char *name, const Value *value) {
+    const char *type = text(m->arena, "%.*s", SHOWN_TYPE, type_text(m->arena, &fact_of(m->plan.analysis, value)->type));
+    Buffer out = {.arena = m->arena};
+    for (const char *at = type; *at; at++)
+        if (*at != '"' && *at != '\\')
+            append(&out, *at == ',' ? "%c " : "%c", *at >= ' ' && *at <= '~' ? *at : '?');
+    return text(m->arena, "%s: %s", name, buffer_text(&out));
+}
+
+// Several to a line.
+static void append_ports(Buffer *out, const char *verb, Names ports) {
+    size_t column = 2 * INDENT + strlen("\"\"\"") + strlen(verb);
+    append_string(out, verb);
+    for (size_t i = 0; i < ports.count; i++) {
+        bool fits = !i || column + strlen(ports.items[i]) + strlen(" ,\"\"\"") <= LINE_LENGTH;
+        append(out, "%s%*s%s%c", fits ? "" : "\n", fits ? 1 : 2 * INDENT, "", ports.items[i],
+               i + 1 < ports.count ? ',' : '.');
+        column = (fits ? column + 1 : 2 * INDENT) + strlen(ports.items[i]) + 1;
+    }
+}
+
+static void append_docstring(Module *m, Buffer *out, const Method *forward) {
+    Names inputs = {0}, outputs = {0};
+    EACH (parameter, forward->parameters)
+        PUSH(m->arena, inputs, described(m, parameter->variable->hint, parameter->value));
+    EACH (result, forward->results)
+        PUSH(m->arena, outputs, described(m, plain_name(m->arena, (*result)->name), *result));
+    Buffer takes = {.arena = m->arena}, gives = {.arena = m->arena};
+    append_ports(&takes, inputs.count ? "Takes" : "Takes nothing.", inputs);
+    append_ports(&gives, outputs.count ? "Gives" : "Gives nothing.", outputs);
+    bool fits = 2 * INDENT + takes.length + gives.length + strlen("\"\"\" \"\"\"") <= LINE_LENGTH;
+    append(out, fits ? "        \"\"\"%s %s\"\"\"\n" : "        \"\"\"%s\n\n        %s\n        \"\"\"\n", takes.data,
+           gives.data);
+}
+
 static void append_method(Module *m, Buffer *out, Method *method) {
     Names lines = method_lines(m, method);
     append_string(out, "\n");
     append_wrapped(out, INDENT, lines.items[0]);
-    if (method->docstring.count) {
-        append(out, "%*s\"\"\"\n", 2 * INDENT, "");
-        EACH (line, method->docstring)
-            append(out, "%*s%s\n", **line ? 2 * INDENT : 0, "", *line);
-        append(out, "%*s\"\"\"\n", 2 * INDENT, "");
-    }
+    if (!method->scope->parent)
+        append_docstring(m, out, method);
     append_lines(out, INDENT, lines, 1);
 }
 
@@ -71,10 +103,10 @@ static void append_model_constructor(Module *m, Buffer *out, const Class *model,
 static void append_class(Module *m, Buffer *out, const Class *class_of, bool adapts) {
     const Scope *scope = class_of->instances.items[0];
     append(out, "\n\nclass %s(nn.%s):", class_of->name, scope->kind == SCOPE_CLASS ? "Module" : "Sequential");
-    append_string(out, !scope->parent || scope->used.count ? "\n" : "");
+    append_string(out, !scope->parent || class_of->lines.count > 1 ? "\n" : "");
     if (!scope->parent)
         append_model_constructor(m, out, class_of, adapts);
-    else if (scope->used.count) {
+    else if (class_of->lines.count > 1) {
         append_wrapped(out, INDENT,
                        text(m->arena, "def __init__(self%s%s) -> None:", class_of->parameters.count ? ", " : "",
                             joined(m->arena, class_of->parameters, ", ")));
@@ -104,11 +136,13 @@ const char *module_source(Module *m, const char *weights_file) {
     append_string(&body, adapter);
     append(&out,
            "\"\"\"Written by onnxvet from an ONNX model. Save tuned weights under another name.\"\"\"\n\n"
-           "from pathlib import Path\n\n%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n"
+           "from pathlib import Path\n\n%s%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n"
            "WEIGHTS = Path(__file__).with_name(",
            uses(body.data, "torch") ? "import torch\n" : "",
            uses(body.data, "F") ? "import torch.nn.functional as F\n" : "",
-           uses(body.data, "torchvision") ? "import torchvision\n" : "", uses(body.data, "Tensor") ? "Tensor, " : "");
+           uses(body.data, "torchvision") ? "import torchvision\n" : "",
+           uses(body.data, "safe_open") ? "from safetensors import safe_open\n" : "",
+           uses(body.data, "Tensor") ? "Tensor, " : "");
     append_quoted(&out, bytes_of(weights_file));
     append(&out, ")\n%s", body.data);
     return out.data;

@@ -6,6 +6,8 @@
 
 // More numbers than these read better as a buffer.
 enum { LONGEST_LITERAL = 8 };
+// Steps in a row that wait for their reader.
+enum { LONGEST_WAIT = 4 };
 
 bool is_stored(const Plan *plan, const Value *value) {
     // A subgraph's input keeps its initializer only if nothing is passed for it.
@@ -97,21 +99,53 @@ static void find_needed(Plan *plan, const Graph *graph, Step *owner) {
             PUSH(plan->arena, owner->reads, *value);
 }
 
+// What is made of weights alone, as dequantizing is, waits for its reader. Blocks then have it in one order.
+static bool waits(const Plan *plan, Step *step) {
+    EACH (value, step->reads) {
+        const Step *source = plan_of(plan, *value)->step;
+        if (!is_stored(plan, *value) && !(source && source->wait))
+            return false;
+    }
+    if (step->layer || !step->call.expression || !step->reads.count || step->node->graph->owner)
+        return false;
+    int wait = 1;
+    EACH (value, step->reads) {
+        const Step *source = plan_of(plan, *value)->step;
+        wait = source && source->wait >= wait ? source->wait + 1 : wait;
+    }
+    step->wait = wait <= LONGEST_WAIT ? wait : 0;
+    return step->wait;
+}
+
+static void list_steps(Plan *plan, const Graph *graph);
+
+static void list_step(Plan *plan, Step *step) {
+    step->wait = 0;
+    EACH (value, step->reads)
+        if (plan_of(plan, *value)->step && plan_of(plan, *value)->step->wait)
+            list_step(plan, plan_of(plan, *value)->step);
+    PUSH(plan->arena, plan->all, step);
+    if (!step->node->graph->owner)
+        PUSH(plan->arena, plan->top, step);
+    if (step->node->regions && !step->call.expression)
+        EACH (region, step->node->regions->graphs)
+            list_steps(plan, *region);
+}
+
 static void list_steps(Plan *plan, const Graph *graph) {
     EACH (node, graph->nodes) {
         Step *step = plan->step_of[(*node)->id];
         if (!step)
             continue;
-        PUSH(plan->arena, plan->all, step);
-        if (!graph->owner)
-            PUSH(plan->arena, plan->top, step);
         EACH (result, step->results)
             if (*result)
                 plan_of(plan, *result)->step = step;
-        if ((*node)->regions && !step->call.expression)
-            EACH (region, (*node)->regions->graphs)
-                list_steps(plan, *region);
+        if (!waits(plan, step))
+            list_step(plan, step);
     }
+    EACH (node, graph->nodes)
+        if (plan->step_of[(*node)->id] && plan->step_of[(*node)->id]->wait)
+            list_step(plan, plan->step_of[(*node)->id]);
 }
 
 void find_steps(Plan *plan) {

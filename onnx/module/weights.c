@@ -56,15 +56,19 @@ void place_member(Plan *plan, const Member *member, Scope *owner, const char *na
     }
 }
 
-// The name that the operator has for a scale or a zero point.
+// As the operator calls it: "x_scale", or "weight_scale" where that is what x is.
 static const char *operand_name(const Plan *plan, const Value *value) {
     const Node *reader = value->readers ? value->readers->node : NULL;
-    if (!reader || !reader->op || !reader->op->row.statistics ||
-        use_position(value->readers) >= reader->op->signature->inputs.count)
+    size_t position = reader ? use_position(value->readers) : 0;
+    if (!reader || !reader->op || !plan_of(plan, value)->is_quantized_with ||
+        position >= reader->op->signature->inputs.count)
         return NULL;
-    const char *formal =
-        snake_case(plan->arena, reader->op->signature->inputs.items[use_position(value->readers)].name);
-    return strlen(formal) > 1 ? formal : "weight";
+    const char *formal = snake_case(plan->arena, reader->op->signature->inputs.items[position].name),
+               *rest = strchr(formal, '_');
+    const Value *first = reader->inputs.items[0], *subject = strlen(formal) == 1 ? value : first;
+    if (!subject || !is_stored(plan, subject) || subject->is_sparse || (strlen(formal) > 1 && rest != formal + 1))
+        return formal;
+    return text(plan->arena, "%s%s", subject->tensor->dims.count > 1 ? "weight" : "bias", rest ? rest : "");
 }
 
 // Below the top it does not follow the value's name, so that blocks which differ only in that are one class.
