@@ -16,7 +16,7 @@
 // What a call may rely on if it is written for a module, and not for an annotation.
 typedef struct {
     Element float_type; // That of its weights, which `half()` changes.
-    Table symbols;      // Those that the inputs' shapes give, by name.
+    Table symbols;      // By name, the first value of the main graph that has the symbol in its shape.
     bool is_from_pytorch;
 } ModuleContext;
 
@@ -43,8 +43,9 @@ struct Call {
 Call call_for(Arena *arena, Site *s);
 // The same within a module, where sizes are Python's integers.
 Call module_call_for(Arena *arena, Site *s, const ModuleContext *module);
-// Whether a module can compute the size from its inputs' shapes.
-bool is_computable_size(const ModuleContext *module, Dim size);
+// Whether a module can compute the size from the shapes of tensors that come before the node; for NULL, from those of
+// its inputs.
+bool is_computable_size(const ModuleContext *module, Dim size, const Node *node);
 
 // Says that no call is exact, in a sentence on how PyTorch differs. Whatever the writer gives after this is ignored,
 // so it needs no error paths. Always gives NULL.

@@ -137,13 +137,19 @@ const char *py_tuple_of(Call *c, Names items) {
     return py(c, "(%s%s)", joined(c->arena, items, ", "), items.count == 1 ? "," : "");
 }
 
-bool is_computable_size(const ModuleContext *module, Dim size) {
+static bool comes_before(const Value *value, const Node *node) {
+    while (node && node->graph->owner)
+        node = node->graph->owner;
+    return value && (!value->producer || (node && value->producer->index < node->index));
+}
+
+bool is_computable_size(const ModuleContext *module, Dim size, const Node *node) {
     Symbols symbols = {0};
     if (!dim_is_known(size))
         return false;
     list_symbols(&symbols, size);
     for (size_t i = 0; i < symbols.count; i++)
-        if (!module || !table_get(&module->symbols, dim_symbol_name(symbols.items[i])))
+        if (!module || !comes_before(table_get(&module->symbols, dim_symbol_name(symbols.items[i])), node))
             return false;
     return symbols.count < MAX_LISTED_SYMBOLS;
 }
@@ -151,7 +157,7 @@ bool is_computable_size(const ModuleContext *module, Dim size) {
 const char *py_dim(Call *c, Dim size) {
     if (dim_is_constant(size))
         return py_int(c, size.value);
-    if (!is_computable_size(c->module, size))
+    if (!is_computable_size(c->module, size, c->site->node))
         return NULL;
     size_t index = 0;
     while (index < c->sizes.count && !dim_same(c->sizes.items[index], size))
@@ -271,7 +277,7 @@ const char *py_rank(Call *c, size_t index) {
 
 const char *py_size(Call *c, size_t index, int64_t axis) {
     Dim size = shape_dim(input_shape(c->site, index), axis);
-    return dim_is_constant(size) || (dim_symbol_name(size) && is_computable_size(c->module, size))
+    return dim_is_constant(size) || (dim_symbol_name(size) && is_computable_size(c->module, size, c->site->node))
                ? py_dim(c, size)
                : py(c, "x%zu.shape[%" PRId64 "]", index, axis);
 }

@@ -49,6 +49,7 @@ typedef struct {
     Bindings bindings;
     bool ignore_declared_shapes; // Of all but the main graph's inputs.
     bool will_move_weights;      // So the size of the file is no fault.
+    bool names_unknown_sizes;    // Each that a node of the main graph gives becomes a symbol.
 } CheckOptions;
 
 // Whether a node failed its check, and if so whether that was before its operator was even applied.

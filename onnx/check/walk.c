@@ -37,6 +37,15 @@ static void forget_outputs(Site *s, bool disputed) {
         set_output_fact(s, i, (Fact){.disputed = disputed});
 }
 
+// The address makes a name that no model can have used.
+static void name_unknown_sizes(Site *s, const Value *value, Type *type) {
+    for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR; axis++)
+        if (!dim_is_known(type->shape.dims[axis]))
+            type->shape =
+                shape_with(s->arena, type->shape, axis,
+                           dim_symbol(s->analysis->model->dims, text(s->arena, "%p:%d", (const void *)value, axis)));
+}
+
 static void settle_outputs(Site *s) {
     if (s->failed) {
         forget_outputs(s, true);
@@ -54,6 +63,8 @@ static void settle_outputs(Site *s) {
             *fact = repeated_fact(s->checker, output);
         fact->disputed |= disputed;
         reconcile(s, output);
+        if (s->analysis->options.names_unknown_sizes && s->node->graph == s->analysis->model->graph)
+            name_unknown_sizes(s, output, &fact->type);
         disputed |= fact->disputed;
     }
 }

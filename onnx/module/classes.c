@@ -104,25 +104,35 @@ static Names constructor_lines(Numbers *numbers, const Scope *scope) {
 // Smaller integers are mostly axes, and modules that differ in those do different things.
 enum { LEAST_SIZE = 5 };
 
-// The length of the number at a place in a line that may differ between instances, or 0.
-static size_t number_length(const char *line, const char *at) {
+// The name of the keyword argument that starts at a place in a line, unless that is an axis; or NULL.
+static const char *keyword_before(Arena *arena, const char *line, const char *at) {
+    const char *start = at > line && at[-1] == '=' ? at - 1 : at, *end = start;
+    while (start > line && end < at && is_word_character(start[-1]))
+        start--;
+    const char *name = text_copy(arena, start, (size_t)(end - start));
+    return *name && is_attribute_name(name) && !strstr(name, "dim") && !strstr(name, "axis") ? name : NULL;
+}
+
+// The number at a place in a line, if instances may differ in it; else zeroed.
+static Argument number_at(Arena *arena, const char *line, const char *at) {
     if (!strchr(DIGITS, *at) ||
         (at > line && (is_word_character(at[-1]) || strchr(".[", at[-1]) || at[-1] == VARIABLE_MARK)))
-        return 0;
+        return (Argument){0};
     char *end;
-    double number = strtod(at, &end);
-    return number >= LEAST_SIZE || strspn(at, DIGITS) < (size_t)(end - at) ? (size_t)(end - at) : 0;
+    bool is_size = strtod(at, &end) >= LEAST_SIZE, is_real = at + strspn(at, DIGITS) < end;
+    const char *keyword = keyword_before(arena, line, at);
+    if ((!keyword && !is_size && !is_real) || is_word_character(*end))
+        return (Argument){0};
+    return (Argument){keyword ? keyword : is_real ? "factor" : "size", text_copy(arena, at, (size_t)(end - at))};
 }
 
 static const char *with_numbers_taken(Numbers *numbers, const char *line, Names *stored) {
     Buffer out = {.arena = numbers->arena};
     for (const char *at = line, *end = line + strlen(line); at < end;) {
-        size_t length = number_length(line, at);
-        const char *next = length ? at + length : is_opening(*at) ? at + 1 : after_piece(at, end);
-        const char *piece = text_copy(numbers->arena, at, (size_t)(next - at));
-        const char *taken =
-            length ? take(numbers, (Argument){strspn(at, DIGITS) < length ? "factor" : "size", piece}) : piece;
-        bool is_parameter = length && numbers->resolved && !strchr(DIGITS, *taken);
+        Argument number = number_at(numbers->arena, line, at);
+        const char *next = number.name ? at + strlen(number.value) : is_opening(*at) ? at + 1 : after_piece(at, end);
+        const char *taken = number.name ? take(numbers, number) : text_copy(numbers->arena, at, (size_t)(next - at));
+        bool is_parameter = number.name && numbers->resolved && !strchr(DIGITS, *taken);
         append(&out, "%s%s", is_parameter ? "self." : "", taken);
         if (is_parameter)
             PUSH(numbers->arena, *stored, taken);
@@ -159,7 +169,9 @@ static const char *class_stem(Module *m, const Scope *scope) {
     const char *recorded = table_get(&m->plan.records.classes, scope->path);
     if (recorded)
         return camel_case(m->arena, recorded);
-    return list_index(scope->name) >= 0 ? "Block" : camel_case(m->arena, scope->name);
+    if (list_index(scope->name) < 0)
+        return camel_case(m->arena, scope->name);
+    return scope->all_steps == 1 && scope->last_step ? camel_case(m->arena, scope->last_step->op_type) : "Block";
 }
 
 // The words that end all instances' names, as "Proj" does for q_proj and k_proj; or else the first one's name.

@@ -1,4 +1,4 @@
-// The names that release 0.1.0 gave to weights and inputs. It wrote the nodes in their order, one to a line, and
+// The names that release 0.1.0 gave to weights. It wrote the nodes in their order, one to a line, and
 // numbered a name that an earlier value or any call had taken.
 #include "onnx/module/prepare.h"
 
@@ -147,8 +147,5 @@ FirstNames first_names(Analysis *analysis) {
     name_graph(&n, model->graph);
     for (size_t i = 0; i < n.called.count; i++)
         name_graph(&n, n.called.items[i]->body);
-    EACH (input, model->graph->inputs)
-        if (!(*input)->tensor)
-            PUSH(arena, n.first.inputs, n.names[(*input)->id]);
     return n.first;
 }

@@ -162,13 +162,17 @@ static Link chain_of(Module *m, Run *run) {
 static void write_loop(Module *m, const Run *run, Link chain) {
     const char *input = read_name(m, chain.input), *layer = new_variable(m, "layer");
     Names arguments = {0}, rest = arguments_from(m, chain.method, 1);
-    assign_results(m, (Values){(Value *const *)&chain.output, 1}, input);
-    PUSH(m->arena, arguments, target_name(m, chain.output));
+    Variables passed = {0};
+    PUSH(m->arena, passed, add_variable(m->method, NULL, NULL));
+    passed.items[0]->is_reassigned = true;
+    add_line(m->method, passed, input);
+    PUSH(m->arena, arguments, reference_to(m->method, passed.items[0]));
     EACH (argument, rest)
         PUSH(m->arena, arguments, *argument);
     statement(m, "for %s in %s:", layer, scope_expression(m->arena, m->method->scope, run->scope));
     statement(m, "%s = %s(%s)", arguments.items[0], layer, joined(m->arena, arguments, ", "));
     end_block(m);
+    assign_results(m, (Values){(Value *const *)&chain.output, 1}, arguments.items[0]);
 }
 
 static void write_call(Module *m, Run *run) {
@@ -209,14 +213,14 @@ static void find_lists(Scope *scope) {
             scope->used_children++;
             find_lists(slot->child);
         }
-    if (scope->kind == SCOPE_CLASS && item_count(scope) && (!scope->parent || !scope->has_own_step))
+    if (scope->kind == SCOPE_CLASS && item_count(scope) && (!scope->parent || !scope->last_step))
         scope->kind = SCOPE_LIST;
 }
 
 void write_methods(Module *m, Run *run) {
     const Graph *main = m->plan.analysis->model->graph;
     EACH (step, m->plan.all) {
-        (*step)->scope->has_own_step = true;
+        (*step)->scope->last_step = (*step)->node;
         // A layer in a subgraph is called from there, and by no list.
         for (Scope *scope = (*step)->scope; scope && ((*step)->is_placed || !(*step)->node->graph->owner);
              scope = scope->parent)
@@ -225,7 +229,7 @@ void write_methods(Module *m, Run *run) {
     find_lists(run->scope);
     m->method = COPY_ARRAY(m->arena, Method, (&(Method){m->arena, run->scope}), 1);
     EACH (input, main->inputs) {
-        const char *name = new_identifier(&m->globals, plan_of(&m->plan, *input)->hint);
+        const char *name = new_identifier(&m->globals, (*input)->name);
         table_mark(m->arena, &m->input_names, name, strlen(name));
         take_value(m, *input, name)->is_public = true;
     }

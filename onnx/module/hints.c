@@ -45,8 +45,8 @@ static const char *result_hint(const Plan *plan, const Step *step, const Value *
 void find_hints(Plan *plan) {
     const Graph *main = plan->analysis->model->graph;
     const bool *is_output = output_marks(plan->arena, plan->analysis->model);
-    for (size_t i = 0; i < main->inputs.count; i++)
-        plan_of(plan, main->inputs.items[i])->hint = plan->prepared.first.inputs.items[i];
+    EACH (input, main->inputs)
+        plan_of(plan, *input)->hint = plain_name(plan->arena, (*input)->name);
     EACH (output, main->outputs) {
         const char *name = plain_name(plan->arena, (*output)->name);
         // The names help to tell several results apart.

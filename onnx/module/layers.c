@@ -160,11 +160,24 @@ static Scope *earlier_home(const Plan *plan, const TorchLayer *layer) {
     return weight ? weight->owner : NULL;
 }
 
+// An optimizer may have moved the bias away from its product.
+static bool joins_recorded_bias(const Step *step) {
+    const Scope *scope = step->scope;
+    return step->layer->function && step->layer->members.count == 1 && scope->parent && !scope->layer &&
+           scope->own_layers == 1 && !scope->child_count && scope->weight_count == 1 &&
+           table_get(&scope->attributes, "bias") && !step->node->graph->owner;
+}
+
 static void place_unrecorded(Plan *plan, Step *step) {
     Scope *home = earlier_home(plan, step->layer);
-    if (home || is_whole_scope(step))
+    if (home && !home->layer)
+        step->is_loose = true;
+    else if (home || is_whole_scope(step))
         make_layer(plan, step, home ? home : step->scope);
-    else if (step->layer->members.count || step->layer->mode) {
+    else if (joins_recorded_bias(step)) {
+        step->is_loose = true;
+        place_member(plan, step->layer->members.items, step->scope, "weight");
+    } else if (step->layer->members.count || step->layer->mode) {
         Scope *owner = step->scope->layer ? step->scope->parent : step->scope;
         const char *name = free_name(plan->arena, owner, step->layer->stem, owner->own_layers > 1);
         make_layer(plan, step, child_named(plan->arena, owner, name));
@@ -203,7 +216,7 @@ void place_layers(Plan *plan) {
     EACH (step, plan->all)
         if ((*step)->layer && !(*step)->is_loose && !(*step)->is_placed) {
             place_unrecorded(plan, *step);
-            (*step)->is_placed = (*step)->layer != NULL;
+            (*step)->is_placed = (*step)->layer && !(*step)->is_loose;
         }
     lift_out_of_layers(plan);
 }

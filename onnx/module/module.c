@@ -20,16 +20,23 @@ static Element float_type_of(const Analysis *analysis) {
     return most;
 }
 
+static void note_symbols(const Analysis *analysis, const Value *value, Table *symbols) {
+    const Type *type = &fact_of(analysis, value)->type;
+    for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR; axis++) {
+        const char *symbol = dim_symbol_name(type->shape.dims[axis]);
+        if (symbol && !table_get(symbols, symbol))
+            *table_slot(analysis->arena, symbols, symbol) = (void *)value;
+    }
+}
+
 static ModuleContext context_of(const Analysis *analysis, const Records *records) {
     ModuleContext context = {float_type_of(analysis), .is_from_pytorch = records->is_from_pytorch};
-    EACH (input, analysis->model->graph->inputs) {
-        const Type *type = &fact_of(analysis, *input)->type;
-        for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR; axis++) {
-            const char *symbol = dim_symbol_name(type->shape.dims[axis]);
-            if (symbol)
-                table_mark(analysis->arena, &context.symbols, symbol, strlen(symbol));
-        }
-    }
+    EACH (input, analysis->model->graph->inputs)
+        note_symbols(analysis, *input, &context.symbols);
+    if (analysis->options.names_unknown_sizes)
+        EACH (node, analysis->model->graph->nodes)
+            EACH (output, (*node)->outputs)
+                note_symbols(analysis, *output, &context.symbols);
     return context;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     TorchLayer *layer; // Or NULL.
     bool is_loose;     // Its layer is written as a function of the members.
     ValueList reads;   // The tensors that it takes; for a node with subgraphs, what those take from around it too.
+    LIST(Dim) sizes;   // Those that it has as integers.
     Values results;
     Scope *scope; // For a layer, the layer's own.
     bool has_exact_scope;
@@ -50,10 +51,11 @@ typedef struct Plan {
     Records records;
     ModuleContext context;
     Scope *root;
-    Step **step_of;    // By node id; NULL for a node that is not written.
-    ValuePlan *values; // By value id.
-    Steps all, top;    // Of all graphs in the order in which they run, and of the main graph.
-    Table copies;      // Of Weight, by value and scope.
+    Step **step_of;     // By node id; NULL for a node that is not written.
+    ValuePlan *values;  // By value id.
+    Steps all, top;     // Of all graphs in the order in which they run, and of the main graph.
+    ValueList returned; // What the model's own return statement reads.
+    Table copies;       // Of Weight, by value and scope.
 } Plan;
 
 static inline ValuePlan *plan_of(const Plan *plan, const Value *value) {

@@ -93,7 +93,8 @@ Prepared prepare_model(const Analysis *original, bool improves, Findings *findin
     if (improves && !has_errors(findings) && infer_by_proof(p))
         improve(p);
     if (!has_errors(findings))
-        prepared.analysis = check_rewritten(p->r, (CheckOptions){.ignore_declared_shapes = improves}, NULL);
+        prepared.analysis = check_rewritten(
+            p->r, (CheckOptions){.ignore_declared_shapes = improves, .names_unknown_sizes = improves}, NULL);
     close_rewriter(p->r);
     return prepared;
 }

@@ -12,7 +12,6 @@ typedef struct {
 // The names that release 0.1.0 gave.
 typedef struct {
     Table keys;       // By what holds the elements; see elements_identity.
-    Names inputs;     // The parameters of `forward`.
     bool was_written; // That release had a module for this model.
 } FirstNames;
 

@@ -89,10 +89,10 @@ Run *find_runs(Plan *plan) {
     EACH (step, run->steps)
         EACH (value, (*step)->reads)
             plan_of(plan, *value)->last_read = (*step)->position;
+    EACH (value, plan->returned)
+        plan_of(plan, *value)->last_read = SIZE_MAX;
     ValueList outputs = plan->analysis->model->graph->outputs;
-    for (size_t i = 0; i < outputs.count; i++) {
-        plan_of(plan, outputs.items[i])->last_read = SIZE_MAX;
+    for (size_t i = 0; i < outputs.count; i++)
         plan_of(plan, outputs.items[i])->output_number = i + 1;
-    }
     return run;
 }

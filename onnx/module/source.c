@@ -14,7 +14,12 @@ static void append_lines(Buffer *out, int indent, Names lines, size_t first) {
 
 // Nothing but printable ASCII comes through, and nothing that could end or escape the string.
 static const char *described(Module *m, const char *name, const Value *value) {
-    const char *type = text(m->arena, "%.*s", SHOWN_TYPE, type_text(m->arena, &fact_of(m->plan.analysis, value)->type));
+    Type shown = fact_of(m->plan.analysis, value)->type;
+    shown = shown.kind == TYPE_TENSOR ? shown : type_without_shape(m->arena, shown);
+    for (int axis = 0; axis < shown.shape.rank; axis++)
+        if (!is_computable_size(&m->plan.context, shown.shape.dims[axis], NULL))
+            shown.shape = shape_with(m->arena, shown.shape, axis, UNKNOWN_DIM);
+    const char *type = text(m->arena, "%.*s", SHOWN_TYPE, type_text(m->arena, &shown));
     Buffer out = {.arena = m->arena};
     for (const char *at = type; *at; at++)
         if (*at != '"' && *at != '\\')

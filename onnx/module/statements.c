@@ -111,8 +111,13 @@ void write_step(Module *m, const Step *step) {
         cannot_write(m, node, step->call.note);
     else if (m->method->depth + 1 >= MAX_PYTHON_BLOCKS)
         cannot_write(m, node, "Python cannot nest blocks so deep.");
-    else
+    else {
         node->op->row.write_block(m, s);
+        // The line says nothing and is left out, but the sizes are read after it.
+        EACH (result, step->results)
+            if (!m->method->depth && variable_if_needed(m, *result))
+                assign_results(m, (Values){result, 1}, read_name(m, *result));
+    }
 }
 
 void write_nodes(Module *m, const Graph *graph) {

@@ -15,21 +15,22 @@ bool is_stored(const Plan *plan, const Value *value) {
            (value->origin == FROM_INITIALIZER || fact_of(plan->analysis, value)->tensor == value->tensor);
 }
 
-static bool is_list_of_sizes(const Plan *plan, const Fact *fact) {
+static bool is_list_of_sizes(const Plan *plan, const Value *value) {
+    const Fact *fact = fact_of(plan->analysis, value);
     const Contents *contents = fact->contents;
     if (!contents || !contents->dims || contents->denominator > 1 || fact->type.kind != TYPE_TENSOR ||
         (fact->type.element != ELEMENT_INT64 && fact->type.element != ELEMENT_INT32) ||
         !shape_is_static(fact->type.shape) || fact->type.shape.rank > 1 || contents->count > MAX_RANK)
         return false;
     for (size_t i = 0; i < contents->count; i++)
-        if (!is_computable_size(&plan->context, contents->dims[i]))
+        if (!is_computable_size(&plan->context, contents->dims[i], value->producer))
             return false;
     return true;
 }
 
 bool is_written_out(const Plan *plan, const Value *value) {
     if (!is_stored(plan, value))
-        return value->producer && is_list_of_sizes(plan, fact_of(plan->analysis, value));
+        return value->producer && is_list_of_sizes(plan, value);
     if (value->is_sparse || value->is_tunable || plan_of(plan, value)->weight ||
         plan_of(plan, value)->is_quantized_with)
         return false;
@@ -40,11 +41,38 @@ bool is_written_out(const Plan *plan, const Value *value) {
 }
 
 static void read_value(Plan *plan, Step *step, Value *value) {
-    if (!value || is_written_out(plan, value))
-        return;
-    plan_of(plan, value)->is_needed = true;
-    if (step)
+    if (value && !is_written_out(plan, value)) {
+        plan_of(plan, value)->is_needed = true;
         PUSH(plan->arena, step->reads, value);
+    } else if (value && value->producer) {
+        const Contents *sizes = fact_of(plan->analysis, value)->contents;
+        for (size_t i = 0; i < sizes->count; i++)
+            PUSH(plan->arena, step->sizes, sizes->dims[i]);
+    }
+}
+
+// Only the main graph's values tell sizes.
+static bool reads_size(const Plan *plan, const Step *step, Dim symbol) {
+    EACH (value, step->reads) {
+        const Type *type = &fact_of(plan->analysis, *value)->type;
+        for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR && !(*value)->graph->owner; axis++)
+            if (dim_same(type->shape.dims[axis], symbol))
+                return true;
+    }
+    return false;
+}
+
+// A size that no input of the model has is read from the tensor that first had it, unless an operand has it too.
+static void read_holders(Plan *plan, Step *step) {
+    EACH (size, step->sizes) {
+        Symbols symbols = {0};
+        list_symbols(&symbols, *size);
+        for (size_t i = 0; i < symbols.count; i++) {
+            Value *holder = table_get(&plan->context.symbols, dim_symbol_name(symbols.items[i]));
+            if (holder->producer && !reads_size(plan, step, symbols.items[i]))
+                read_value(plan, step, holder);
+        }
+    }
 }
 
 static void read_operands(Plan *plan, Step *step, const char *at) {
@@ -70,6 +98,9 @@ static void read_inputs(Plan *plan, Step *step) {
             EACH (region, step->node->regions->graphs)
                 find_needed(plan, *region, step);
     }
+    EACH (size, step->call.sizes)
+        PUSH(plan->arena, step->sizes, *size);
+    read_holders(plan, step);
 }
 
 // A node that is there only for its effect is left out if it has no call.
@@ -84,6 +115,9 @@ static void find_needed(Plan *plan, const Graph *graph, Step *owner) {
     Step inner = {0};
     EACH (output, graph->outputs)
         read_value(plan, &inner, *output);
+    read_holders(plan, &inner);
+    if (!owner)
+        plan->returned = inner.reads;
     for (size_t i = graph->nodes.count; i-- > 0;) {
         Step **step = &plan->step_of[graph->nodes.items[i]->id];
         if (*step && !is_written(plan, *step))

@@ -50,7 +50,7 @@ struct Scope {
     bool has_named_child, has_numbered_child;
     bool holds_state; // A weight, or a layer with a mode, is at or below it.
     bool is_used;
-    bool has_own_step;
+    const Node *last_step; // Of its own; or NULL.
     size_t used_children, run_steps;
     LIST(Method *) methods;
     Table method_names; // By signature.

@@ -57,26 +57,31 @@ void place_member(Plan *plan, const Member *member, Scope *owner, const char *na
 }
 
 // As the operator calls it: "x_scale", or "weight_scale" where that is what x is.
-static const char *operand_name(const Plan *plan, const Value *value) {
-    const Node *reader = value->readers ? value->readers->node : NULL;
-    size_t position = reader ? use_position(value->readers) : 0;
-    if (!reader || !reader->op || !plan_of(plan, value)->is_quantized_with ||
-        position >= reader->op->signature->inputs.count)
+static const char *operand_name(const Plan *plan, const Value *value, const Node *reader) {
+    size_t position = 0;
+    if (!reader || !reader->op || !plan_of(plan, value)->is_quantized_with)
         return NULL;
-    const char *formal = snake_case(plan->arena, reader->op->signature->inputs.items[position].name),
-               *rest = strchr(formal, '_');
-    const Value *first = reader->inputs.items[0], *subject = strlen(formal) == 1 ? value : first;
+    Formals formals = reader->op->signature->inputs;
+    while (position < formals.count && value_at(reader->inputs, position) != value)
+        position++;
+    if (position == formals.count)
+        return NULL;
+    const char *formal = snake_case(plan->arena, formals.items[position].name), *rest = strchr(formal, '_');
+    const Value *subject = strlen(formal) == 1 ? value : reader->inputs.items[0];
     if (!subject || !is_stored(plan, subject) || subject->is_sparse || (strlen(formal) > 1 && rest != formal + 1))
         return formal;
     return text(plan->arena, "%s%s", subject->tensor->dims.count > 1 ? "weight" : "bias", rest ? rest : "");
 }
 
 // Below the top it does not follow the value's name, so that blocks which differ only in that are one class.
-static const char *stem_for(const Plan *plan, const Value *value, Nature nature, const Scope *owner) {
-    const char *own = plain_name(plan->arena, value->name), *operand = operand_name(plan, value);
-    bool is_telling = strspn(value->name, WORD_CHARACTERS) == strlen(value->name) && !strstr(value->name, "__") &&
+static const char *stem_for(const Plan *plan, const Value *value, const Node *reader, Nature nature,
+                            const Scope *owner) {
+    const char *own = plain_name(plan->arena, value->name), *operand = operand_name(plan, value, reader);
+    bool is_telling = !value->is_sparse && strspn(value->name, WORD_CHARACTERS) == strlen(value->name) &&
+                      !strstr(value->name, "__") &&
                       (strspn(value->name, LETTERS) == strlen(value->name) || !owner->parent);
-    if (is_telling && !plan->records.is_from_pytorch && is_attribute_name(own) && is_plain_attribute(own))
+    if (is_telling && (!operand || !owner->parent || tensor_count(value->tensor) > COPIED_ELEMENTS) &&
+        !plan->records.is_from_pytorch && is_attribute_name(own) && is_plain_attribute(own))
         return own;
     if (nature.is_learned)
         return "weight";
@@ -86,14 +91,14 @@ static const char *stem_for(const Plan *plan, const Value *value, Nature nature,
     return element == ELEMENT_BOOL ? "mask" : element_is_integer(element) ? "indices" : "constant";
 }
 
-static Weight *place_other(Plan *plan, const Value *value, Scope *owner) {
+static Weight *place_other(Plan *plan, const Value *value, const Node *reader, Scope *owner) {
     // A list or a layer cannot take it.
     while (owner->layer ||
            (owner->parent && owner->has_numbered_child && !owner->has_named_child && !owner->weight_count))
         owner = owner->parent;
     Nature nature = nature_of(plan, value);
-    Weight *weight =
-        new_weight(plan, owner, free_name(plan->arena, owner, stem_for(plan, value, nature, owner), false), value);
+    Weight *weight = new_weight(
+        plan, owner, free_name(plan->arena, owner, stem_for(plan, value, reader, nature, owner), false), value);
     weight->trains = nature.is_learned;
     return weight;
 }
@@ -104,15 +109,15 @@ Weight *weight_for(const Plan *plan, const Value *value, const Scope *scope) {
     return shared ? shared : table_find(&plan->copies, (const void *)key, sizeof key);
 }
 
-static void use_value(Plan *plan, const Value *value, Scope *reader, Scope *const *readers) {
+static void use_value(Plan *plan, const Value *value, const Node *node, Scope *reader, Scope *const *readers) {
     Weight *weight = weight_for(plan, value, reader);
     if (!weight && !value->is_sparse && tensor_count(value->tensor) <= COPIED_ELEMENTS &&
         !nature_of(plan, value).is_learned) {
         const void *key[] = {value, reader};
-        weight = place_other(plan, value, reader);
+        weight = place_other(plan, value, node, reader);
         table_entry_copying(plan->arena, &plan->copies, (const void *)key, sizeof key)->value = weight;
     } else if (!weight)
-        weight = plan_of(plan, value)->weight = place_other(plan, value, readers[value->id]);
+        weight = plan_of(plan, value)->weight = place_other(plan, value, node, readers[value->id]);
     use_weight(plan->arena, weight);
 }
 
@@ -140,9 +145,9 @@ void place_other_weights(Plan *plan) {
         use_scope(plan->arena, step->scope);
         EACH (value, step->reads)
             if (!step->node->graph->owner && is_stored(plan, *value))
-                use_value(plan, *value, reading_scope(step), readers);
+                use_value(plan, *value, step->node, reading_scope(step), readers);
     }
     EACH (output, model->graph->outputs)
         if (is_stored(plan, *output) && !is_written_out(plan, *output))
-            use_value(plan, *output, plan->root, readers);
+            use_value(plan, *output, NULL, plan->root, readers);
 }
