@@ -139,7 +139,7 @@ static bool take_the_same_rest(const Method *a, const Method *b) {
 static Link chain_of(Module *m, Run *run) {
     Link chain = {0};
     int64_t index = -1;
-    if (run->steps.count != run->scope->run_steps || run->parts.count != run->scope->used_children)
+    if (run->parts.count != run->scope->used_children)
         return (Link){0};
     EACH (part, run->parts) {
         Link link = part->run ? link_of(m, part->run) : (Link){0};
@@ -219,13 +219,8 @@ static void find_lists(Scope *scope) {
 
 void write_methods(Module *m, Run *run) {
     const Graph *main = m->plan.analysis->model->graph;
-    EACH (step, m->plan.all) {
+    EACH (step, m->plan.all)
         (*step)->scope->last_step = (*step)->node;
-        // A layer in a subgraph is called from there, and by no list.
-        for (Scope *scope = (*step)->scope; scope && ((*step)->is_placed || !(*step)->node->graph->owner);
-             scope = scope->parent)
-            scope->run_steps++;
-    }
     find_lists(run->scope);
     m->method = COPY_ARRAY(m->arena, Method, (&(Method){m->arena, run->scope}), 1);
     EACH (input, main->inputs) {

@@ -46,11 +46,13 @@ void find_hints(Plan *plan) {
     const Graph *main = plan->analysis->model->graph;
     const bool *is_output = output_marks(plan->arena, plan->analysis->model);
     EACH (input, main->inputs)
-        plan_of(plan, *input)->hint = plain_name(plan->arena, (*input)->name);
+        if (!strstr((*input)->name, "::") && !ends_in_counter((*input)->name))
+            plan_of(plan, *input)->hint = plain_name(plan->arena, (*input)->name);
     EACH (output, main->outputs) {
         const char *name = plain_name(plan->arena, (*output)->name);
         // The names help to tell several results apart.
-        if (main->outputs.count > 1 && (*output)->producer && *(*output)->name != '/' && !strstr((*output)->name, "__"))
+        if (main->outputs.count > 1 && (*output)->producer && *(*output)->name != '/' &&
+            !strstr((*output)->name, "::") && !ends_in_counter((*output)->name))
             plan_of(plan, *output)->hint = name;
     }
     EACH (step, plan->all)

@@ -152,7 +152,8 @@ static bool is_whole_scope(const Step *step) {
     if (layer->members.count)
         return scope->own_layers == 1 && scope->own_steps <= 1 + STEPS_BESIDE_LAYER;
     // An activation is a module only where it keeps the place of the items that follow.
-    return layer->mode ? scope->own_steps == scope->own_layers : scope->own_steps == 1 && list_index(scope->name) >= 0;
+    return layer->mode ? scope->own_steps == scope->own_layers
+                       : scope->own_steps == scope->own_activations && list_index(scope->name) >= 0;
 }
 
 static Scope *earlier_home(const Plan *plan, const TorchLayer *layer) {
@@ -199,6 +200,16 @@ static void lift_out_of_layers(Plan *plan) {
     }
 }
 
+static void count_step(const Step *step) {
+    Scope *scope = step->scope;
+    scope->own_steps++;
+    scope->own_layers += has_state(step);
+    if (!step->layer || step->layer->members.count || step->layer->mode)
+        return;
+    scope->first_activation = scope->first_activation ? scope->first_activation : step->layer;
+    scope->own_activations += same_layer(scope->first_activation, step->layer);
+}
+
 void place_layers(Plan *plan) {
     EACH (step, plan->all) {
         Scope *home = has_state(*step) ? recorded_home(plan, (*step)->layer) : NULL;
@@ -210,8 +221,8 @@ void place_layers(Plan *plan) {
     EACH (step, plan->all) {
         if ((*step)->is_loose)
             place_loose_members(plan, *step);
-        (*step)->scope->own_steps += !(*step)->is_placed;
-        (*step)->scope->own_layers += !(*step)->is_placed && has_state(*step);
+        if (!(*step)->is_placed)
+            count_step(*step);
     }
     EACH (step, plan->all)
         if ((*step)->layer && !(*step)->is_loose && !(*step)->is_placed) {

@@ -37,7 +37,8 @@ static bool had_other_keys(Module *m, WeightList weights) {
 static bool may_be_missing(const Module *m, const Weight *weight) {
     const FirstNames *first = &m->plan.prepared.first;
     bool has_original = m->plan.records.is_from_pytorch || m->plan.root->has_recorded_key;
-    return (has_original && !weight->trains && !weight->is_recorded) || (first->was_written && !weight->first_key);
+    return table_get(&m->plan.records.unsaved, weight_key(m->arena, weight)) ||
+           (has_original && !weight->trains && !weight->is_recorded) || (first->was_written && !weight->first_key);
 }
 
 // Each by its name alone, unless a weight that must be there has that name too.

@@ -89,6 +89,8 @@ static void read_listing(Records *records, const char *signature) {
             at += strlen(kinds[i].words) - 1;
             const char *key = text_copy(records->arena, at + 1, strcspn(at + 1, "':"));
             *table_slot(records->arena, &records->listed, key) = (void *)&kinds[i].listing;
+            if (starts_with(at + 1 + strlen(key), "' persistent=False"))
+                table_mark(records->arena, &records->unsaved, key, strlen(key));
             const char *parent = parent_path(records->arena, key);
             if (kinds[i].listing == LISTED_PARAMETER && !table_get(&stored, key)) {
                 table_mark(records->arena, &records->lost, key, strlen(key));
@@ -119,8 +121,7 @@ static bool is_key(Arena *arena, const char *name) {
     return parts.count && parts.count <= MAX_MODULE_DEPTH;
 }
 
-// Such as "1234", "val_7" and "input.3".
-static bool ends_in_counter(const char *name) {
+bool ends_in_counter(const char *name) {
     size_t length = strlen(name);
     while (length && isdigit((unsigned char)name[length - 1]))
         length--;

@@ -13,6 +13,7 @@ typedef struct {
     bool has_listing;
     Table listed;  // Of Listing, by key.
     Table lost;    // The parameters that no initializer is named after.
+    Table unsaved; // The buffers that a checkpoint lacks.
     Table bereft;  // The paths of their modules.
     Table classes; // By a module's path.
 } Records;
@@ -33,6 +34,8 @@ void name_calls_as_modules(Model *model);
 
 // The key in state_dict() that a stored value's name is, or NULL if an exporter made the name up.
 const char *recorded_key(const Records *records, const Value *value);
+// As the names do that exporters make up: "1234", "val_7" and "input.3".
+bool ends_in_counter(const char *name);
 // Whether a module can have a child or a weight of that name.
 bool is_attribute_name(const char *name);
 // The parts between dots.

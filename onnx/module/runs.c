@@ -32,6 +32,12 @@ static bool can_go_on(const Plan *plan, Group *group, const Step *step, size_t n
     return !needs_later || !group->is_read;
 }
 
+// A module that is called again begins with the same layer, and each call has as many steps.
+static bool begins_again(const Group *group, const Step *step) {
+    return step->is_placed && step->scope == group->steps.items[0]->scope &&
+           group->child->all_steps % group->steps.count == 0;
+}
+
 static Groups group_steps(Plan *plan, const Run *run) {
     Groups groups = {0};
     Table latest = {0};
@@ -43,7 +49,8 @@ static Groups group_steps(Plan *plan, const Run *run) {
         Group *own = NULL;
         Group **place = child && !child->layer ? (Group **)table_slot(plan->arena, &latest, child->name) : &own;
         turn++;
-        if (!*place || (*place)->which_call != which_call || !can_go_on(plan, *place, step, turn)) {
+        if (!*place || (*place)->which_call != which_call || begins_again(*place, step) ||
+            !can_go_on(plan, *place, step, turn)) {
             *place = COPY_ARRAY(plan->arena, Group, (&(Group){run, child, which_call, .turn = turn}), 1);
             PUSH(plan->arena, groups, *place);
         }

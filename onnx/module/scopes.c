@@ -55,7 +55,12 @@ static void resolve(Plan *plan, const Table *aliases, Step *step, const char *pa
     for (const char *at = path; *at; at += *at == '.') {
         size_t length = strcspn(at, ".");
         const Alias *alias = table_find(aliases, path, (size_t)(at - path) + length);
-        Scope *next = alias ? alias->scope : scope_at(plan->arena, scope, text_copy(plan->arena, at, length));
+        // Only a later call of an item is named as "3_1" is.
+        size_t digits = strspn(at, DIGITS);
+        bool is_item_again = digits && at[digits] == '_' && digits + 1 + strspn(at + digits + 1, DIGITS) == length &&
+                             !has_keys_at(plan, text_copy(plan->arena, path, (size_t)(at - path) + length));
+        Scope *next = alias ? alias->scope
+                            : scope_at(plan->arena, scope, text_copy(plan->arena, at, is_item_again ? digits : length));
         if (!next)
             break;
         if (alias && alias->is_later_call && !step->called_again) {

@@ -46,12 +46,14 @@ struct Scope {
     LIST(Slot) used;                  // In the order of their first use.
     size_t child_count, weight_count; // Used or not.
     size_t own_steps, own_layers, all_steps;
-    bool has_recorded_key, has_layer; // At or below it.
+    bool has_recorded_key, has_layer;   // At or below it.
+    const TorchLayer *first_activation; // A layer without state among its own steps.
+    size_t own_activations;             // Those that are the same as that one.
     bool has_named_child, has_numbered_child;
     bool holds_state; // A weight, or a layer with a mode, is at or below it.
     bool is_used;
     const Node *last_step; // Of its own; or NULL.
-    size_t used_children, run_steps;
+    size_t used_children;
     LIST(Method *) methods;
     Table method_names; // By signature.
     Class *class_of;

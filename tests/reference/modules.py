@@ -1,15 +1,22 @@
-"""Does the module that `annotate --python` writes compute what its model does, and can it be trained?
+"""Does the module that `annotate --python` writes compute what its model does, and would a person keep it?
 
-    py modules.py [--tool PATH] [--only SUBSTRING]
+    py modules.py [--tool PATH] [--only SUBSTRING] [--every N]
 
-Each exported model, and each conformance case with a subgraph, is written out, imported and run on its data sets.
-None may be wrong; nine in ten of the exports in ONNX's own domain must be written. In a float export, gradients must
-reach the parameters, and saved weights must load again. Models with types that PyTorch cannot hold are left out.
-The awkward graphs in this file are held against onnxruntime.
+Each exported model and each conformance case is written out, imported and run on its data sets. A conformance case is
+tried again with its later inputs as weights, which makes layers of them. `--every` samples the cases without subgraphs.
+None may be wrong; nine in ten of the exports in ONNX's own domain must be written. Models with types that PyTorch
+cannot hold are left out. The awkward graphs in this file are held against onnxruntime.
+
+In a float export, gradients must reach the parameters, and saved weights must load again. An export whose sizes and
+branches do not depend on data must run on the meta device, in float16 too, and read no tensor as a Python number.
+No module may hold a lambda, and ruff must pass all, with its own rules and with this project's.
 """
 
 import argparse
+import ast
 import importlib.util
+import re
+import subprocess
 import tempfile
 import warnings
 from collections import Counter
@@ -20,12 +27,15 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytorch
+import reexport
 import safetensors.torch
 import torch
 
+ROOT = Path(__file__).resolve().parents[2]
 MIN_WRITTEN = 0.9
 # Their outputs pass through rounding or through a choice of boxes or experts, which no gradient crosses.
 NOT_TRAINED = ("qdq", "quant", "qoperator", "int4", "rcnn", "detector", "router", "scikit")
+DEPENDS_ON_DATA = reexport.CONTROL_FLOW | reexport.DATA_DEPENDENT
 HEADER = '<ir_version: 10, opset_import: ["": 18, "local": 1]>\n'
 LOCAL = '<domain: "local", opset_import: ["": 18, "local": 1]>\n'
 NAMES = (
@@ -71,12 +81,23 @@ AWKWARD = {
     + ", ".join(f'"{name}"' for name in NAMES)
     + ") }",
 }
+SOURCES = []
+
+
+def awkward_model(graph):
+    return onnx.parser.parse_model(f"{HEADER}g (float[3,2] x, int64 n) => {graph}")
+
+
+def first_inputs(case, model):
+    fed = [info for info in model.graph.input if info.name not in {t.name for t in model.graph.initializer}]
+    return pytorch.load_values(case / "test_data_set_0", "input", fed)
 
 
 def written_module(tool, case, folder):
     status, report = common.run_tool(tool, "annotate", case / "model.onnx", "--python", folder / "model.py")
     if status == 1 and not list(folder.iterdir()):
         raise pytorch.NoCall(common.errors_of(report)[0]["message"])
+    SOURCES.append((case.name, (folder / "model.py").read_text()))
     spec = importlib.util.spec_from_file_location("written", folder / "model.py")
     source = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(source)
@@ -101,7 +122,7 @@ def training_fault(module, inputs, folder):
 
 
 def judge_awkward(tool, graph):
-    model = onnx.parser.parse_model(f"{HEADER}g (float[3,2] x, int64 n) => {graph}")
+    model = awkward_model(graph)
     session = onnxruntime.InferenceSession(model.SerializeToString())
     with tempfile.TemporaryDirectory() as name:
         case, folder = Path(name), Path(name) / "written"
@@ -118,6 +139,24 @@ def judge_awkward(tool, graph):
     return ("wrong", fault) if fault else ("right", "")
 
 
+def device_fault(module, inputs, source):
+    if re.search(r"\.(item|tolist)\(", source):
+        return "it reads a tensor as Python numbers"
+    floats = {weight.dtype for weight in module.state_dict().values() if weight.is_floating_point()}
+    expected = module(*inputs)
+    inputs = [tensor.to("meta") for tensor in inputs]
+    try:
+        results = module.to("meta")(*inputs)
+        torch.testing.assert_close(results, torch.utils._pytree.tree_map(lambda t: t.to("meta"), expected))
+        if floats == {torch.float32}:
+            results = module.half()(*[t.half() if t.is_floating_point() else t for t in inputs])
+            types = {t.dtype for t in torch.utils._pytree.tree_leaves(results) if t.is_floating_point()}
+            assert types == {torch.float16}, f"half() gives {types}"
+    except Exception as error:
+        return f"on the meta device: {reexport.headline(error)}"
+    return None
+
+
 def judge(tool, case):
     model = onnx.load(case / "model.onnx")
     with tempfile.TemporaryDirectory() as folder:
@@ -129,12 +168,53 @@ def judge(tool, case):
             return list(result) if len(model.graph.output) > 1 else [result]
 
         kind, why = pytorch.verdict(case, model, run)
-        if kind == "right" and case in common.exported_cases() and not any(word in case.name for word in NOT_TRAINED):
-            fed = [info for info in model.graph.input if info.name not in {t.name for t in model.graph.initializer}]
-            inputs = pytorch.load_values(case / "test_data_set_0", "input", fed)
+        if kind not in ("right", "foreign") or not modules or case not in common.exported_cases():
+            return kind, why
+        inputs, fault = first_inputs(case, model), None
+        if not any(word in case.name for word in NOT_TRAINED):
             fault = training_fault(modules[0], inputs, Path(folder))
-            return ("wrong", fault) if fault else (kind, why)
-    return kind, why
+        if not fault and not DEPENDS_ON_DATA & {node.op_type for node in pytorch.all_nodes(model)}:
+            fault = device_fault(modules[0], inputs, SOURCES[-1][1])
+    return ("wrong", fault) if fault else (kind, why)
+
+
+def judge_with_weights(tool, case):
+    """The case with all inputs but the first stored in the model, and the first one's sizes left open."""
+    model, data = onnx.load(case / "model.onnx"), case / "test_data_set_0"
+    inputs = model.graph.input
+    if model.graph.initializer or not inputs or not all(info.type.HasField("tensor_type") for info in inputs):
+        return "foreign", ""
+    for index in range(1, len(inputs)):
+        model.graph.initializer.append(onnx.load_tensor(data / f"input_{index}.pb"))
+        model.graph.initializer[-1].name = inputs[index].name
+    del inputs[1:]
+    model.ir_version = max(model.ir_version, 4)
+    for axis, size in enumerate(inputs[0].type.tensor_type.shape.dim):
+        size.dim_param = f"size{axis}"
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / f"{case.name}_with_weights"
+        (copy / data.name).mkdir(parents=True)
+        onnx.save(model, copy / "model.onnx")
+        for file in (data / "input_0.pb", *data.glob("output_*.pb")):
+            (copy / data.name / file.name).symlink_to(file)
+        return judge(tool, copy)
+
+
+def style_faults():
+    faults = [
+        f"style: {name} has a lambda"
+        for name, source in SOURCES
+        if any(isinstance(part, ast.Lambda) for part in ast.walk(ast.parse(source)))
+    ]
+    tools = subprocess.run(ROOT / "scripts/lint-tools", stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+    with tempfile.TemporaryDirectory() as folder:
+        for number, (name, source) in enumerate(SOURCES):
+            Path(folder, f"m{number}_{name}.py").write_text(source)
+        for rules in (["--isolated"], ["--config", ROOT / "pyproject.toml"]):
+            command = [Path(tools, "bin", "ruff"), "check", "--no-cache", "--output-format=concise", "-q"]
+            lines = subprocess.run([*command, *rules, "."], cwd=folder, capture_output=True, text=True, check=False)
+            faults += [f"style: {line}" for line in (lines.stdout + lines.stderr).splitlines()]
+    return faults
 
 
 def has_subgraph(case):
@@ -145,17 +225,24 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=common.DEFAULT_TOOL)
     parser.add_argument("--only", default="", metavar="SUBSTRING")
+    parser.add_argument("--every", type=int, default=1, metavar="N")
     args = parser.parse_args()
     torch.set_num_threads(1)
     warnings.simplefilter("ignore")
-    suites = {"exported": common.exported_cases(), "subgraphs": list(filter(has_subgraph, common.conformance_cases()))}
+    cases = [case for case in common.conformance_cases() if "_expanded" not in case.name or has_subgraph(case)]
+    cases = [case for index, case in enumerate(cases) if index % args.every == 0 or has_subgraph(case)]
+    suites = {
+        "exported": (judge, common.exported_cases()),
+        "conformance": (judge, cases),
+        "with weights": (judge_with_weights, cases),
+    }
     tallies, misses = {}, []
-    for suite, cases in suites.items():
+    for suite, (judge_case, cases) in suites.items():
         tally = tallies[suite] = Counter()
         for case in (case for case in cases if args.only in case.name):
-            kind, why = judge(args.tool, case)
+            kind, why = judge_case(args.tool, case)
             tally[kind] += 1
-            misses += [f"{kind}: {case.name}: {why}"] if kind in ("wrong", "no call") else []
+            misses += [f"{kind}: {suite}: {case.name}: {why}"] if kind in ("wrong", "no call") else []
     tally = tallies["awkward"] = Counter()
     for name in (name for name in AWKWARD if args.only in f"awkward {name}"):
         try:
@@ -167,10 +254,11 @@ def main():
     exported = tallies["exported"]
     holds = exported["right"] >= MIN_WRITTEN * (exported["right"] + exported["no call"])
     holds &= not any(tally["wrong"] for tally in tallies.values())
+    styles = style_faults()
     common.conclude(
-        "modules: " + "; ".join(f"{s} {pytorch.score(t)}" for s, t in tallies.items()),
-        holds,
-        sorted(misses, reverse=True),
+        "modules: " + "; ".join(f"{s} {pytorch.score(t)}" for s, t in tallies.items()) + f"; {len(styles)} faults of style",
+        holds and not styles,
+        sorted(misses + styles, reverse=True),
     )
 
 
