@@ -2,6 +2,7 @@
 
 #include "onnx/annotate/call.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 // A longer name keeps its end, which is the part that differs.
@@ -31,7 +32,9 @@ bool is_taken(const Identifiers *identifiers, const char *name) {
 size_t next_name(const char **position) {
     const char *at = *position;
     while (*at) {
-        size_t length = strspn(at, WORD_CHARACTERS);
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
         if (length && !strchr(DIGITS, *at) && (at == *position || at[-1] != '.')) {
             *position = at;
             return length;

@@ -210,7 +210,7 @@ static void write_constructor(Module *m, Class *class_of) {
     Arena *arena = m->arena;
     const Scope *first = class_of->instances.items[0];
     class_of->name = first->parent ? class_name(m, class_of) : "Model";
-    Identifiers names = new_identifiers(arena, RESERVED_NAMES);
+    Identifiers names = new_identifiers(arena, class_of->instances.count > 1 ? RESERVED_NAMES : "");
     Table by_values = {0};
     Names resolved = {0};
     LIST(size_t) taken = {0};

@@ -41,7 +41,7 @@ static Precedence precedence_of(const char *expression) {
     const char *end = expression + strlen(expression);
     Precedence loosest = PRIMARY;
     for (const char *at = expression; at < end;) {
-        size_t i = 0;
+        size_t i = strchr(" n*", *at) ? 0 : COUNT(operators);
         while (i < COUNT(operators) && !starts_with(at, operators[i].text))
             i++;
         bool is_prefix = strchr("-~", *at) && (at == expression || at[-1] == ' ');
@@ -85,7 +85,8 @@ static Precedence demand_after(const char *after) {
 
 const char *fitted(Arena *arena, Bytes before, const char *inner, const char *after) {
     Precedence own = precedence_of(inner);
-    return own < demand_before(before) || own < demand_after(after) ? text(arena, "(%s)", inner) : inner;
+    return own < PRIMARY && (own < demand_before(before) || own < demand_after(after)) ? text(arena, "(%s)", inner)
+                                                                                       : inner;
 }
 
 typedef struct {

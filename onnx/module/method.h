@@ -101,6 +101,8 @@ const char *size_expression(Method *method, Dim size);
 
 // operands.c
 Variable *variable_for(Module *m, const Value *value);
+// Has a copy be read from the variable of its source, if that has one.
+bool share_variable(Module *m, const Value *copy, const Value *source);
 // Makes the value a parameter of the current method.
 Variable *take_value(Module *m, const Value *value, const char *hint);
 const char *result_annotation(const Module *m, Values results);

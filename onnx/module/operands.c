@@ -15,6 +15,13 @@ Variable *variable_for(Module *m, const Value *value) {
     return *slot;
 }
 
+bool share_variable(Module *m, const Value *copy, const Value *source) {
+    Variable *variable = table_find(&m->method->by_value, (const void *)&source, sizeof(void *));
+    if (variable)
+        *variable_slot(m->method, copy) = variable;
+    return variable != NULL;
+}
+
 Variable *take_value(Module *m, const Value *value, const char *hint) {
     const Type *type = &fact_of(m->plan.analysis, value)->type;
     Variable *variable =

@@ -105,6 +105,9 @@ void write_step(Module *m, const Step *step) {
     Site *s = step->call.site;
     if (step->layer)
         assign_results(m, step->results, layer_call(m, step));
+    else if (step->call.expression && same_text(step->call.expression, "x0") && node->graph->owner &&
+             share_variable(m, first_result(node), node->inputs.items[0]))
+        return;
     else if (step->call.expression)
         assign_results(m, step->results, bound_call(m, &step->call, call_or_helper(m, step)));
     else if (!node->op || !node->op->row.write_block || is_faulty(s))

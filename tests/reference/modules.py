@@ -184,6 +184,8 @@ def judge_with_weights(tool, case):
     inputs = model.graph.input
     if model.graph.initializer or not inputs or not all(info.type.HasField("tensor_type") for info in inputs):
         return "foreign", ""
+    if pytorch.noise_of(model, dict.fromkeys((info.name for info in inputs), 1)) is None:  # It may be random.
+        return "foreign", ""
     for index in range(1, len(inputs)):
         model.graph.initializer.append(onnx.load_tensor(data / f"input_{index}.pb"))
         model.graph.initializer[-1].name = inputs[index].name

@@ -3,6 +3,7 @@
 #include "onnx/analyze/loops.h"
 #include "onnx/analyze/memory.h"
 #include "onnx/analyze/packing.h"
+#include "onnx/annotate/call.h"
 #include "onnx/check/bounds.h"
 #include "onnx/compare/difference.h"
 #include "onnx/compare/sizes.h"
