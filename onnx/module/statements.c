@@ -38,7 +38,7 @@ void cannot_write(Module *m, const Node *node, const char *why) {
 }
 
 const char *new_variable(Module *m, const char *hint) {
-    Variable *variable = add_variable(m->method, hint, NULL);
+    Variable *variable = add_variable(m->method, plain_name(m->arena, hint), NULL);
     variable->is_reassigned = true;
     return reference_to(m->method, variable);
 }
