@@ -121,9 +121,7 @@ Value *attend_projected(Builder *b, Site *s, Value *projected) {
 
 static Value *lower_projected_attention(Builder *b, Site *s) {
     enum { INPUT, WEIGHTS, BIAS, INPUT_COUNT = 7 };
-    refuse_later_forms(b, INPUT_COUNT,
-                       "do_rotary mask_filter_value num_heads past_present_share_buffer qkv_hidden_sizes "
-                       "rotary_embedding_dim scale unidirectional");
+    refuse_later_forms(b, INPUT_COUNT, PROJECTED_ATTRIBUTES);
     Value *x = real_input(b, INPUT), *projected = EMIT(b, "MatMul", x, real_input(b, WEIGHTS));
     return attend_projected(b, s, has_input(s, BIAS) ? EMIT(b, "Add", projected, real_input(b, BIAS)) : projected);
 }
@@ -156,7 +154,7 @@ static Value *unstacked(Builder *b, Site *s, size_t part) {
 
 static Value *lower_multi_head_attention(Builder *b, Site *s) {
     enum { BIAS = 3, MASK, PAST_KEY = 6, PAST_VALUE, INPUT_COUNT = 10 };
-    refuse_later_forms(b, INPUT_COUNT, "mask_filter_value num_heads scale unidirectional");
+    refuse_later_forms(b, INPUT_COUNT, MULTI_HEAD_ATTRIBUTES);
     if (has_input(s, PAST_KEY) && !(has_output(s, KEY) && has_output(s, VALUE)))
         return refuse(b, "ONNX Runtime reads past_key and past_value only if it also gives both present ones");
     Value *heads[VALUE + 1], *width = NULL;

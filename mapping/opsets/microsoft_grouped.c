@@ -179,10 +179,7 @@ static Value *weights_of(Builder *b, Site *s, Value *scores) {
 }
 
 static bool has_plain_form(Builder *b, Site *s) {
-    refuse_later_forms(
-        b, KEY_NORM + 1,
-        "do_rotary k_quant_type kv_cache_bit_width kv_num_heads local_window_size num_heads "
-        "qk_norm_epsilon qk_output rotary_interleaved scale sliding_window_cache smooth_softmax softcap v_quant_type");
+    refuse_later_forms(b, KEY_NORM + 1, GROUPED_ATTRIBUTES);
     if (!attr_is(s, "k_quant_type", "NONE") || !attr_is(s, "v_quant_type", "NONE") || attr_int(s, "kv_cache_bit_width"))
         refuse(b, "its cache is quantized");
     if (attr_int(s, "local_window_size") == 0)

@@ -13,16 +13,23 @@ void give_result(Builder *b, size_t index, Value *value) {
     give(b, index, element ? cast_to(b, value, element) : value);
 }
 
-void refuse_later_forms(Builder *b, size_t inputs, const char *attributes) {
-    const Site *s = b->site;
-    Names known = words_of(b->arena, attributes);
+const char *unknown_attribute(Arena *arena, const Site *s, const char *attributes) {
+    Names known = words_of(arena, attributes);
     EACH (attribute, s->attributes) {
         bool is_known = starts_with(attribute->name, "__");
         EACH (name, known)
             is_known |= same_text(*name, attribute->name);
         if (!is_known)
-            refuse(b, "onnxvet does not know what its attribute '%s' does", attribute->name);
+            return attribute->name;
     }
+    return NULL;
+}
+
+void refuse_later_forms(Builder *b, size_t inputs, const char *attributes) {
+    const Site *s = b->site;
+    const char *unknown = unknown_attribute(b->arena, s, attributes);
+    if (unknown)
+        refuse(b, "onnxvet does not know what its attribute '%s' does", unknown);
     for (size_t i = inputs; i < input_count(s); i++)
         if (has_input(s, i))
             refuse(b, "onnxvet does not know what its input '%s' does", input_value(s, i)->name);

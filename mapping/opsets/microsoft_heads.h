@@ -11,6 +11,16 @@ void give_result(Builder *b, size_t index, Value *value);
 // ONNX Runtime adds to its operators under one version. Refuses a node with more inputs than a lowering reads, or
 // with an attribute that is not among the words of `attributes`.
 void refuse_later_forms(Builder *b, size_t inputs, const char *attributes);
+// The name of such an attribute, or NULL.
+const char *unknown_attribute(Arena *arena, const Site *s, const char *attributes);
+
+#define PROJECTED_ATTRIBUTES                                                                                           \
+    "do_rotary mask_filter_value num_heads past_present_share_buffer qkv_hidden_sizes rotary_embedding_dim scale "     \
+    "unidirectional"
+#define MULTI_HEAD_ATTRIBUTES "mask_filter_value num_heads scale unidirectional"
+#define GROUPED_ATTRIBUTES                                                                                             \
+    "do_rotary k_quant_type kv_cache_bit_width kv_num_heads local_window_size num_heads "                              \
+    "qk_norm_epsilon qk_output rotary_interleaved scale sliding_window_cache smooth_softmax softcap v_quant_type"
 
 // The way back from heads_of_tokens.
 Value *tokens_of_heads(Builder *b, Value *heads);

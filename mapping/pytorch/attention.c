@@ -108,6 +108,13 @@ static const char *stepwise_attention(Call *c, Site *s, const char *v, Element p
     return result;
 }
 
+const char *py_with_caches(Call *c, const char *call) {
+    const Site *s = c->site;
+    if (has_output(s, QUERY) && has_output(s, KEY) == has_output(s, VALUE))
+        return has_output(s, KEY) ? call : py(c, "%s[0]", call);
+    return py(c, "(lambda y, k, v: %s)(*%s)", PY_OUTPUTS(c, "y", "k", "v"), call);
+}
+
 static const char *write_attention(Call *c, Site *s) {
     const char *q = heads(c, QUERY, "q_num_heads", SIZE_MAX), *k = heads(c, KEY, "kv_num_heads", PAST_KEY);
     const char *v = heads(c, VALUE, "kv_num_heads", PAST_VALUE);
@@ -152,8 +159,44 @@ const char *py_rotated(Call *c, const char *width) {
     return width ? py(c, "torch.cat([%s, x[..., %s:]], -1)", y, width) : y;
 }
 
+const Definition rotary_definition = {
+    "rotary_embedding",
+    "def rotary_embedding(x: Tensor, cos: Tensor, sin: Tensor, interleaved: bool = False) -> Tensor:\n"
+    "    \"\"\"Turn the first features of x, [batch, heads, length, size], by angles of [batch, length, "
+    "pairs].\"\"\"\n"
+    "    cos, sin, width = cos.unsqueeze(1), sin.unsqueeze(1), 2 * cos.shape[-1]\n"
+    "    a, b = (x[..., 0:width:2], x[..., 1:width:2]) if interleaved else x[..., :width].chunk(2, -1)\n"
+    "    pairs = torch.stack((a * cos - b * sin, a * sin + b * cos), -1 if interleaved else -2)\n"
+    "    return torch.cat((pairs.flatten(-2), x[..., width:]), -1)",
+};
+
+static const Definition packed_rotary_definition = {
+    "packed_rotary_embedding",
+    "def packed_rotary_embedding(x: Tensor, cos: Tensor, sin: Tensor, heads: int = 0, interleaved: bool = False) "
+    "-> Tensor:\n"
+    "    \"\"\"The same for [batch, length, heads * size]. Without a count of heads, the angles tell the size of "
+    "one.\"\"\"\n"
+    "    x = x.unflatten(2, (heads, -1) if heads else (-1, 2 * cos.shape[-1])).transpose(1, 2)\n"
+    "    return rotary_embedding(x, cos, sin, interleaved).transpose(1, 2).flatten(2)",
+    &rotary_definition,
+};
+
+const char *py_rotary_embedding(Call *c, const char *cos, const char *sin) {
+    bool is_packed = input_shape(c->site, 0).rank == 3;
+    return py(c, "%s(x0, %s, %s%s%s)", py_defined(c, is_packed ? &packed_rotary_definition : &rotary_definition), cos,
+              sin, py_keyword(c, "heads", is_packed ? py_int(c, attr_int(c->site, "num_heads")) : NULL, "0"),
+              attr_int(c->site, "interleaved") ? ", interleaved=True" : "");
+}
+
+bool turns_by_all_angles(const Site *s, size_t angles) {
+    int64_t stated = attr_int(s, "rotary_embedding_dim");
+    return !stated || dim_is(dim_times(shape_dim(input_shape(s, angles), -1), 2), stated);
+}
+
 static const char *write_rotary_embedding(Call *c, Site *s) {
     int64_t stated = attr_int(s, "rotary_embedding_dim");
+    if (c->module && input_shape(s, 0).ranked && turns_by_all_angles(s, 1))
+        return py_rotary_embedding(c, has_input(s, 3) ? "x1[x3]" : "x1", has_input(s, 3) ? "x2[x3]" : "x2");
     const char *y = py_rotated(c, stated ? py_int(c, stated) : NULL);
     const char *lookup = has_input(s, 3) ? "[x3]" : "", *axis = by_packing(c, "num_heads", "2", "1");
     return py(c, "(lambda x, cos, sin: %s)(%s, x1%s.unsqueeze(%s), x2%s.unsqueeze(%s))%s", y,

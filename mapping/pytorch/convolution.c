@@ -1,6 +1,7 @@
 // The calls of convolutions, and of Col2Im.
 #include "mapping/pytorch/window.h"
 
+#include "mapping/pytorch/quantize.h"
 #include "onnx/module/layer.h"
 #include "onnx/rewrite/builder.h"
 
@@ -175,7 +176,42 @@ static const char *write_conv_integer(Call *c, Site *s) {
               py_convolution(c, centered(c, 0, 2, 0), centered(c, 1, 3, read_window(s).rank + 2), NULL));
 }
 
+static const Definition qlinear_conv_definition = {
+    "qlinear_conv",
+    "def qlinear_conv(\n"
+    "    x: Tensor, x_scale: Tensor, x_zero_point: Tensor, w: Tensor, w_scale: Tensor, w_zero_point: Tensor, "
+    "y_scale: Tensor,\n"
+    "    y_zero_point: Tensor, bias: Tensor | None = None, pad: tuple[int, ...] = (), **window: int | tuple[int, "
+    "...],\n"
+    ") -> Tensor:\n"
+    "    \"\"\"Convolve in doubles, which hold the sums exactly. `pad` is as in F.pad, and `window` as in "
+    "F.conv2d.\"\"\"\n"
+    "    x, w = F.pad(x.double() - x_zero_point, pad), w.double() - spread(w_zero_point, w)\n"
+    "    convolve = (F.conv1d, F.conv2d, F.conv3d)[x.ndim - 3]\n"
+    "    sums = convolve(x, w, None if bias is None else bias.double(), groups=x.shape[1] // w.shape[1], **window)\n"
+    "    steps = sums.float() * spread(x_scale.float() * w_scale.float() / y_scale.float(), sums, axis=1)\n"
+    "    limits = torch.iinfo(y_zero_point.dtype)\n"
+    "    return (steps.round() + y_zero_point).clamp(limits.min, limits.max).to(y_zero_point.dtype)",
+    &spread_definition,
+};
+
+// The groups follow from the channels, so that layers which differ in those are alike.
+static const char *qlinear_conv_in_module(Call *c) {
+    Window w = convolution_window(c, "torch.nn.Conv");
+    Ints pads;
+    bool is_even = even_pads(c, &w, &pads);
+    Names sides = {0};
+    for (int axis = w.rank; !is_even && axis-- > 0;)
+        for (int at_end = 0; at_end < 2; at_end++)
+            PUSH(c->arena, sides, py_pad(c, &w, axis, at_end, kernel_span(c, &w, axis, "x3")));
+    return py(c, "%s(%s, %s%s%s)", py_defined(c, &qlinear_conv_definition), py_channels_first(c, "x0"), py_inputs(c, 1),
+              py_keyword(c, "pad", is_even ? NULL : py_tuple_of(c, sides), NULL),
+              sliding_keywords(c, &w, is_even ? py_repeated(c, pads) : NULL));
+}
+
 const char *write_qlinear_conv(Call *c, Site *s) {
+    if (c->module && dim_proves(shape_dim(input_shape(s, 3), 1), GREATER, dim_of(0)))
+        return py_channels_back(c, qlinear_conv_in_module(c));
     int rank = read_window(s).rank;
     fit_equivalent(c, "torch.ao.nn.quantized.Conv", rank);
     const char *sums = py_convolution(c, py_channels_first(c, centered(c, 0, 2, 0)), centered(c, 3, 5, rank + 2),

@@ -116,7 +116,27 @@ static const char *centered(Call *c, size_t index, size_t zero, bool rows) {
     return py(c, "x%zu.int() - %s", index, per_line(c, zero, py_input(c, zero), rows));
 }
 
+const Definition integer_matmul_definition = {
+    "integer_matmul",
+    "def integer_matmul(a: Tensor, b: Tensor, a_zero_point: Tensor | int = 0, b_zero_point: Tensor | int = 0) -> "
+    "Tensor:\n"
+    "    \"\"\"Doubles hold the sums exactly, and GPUs multiply no matrices of int32.\"\"\"\n"
+    "    return ((a.double() - a_zero_point) @ (b.double() - b_zero_point)).long().int()",
+};
+
+const char *py_integer_matmul(Call *c, const char *left, size_t left_zero, const char *right, size_t right_zero) {
+    bool has_left = has_input(c->site, left_zero), has_right = has_input(c->site, right_zero);
+    return py(c, "%s(%s, %s%s%s%s%s)", py_defined(c, &integer_matmul_definition), left, right, has_left ? ", " : "",
+              has_left ? per_line(c, left_zero, py_input(c, left_zero), true) : "",
+              !has_right ? ""
+              : has_left ? ", "
+                         : ", b_zero_point=",
+              has_right ? per_line(c, right_zero, py_input(c, right_zero), false) : "");
+}
+
 const char *py_integer_product(Call *c, size_t left, size_t left_zero, size_t right, size_t right_zero) {
+    if (c->module)
+        return py_integer_matmul(c, py_input(c, left), left_zero, py_input(c, right), right_zero);
     return py(c, "torch.matmul(%s, %s)", centered(c, left, left_zero, true), centered(c, right, right_zero, false));
 }
 
@@ -140,7 +160,7 @@ static const OpDef rows[] = {
     {"Det", .write_call = write_det},
     {"Gemm", .write_call = write_gemm, .layer = gemm_layer},
     {"MatMul", .write_call = write_matmul, .layer = matmul_layer},
-    {"MatMulInteger", .write_call = write_matmul_integer},
+    {"MatMulInteger", .statistics = 1U << 2 | 1U << 3, .write_call = write_matmul_integer},
     {"QLinearMatMul", .write_call = write_qlinear_matmul},
 };
 

@@ -27,11 +27,13 @@ static void raise_opset(Pipeline *p) {
     settle(p->r);
 }
 
-// A fused node hides its layers. A quantized one has none, and its call is shorter than its lowering.
+// A fused node hides its layers. One that is quantized, or brings its own function, reads better than its lowering.
 static bool is_better_lowered(Arena *scratch, Site *s) {
     bool is_fused = !same_text(s->node->domain, ONNX_DOMAIN) || s->op->signature->alias;
-    return (is_fused && !s->op->row.statistics && !s->op->row.layer) ||
-           (!s->op->row.write_block && !call_for(scratch, s).expression);
+    Call call = module_call_for(scratch, s, &(ModuleContext){0});
+    if (!call.expression && !s->op->row.write_block)
+        return true;
+    return is_fused && !s->op->row.statistics && !s->op->row.layer && !call.definitions.count;
 }
 
 // Tells whether it changed anything.
