@@ -1,4 +1,5 @@
 // The calls of elementwise operators that need code. The plain ones are in their rows, in mapping/ops.
+#include "mapping/pytorch/quantize.h"
 #include "mapping/pytorch/stand_in.h"
 
 #include "onnx/module/layer.h"
@@ -280,7 +281,7 @@ static const OpDef rows[] = {
     {"Mean", .write_call = write_mean},
     {"Min", .write_call = write_min},
     {"Mod", .write_call = write_mod},
-    {"Mul", .write_call = write_mul},
+    {"Mul", .write_call = write_mul, .for_module = fuse_dynamic_product},
     {"Or", .write_call = write_or},
     {"Pow", .write_call = write_pow},
     {"Sign", .write_call = write_sign},
