@@ -29,12 +29,13 @@ static const char *shortened(Arena *arena, const char *expression) {
 }
 
 static bool needs_helper(const Step *step, const char *expression) {
-    bool binds_names = strstr(expression, ":=") != NULL;
+    // A user's call may end in a comment.
+    bool stands_alone = strstr(expression, ":=") || (step->node->op->has_users_call && strchr(expression, '#'));
     const char *at = expression;
     for (size_t length; (length = next_name(&at)); at += length)
-        binds_names |= bytes_are((Bytes){length, at}, "lambda") || bytes_are((Bytes){length, at}, "for");
+        stands_alone |= bytes_are((Bytes){length, at}, "lambda") || bytes_are((Bytes){length, at}, "for");
     // A long list of operands is no easier to read in a function.
-    return binds_names ||
+    return stands_alone ||
            (!step->call.definitions.count &&
             (strlen(expression) > LONGEST_CALL && !has_trait(step->node->op, TRAIT_BIT(TRAIT_VARIADIC_OPERANDS)) &&
              strchr(expression, '(') != strrchr(expression, '(')));
@@ -107,6 +108,9 @@ static Helper *new_helper(Module *m, const Step *step, const char *header, const
 }
 
 void define_functions(Module *m) {
+    EACH (step, m->plan.all)
+        if ((*step)->call.expression && (*step)->node->op->has_users_call)
+            reserve_names_in(&m->globals, (*step)->call.expression);
     EACH (step, m->plan.all)
         EACH (each, (*step)->call.definitions) {
             const Definition *definition = *each;

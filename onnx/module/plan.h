@@ -64,6 +64,8 @@ static inline ValuePlan *plan_of(const Plan *plan, const Value *value) {
 
 // steps.c
 void find_steps(Plan *plan);
+
+// literals.c
 // An initializer, which is a weight unless it is a literal.
 bool is_stored(const Plan *plan, const Value *value);
 // Whether it is written where it is read: a few sizes, or a few constant numbers.

@@ -148,7 +148,7 @@ safetensors net.safetensors w b
 refused "$foreign" annotate net.onnxtxt --python net.py
 
 # The pair of release 0.1.0 has no mark.
-sed -i '1s/.*/"""Written by onnxvet from an ONNX model."""/' net.py
+printf '%s\n' '"""Written by onnxvet from an ONNX model."""' 'self.w = tensors["w"]' 'self.b = tensors["b"]' >net.py
 for names in "b w" "w" "w other"; do
     safetensors net.safetensors $names
     refused "$foreign" annotate net.onnxtxt --python net.py

@@ -1,9 +1,13 @@
 run_json 0 annotate "$EXAMPLES/classifier.onnx" --python net.py -o net.onnx
 holds '.models[0] | .weights == "net.safetensors" and .pytorch.with_call == .pytorch.nodes'
 cp net.py out
-says 'conv2d = F.conv2d(image, self.stem_weight, self.stem_bias, stride=2)'
-says 'self.stem_weight = torch.nn.Parameter(tensors["stem_weight"])'
-grep -aq '"stem_weight":{"dtype":"F32","shape":\[8,3,3,3\]' net.safetensors || fail "the weight is not in the header"
+says 'self.stem = nn.Conv2d(3, 8, 3, stride=2)'
+grep -aq '"stem.weight":{"dtype":"F32","shape":\[8,3,3,3\]' net.safetensors || fail "the weight is not in the header"
+grep -aq '"0.1:stem.weight":"stem_weight"' net.safetensors || fail "the header lacks the key of release 0.1.0"
+
+# The manual shows this module whole.
+run 0 annotate "$EXAMPLES/encoder.onnx" --python encoder.py
+sed -n '/^"""Written by/,/^```/p' "$ROOT/docs/pytorch.md" | sed '$d' | cmp - encoder.py || fail "docs/pytorch.md is stale"
 
 cat >flow.onnxtxt <<'END'
 <ir_version: 10, opset_import: ["": 18, "local": 1]>

@@ -214,6 +214,25 @@ static bool python_blocks(Arena *arena, int size) {
     return written;
 }
 
+static bool keeps_key(Arena *arena, const char *key) {
+    Checked checked;
+    check_text(&checked, text(arena, "(float[2] x) => (y) <float[2] \"%s\" = {2, 3}> { y = Mul(x, \"%s\") }", key, key),
+               (CheckOptions){0});
+    Program program = write_program(checked.analysis, "model.safetensors", &checked.findings);
+    assert_int_equal(program.state.count, 1);
+    bool kept = same_text(program.state.items[0].key, key);
+    checked_free(&checked);
+    return kept;
+}
+
+static bool module_depth(Arena *arena, int size) {
+    return keeps_key(arena, text(arena, "%sweight", repeated(arena, "a.", size - 1)));
+}
+
+static bool attribute_bytes(Arena *arena, int size) {
+    return keeps_key(arena, text(arena, "%s.weight", repeated(arena, "a", size)));
+}
+
 static bool carried_elements(Arena *arena, int size) {
     return same_text(
         summary_of(arena, text(arena,
@@ -686,6 +705,8 @@ static const Limit limits[] = {
     EXACTLY(remembered_sizes, MAX_SIZE_SOURCES),
     EXACTLY(uniform_nodes, MAX_UNIFORM_NODES),
     EXACTLY(python_blocks, MAX_PYTHON_BLOCKS),
+    EXACTLY(module_depth, MAX_MODULE_DEPTH),
+    EXACTLY(attribute_bytes, MAX_ATTRIBUTE_BYTES),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
     EXACTLY(read_elements, MAX_READ_ELEMENTS),
     EXACTLY(expression_size, MAX_EXPRESSION_SIZE),

@@ -1,12 +1,6 @@
 // What a module makes of quantized weights and of ONNX Runtime's attention.
-#include "onnx/module/module.h"
 #include "tests/unit/conversion.h"
-
-typedef struct {
-    const char *name, *model;
-    const char *source; // Where * stands for any text.
-    const char *state;  // The types of the stored tensors, in order; or NULL.
-} ModuleCase;
+#include "tests/unit/modules.h"
 
 #define SCALES "float s = {0.5}, uint8 z = {3}"
 #define CONVOLVED(x, attributes) "QLinearConv<" attributes ">(" x ", s, z, w, s, z, s, z)"
@@ -27,18 +21,18 @@ static const ModuleCase cases[] = {
      "*return dequantize(x, s, axis=1)\n*"},
     {"stored 4-bit codes get a byte each",
      "(float[2] s) => (y) <int4[4] w = {33, 67}> { y = DequantizeLinear<axis = 0, block_size = 2>(w, s) }",
-     "*dequantize(self.*, s, axis=0, block_size=2)\n*", "int8"},
+     "*dequantize(self.*, s, axis=0, block_size=2)\n*", .state = "int8"},
     {"convolutions share one function",
      "(uint8[1,1,8,8] x) => (y) <" SCALES ", uint8[1,1,2,2] w = {1, 2, 3, 4}> { a = " CONVOLVED(
          "x", "strides = [2, 2]") " y = " CONVOLVED("a", "pads = [0, 0, 1, 2]") " }",
      "*qlinear_conv(*stride=2*qlinear_conv(*pad=(0, 2, 0, 1)*"},
     {"a dynamically quantized layer is one call", DYNAMIC_PRODUCT("z"), "*return dynamic_quantize_matmul(x, *",
-     "int8 float"},
+     .state = "int8 float"},
     {"a product with another zero point", DYNAMIC_PRODUCT("other"), "* = dynamic_quantize(x)\n*integer_matmul(*"},
     {"an embedding stays packed",
      MICROSOFT_OPSET(21) "(int64[n] i, float[1,1] s) => (y) <int4[1,16] w = {1, 2, 3, 4, 5, 6, 7, 8}> "
                          "{ y = com.microsoft.GatherBlockQuantized<block_size = 16>(w, i, s) }",
-     "*torch.empty(1, 8, dtype=torch.uint8)*return dequantize_rows(self.*[i], s[i])\n*", "uint8"},
+     "*torch.empty(1, 8, dtype=torch.uint8)*return dequantize_rows(self.*[i], s[i])\n*", .state = "uint8"},
     {"grouped attention", GROUPED("", ", local_window_size = 4", ""),
      "* group_query_attention(*x.split((64, 32, 32), dim=2), pk, pv, last, t, window=4)*"},
     {"capped scores", GROUPED("", ", softcap = 30.0", ""), "* stepwise_group_query_attention(*softcap=30.0*"},
@@ -46,22 +40,6 @@ static const ModuleCase cases[] = {
      "*class Model*softmax(*"},
 };
 
-static void test_module(void **state) {
-    const ModuleCase *test = *state;
-    Checked checked;
-    check_text(&checked, test->model, (CheckOptions){0});
-    Program program = write_program(checked.analysis, "model.safetensors", &checked.findings);
-    if (has_errors(&checked.findings))
-        fail_msg("%s", findings_text(&checked.arena, &checked.findings));
-    assert_matches(program.source, test->source);
-    Names types = {0};
-    EACH (entry, program.state)
-        PUSH(&checked.arena, types, element_name(entry->tensor->element));
-    if (test->state)
-        assert_string_equal(joined(&checked.arena, types, " "), test->state);
-    checked_free(&checked);
-}
-
 int main(void) {
-    return RUN_ROWS(cases, test_module);
+    return RUN_MODULES(cases);
 }
