@@ -19,5 +19,7 @@ const char *tensor_options(Module *m, Element element);
 // `a, b = c, d`; nothing if there are none.
 void assign(Module *m, Names targets, Names sources);
 void write_nodes(Module *m, const Graph *graph);
+// Has write_nodes pass over a node whose result the block turns out not to need.
+void leave_out(Module *m, const Node *node);
 // Says that the node cannot be written, in a sentence.
 void cannot_write(Module *m, const Node *node, const char *why);

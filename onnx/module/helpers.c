@@ -72,7 +72,7 @@ static void take_operands(Draft *h, const char *expression) {
 static const char *name_in_helper(Draft *h, const char *name, size_t *length) {
     Arena *arena = h->m->arena;
     const char *source = text_copy(arena, name, *length), *known = table_get(&h->by_source, source);
-    if (!known && input_position(name, *length) < input_count(h->call->site)) {
+    if (!known && (same_text(source, "x0") || input_position(name, *length) < input_count(h->call->site))) {
         *length += strlen(".device");
         bool has_tensor = h->annotated.count && ends_with(h->annotated.items[0], ": Tensor");
         return has_tensor ? text(arena, "%s.device", h->parameters.items[0])

@@ -148,7 +148,7 @@ const char *read_name(Module *m, const Value *value) {
 // What a name in a call stands for, or NULL if it stays. `length` may grow to take in what follows it.
 static const char *meaning_of(Module *m, const Call *call, const char *name, size_t *length) {
     size_t position = input_position(name, *length);
-    if (position < call->site->node->inputs.count && starts_with(name + *length, ".device")) {
+    if ((!position || position < call->site->node->inputs.count) && starts_with(name + *length, ".device")) {
         *length += strlen(".device");
         return device_expression(m);
     }

@@ -123,6 +123,10 @@ void write_step(Module *m, const Step *step) {
     }
 }
 
+void leave_out(Module *m, const Node *node) {
+    m->plan.step_of[node->id] = NULL;
+}
+
 void write_nodes(Module *m, const Graph *graph) {
     EACH (node, graph->nodes)
         if (m->plan.step_of[(*node)->id])
