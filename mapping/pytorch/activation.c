@@ -135,6 +135,7 @@ static const OpDef rows[] = {
     {"Softplus", .write_call = write_softplus, .layer = layer_like_call},
     {"Softsign", .layer = layer_like_call},
     {"Swish", .write_call = write_swish, .layer = layer_like_call},
+    {"Tanh", .layer = layer_like_call},
     {"ThresholdedRelu", .write_call = write_thresholded_relu},
 };
 

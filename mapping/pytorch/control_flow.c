@@ -1,5 +1,6 @@
 // Operators with subgraphs, as Python's own statements.
 #include "onnx/module/block.h"
+#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
 
@@ -51,47 +52,118 @@ static void append_to_lists(Module *m, const Graph *body, Names lists) {
 }
 
 // What a loop that never ran gives for an output: no items, of the shape that they would have.
-static const char *empty_stack(Site *s, size_t index, int64_t axis) {
+static const char *empty_stack(Module *m, Site *s, size_t index, int64_t axis) {
     Shape shape = output_shape(s, index);
-    const char *dtype = torch_dtype(output_element(s, index));
     Buffer sizes = {.arena = s->arena};
     for (int i = 0; i < shape.rank; i++)
         append(&sizes, "%" PRId64 ", ",
                i != (axis < 0 ? axis + shape.rank : axis) && dim_is_constant(shape.dims[i]) ? shape.dims[i].value : 0);
-    return text(s->arena, "torch.empty(%sdtype=torch.%s)", shape.rank ? sizes.data : "0, ", dtype ? dtype : "float32");
+    return text(s->arena, "torch.empty(%s%s)", shape.rank ? sizes.data : "0, ",
+                tensor_options(m, output_element(s, index)));
 }
 
 static void stack_list(Module *m, Site *s, size_t index, const char *list, int64_t axis, bool reversed) {
     if (has_output(s, index))
         statement(m, "%s = torch.stack(%s%s%s) if %s else %s", target_name(m, s->node->outputs.items[index]), list,
                   reversed ? "[::-1]" : "", axis ? text(s->arena, ", dim=%" PRId64, axis) : "", list,
-                  empty_stack(s, index, axis));
+                  empty_stack(m, s, index, axis));
+}
+
+static bool is_true(const Site *s, const Value *value) {
+    const Contents *contents = fact_of(s->analysis, value)->contents;
+    return contents && contents->dims && contents->count == 1 && dim_is(contents->dims[0], 1);
+}
+
+static bool keeps_condition_true(const Site *s, const Graph *body) {
+    const Value *next = body->outputs.items[0];
+    while (is_made_by(next, "Identity"))
+        next = next->producer->inputs.items[0];
+    return (!has_input(s, 1) || is_true(s, s->node->inputs.items[1])) &&
+           (next == body->inputs.items[1] || is_true(s, next));
+}
+
+// Leaves out the copy that only passes a constant condition on. Tells whether the body reads the condition even so.
+static bool drop_constant_condition(Module *m, const Graph *body) {
+    const Value *flag = body->inputs.items[1], *next = body->outputs.items[0];
+    if (!is_made_by(next, "Identity") || next->graph != body || next->uses != 1)
+        return flag->uses;
+    leave_out(m, next->producer);
+    return flag->uses > (next->producer->inputs.items[0] == flag);
+}
+
+// NULL if there is no limit, for which exporters give the largest integer.
+static const char *trip_count(Module *m, Site *s) {
+    if (!has_input(s, 0) || dim_is(input_dim(s, 0), INT64_MAX))
+        return NULL;
+    const char *integer = read_integer(m, s->node->inputs.items[0]);
+    return integer ? integer : read_name(m, s->node->inputs.items[0]);
+}
+
+static void set_iteration(Module *m, Site *s, const Value *iteration, const char *number) {
+    bool is_list = fact_of(s->analysis, iteration)->type.shape.rank;
+    statement(m, is_list ? "%s = torch.tensor([%s], %s)" : "%s = torch.tensor(%s, %s)", target_name(m, iteration),
+              number, tensor_options(m, ELEMENT_UNKNOWN));
+}
+
+// Then Python's integer serves as well as a tensor. A stored table may become an Embedding, which needs the tensor.
+static bool is_only_subscript(const Site *s, const Value *iteration) {
+    Shape shape = fact_of(s->analysis, iteration)->type.shape;
+    size_t subscripts = 0;
+    EACH (node, iteration->graph->nodes)
+        subscripts += is_made_by(value_at((*node)->outputs, 0), "Gather") && !(*node)->op->has_users_call &&
+                      value_at((*node)->inputs, 1) == iteration && !(*node)->inputs.items[0]->tensor;
+    return shape.ranked && !shape.rank && subscripts == iteration->uses;
+}
+
+// `iteration` is NULL if the body does not read it, and `condition` if nothing ends the loop early.
+static void begin_for(Module *m, Site *s, const char *trips, const Value *iteration, const char *condition) {
+    bool is_integer = iteration && is_only_subscript(s, iteration);
+    const char *step = is_integer ? target_name(m, iteration) : iteration ? new_variable(m, "step") : "_";
+    statement(m, "for %s in range(%s):", step, trips);
+    if (condition) {
+        statement(m, "if not %s:", condition);
+        statement(m, "break");
+        end_block(m);
+    }
+    if (iteration && !is_integer)
+        set_iteration(m, s, iteration, step);
+}
+
+static void begin_while(Module *m, Site *s, const Value *iteration, const char *condition) {
+    if (iteration)
+        set_iteration(m, s, iteration, "0");
+    statement(m, "while %s:", condition ? condition : "True");
 }
 
 // The body takes the iteration, the condition and the state; it gives the condition, the state and what is stacked.
 static void write_loop(Module *m, Site *s) {
     const Graph *body = attr_graph(s, "body");
+    const Value *iteration = body->inputs.items[0]->uses ? body->inputs.items[0] : NULL, *flag = body->inputs.items[1];
     size_t taken = input_count(s) > 2 ? input_count(s) : 2;
-    Names carried = names_of(m, s, body->inputs.items, 1, taken, target_name), initial = {0};
-    PUSH(s->arena, initial, has_input(s, 1) ? read_name(m, s->node->inputs.items[1]) : "torch.tensor(True)");
-    for (size_t i = 2; i < taken; i++)
-        PUSH(s->arena, initial, read_name(m, value_at(s->node->inputs, i)));
-    assign(m, carried, initial);
-    Names lists = start_lists(m, s, body, taken - 1), tests = {0};
-    const char *iteration = target_name(m, body->inputs.items[0]), *condition = target_name(m, body->inputs.items[1]);
-    if (has_input(s, 0))
-        PUSH(s->arena, tests, text(s->arena, "%s < %s", iteration, read_name(m, s->node->inputs.items[0])));
-    if (has_input(s, 1))
-        PUSH(s->arena, tests, condition);
-    statement(m, "%s = torch.tensor(%s)", iteration,
-              fact_of(s->analysis, body->inputs.items[0])->type.shape.rank ? "[0]" : "0");
-    statement(m, "while %s:", tests.count ? joined(s->arena, tests, " and ") : condition);
+    bool is_constant = keeps_condition_true(s, body), is_tested = !is_constant && (has_input(s, 1) || !has_input(s, 0));
+    bool is_read = is_constant ? drop_constant_condition(m, body) : is_tested || flag->uses;
+    // The first of the body's inputs that is set at the start, and the first that is set again by each round.
+    size_t first_set = is_read ? 1 : 2, first_carried = is_constant ? 2 : first_set;
+    Names initial = {0};
+    for (size_t i = first_set; i < taken; i++)
+        PUSH(s->arena, initial,
+             i == 1 && !has_input(s, 1) ? text(s->arena, "torch.tensor(True, %s)", tensor_options(m, ELEMENT_UNKNOWN))
+                                        : read_name(m, value_at(s->node->inputs, i)));
+    assign(m, names_of(m, s, body->inputs.items, first_set, taken, target_name), initial);
+    Names lists = start_lists(m, s, body, taken - 1);
+    const char *trips = trip_count(m, s), *condition = is_tested ? target_name(m, flag) : NULL;
+    if (trips)
+        begin_for(m, s, trips, iteration, condition);
+    else
+        begin_while(m, s, iteration, condition);
     write_nodes(m, body);
     append_to_lists(m, body, lists);
-    assign(m, carried, names_of(m, s, body->outputs.items, 0, taken - 1, read_name));
-    statement(m, "%s = %s + 1", iteration, iteration);
+    assign(m, names_of(m, s, body->inputs.items, first_carried, taken, target_name),
+           names_of(m, s, body->outputs.items, first_carried - 1, taken - 1, read_name));
+    if (!trips && iteration)
+        statement(m, "%s = %s + 1", target_name(m, iteration), target_name(m, iteration));
     end_block(m);
-    assign(m, results_of(m, s, 0, taken - 2), (Names){carried.items + 1, taken - 2});
+    assign(m, results_of(m, s, 0, taken - 2), names_of(m, s, body->inputs.items, 2, taken, target_name));
     for (size_t i = 0; i < lists.count; i++)
         stack_list(m, s, taken - 2 + i, lists.items[i], 0, false);
 }

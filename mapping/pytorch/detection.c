@@ -23,11 +23,42 @@ static const char *write_max_roi_pool(Call *c, Site *s) {
               py_template(c, "$pooled_shape{, spatial_scale=$spatial_scale|1.0}"), is_narrow(s) ? ".to(x0.dtype)" : "");
 }
 
+static const Definition suppression = {
+    "non_max_suppression",
+    "def non_max_suppression(boxes: Tensor, scores: Tensor, iou_threshold: float, min_score: float | None = None, "
+    "limit: int | None = None, centered: bool = False) -> Tensor:\n"
+    "    \"\"\"Gives a row (image, class, box) for each box that is kept.\"\"\"\n"
+    "    p, q = boxes.float().chunk(2, dim=2)\n"
+    "    corners = torch.cat((p - q / 2, p + q / 2) if centered else (p.minimum(q), p.maximum(q)), dim=2)\n"
+    "    rows = [boxes.new_zeros(0, 3, dtype=torch.int64)]\n"
+    "    for image, classes in enumerate(scores.float()):\n"
+    "        for label, score in enumerate(classes):\n"
+    "            kept = torchvision.ops.nms(corners[image], score, iou_threshold)\n"
+    "            if min_score is not None:\n"
+    "                kept = kept[score[kept] > min_score]\n"
+    "            kept = kept[:limit]\n"
+    "            rows.append(torch.stack((torch.full_like(kept, image), torch.full_like(kept, label), kept), dim=1))\n"
+    "    return torch.cat(rows)\n"};
+
+static const char *defined_suppression(Call *c, Site *s) {
+    double overlap = 0;
+    int64_t most;
+    const char *threshold = !has_input(s, 3) || input_real(s, 3, &overlap) ? py_double(c, overlap) : "x3.item()";
+    const char *limit = !input_int(s, 2, &most) ? py(c, "max(%s, 0)", py_scalar(c, 2))
+                        : most == INT64_MAX     ? NULL
+                                                : py_int(c, most > 0 ? most : 0);
+    return py(c, "%s(x0, x1, %s%s%s%s)", py_defined(c, &suppression), threshold,
+              py_keyword(c, "min_score", py_scalar(c, 4), NULL), py_keyword(c, "limit", limit, NULL),
+              attr_int(s, "center_point_box") ? ", centered=True" : "");
+}
+
+// The threshold is passed as the float that it is, since nms compares in double.
 static const char *write_non_max_suppression(Call *c, Site *s) {
     if (!has_input(s, 2))
         return "torch.zeros(0, 3, dtype=torch.int64, device=x0.device)";
+    if (c->module)
+        return defined_suppression(c, s);
     const char *corners = attr_int(s, "center_point_box") ? "p - q / 2, p + q / 2" : "p.minimum(q), p.maximum(q)";
-    // The threshold is passed as the float that it is, since nms compares in double.
     const char *kept = py(c, "torchvision.ops.nms(boxes, scores, %s)", has_input(s, 3) ? "x3.item()" : "0.0");
     if (has_input(s, 4))
         kept = py(c, "(lambda kept: kept[scores[kept] > x4])(%s)", kept);

@@ -1,8 +1,8 @@
 // The calls of elementwise operators that need code. The plain ones are in their rows, in mapping/ops.
+#include "mapping/pytorch/module_forms.h"
 #include "mapping/pytorch/quantize.h"
 #include "mapping/pytorch/stand_in.h"
-
-#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,7 +62,6 @@ static const char *ordering(Call *c, Site *s, const char *symbol) {
     }
 WRITER(write_add, wrapping, "+")
 WRITER(write_sub, wrapping, "-")
-WRITER(write_mul, infix, "*")
 WRITER(write_and, infix, "&")
 WRITER(write_or, infix, "|")
 WRITER(write_xor, infix, "^")
@@ -71,6 +70,22 @@ WRITER(write_less, ordering, "<")
 WRITER(write_less_or_equal, ordering, "<=")
 WRITER(write_greater, ordering, ">")
 WRITER(write_greater_or_equal, ordering, ">=")
+
+static bool is_sigmoid_of(const Value *gate, const Value *x) {
+    return is_made_by(gate, "Sigmoid") && value_at(gate->producer->inputs, 0) == x && gate->uses == 1;
+}
+
+static const char *write_mul(Call *c, Site *s) {
+    for (size_t i = 0; i < 2 && c->module; i++)
+        if (is_sigmoid_of(input_value(s, 1 - i), input_value(s, i)))
+            return py(c, NN "silu(x%zu)", i);
+    return infix(c, s, "*");
+}
+
+static bool silu_layer(TorchLayer *layer, Site *s) {
+    (void)s;
+    return layer_like_function(layer, "silu", "SiLU");
+}
 
 static const char *on_uint64(Call *c, Site *s, const char *of_a_and_b) {
     return in_first_type(c, py(c, "(lambda a, b: %s)(x0.long(), %s.long())", of_a_and_b, second_operand(c, s)));
@@ -106,6 +121,9 @@ static const char *write_pow(Call *c, Site *s) {
     double exponent;
     if (has_small_whole_exponent(s, &exponent))
         return py(c, "x0 ** %d", (int)exponent);
+    if (element_is_float(base) && base == power && py_number(c, 1) && input_real(s, 1, &exponent) &&
+        (fabs(exponent) != 0.5 || restores_pytorch(c)))
+        return py(c, "x0 ** %s", py_number(c, 1));
     if (s->version < 12 || (base && base == power))
         return infix(c, s, "**");
     if (element_is_integer(base) && element_is_integer(power))
@@ -151,9 +169,17 @@ static const char *stacked(Call *c, Site *s, const char *method) {
     return py(c, "torch.stack(torch.broadcast_tensors(%s)).%s(0)", ordered_inputs(c, s, ", "), method);
 }
 
+static bool is_too_large(const Call *c, size_t index) {
+    double bound;
+    return input_real(c->site, index, &bound) && overflows_half(c, input_element(c->site, index), bound);
+}
+
 static const char *extreme(Call *c, Site *s, const char *method) {
     if (input_count(s) == 1)
         return "x0";
+    for (size_t i = 2; input_count(s) == 2 && i--;)
+        if (py_number(c, i) && !is_too_large(c, i))
+            return py(c, "torch.clamp(x%zu, %s=%s)", 1 - i, same_text(method, "amax") ? "min" : "max", py_number(c, i));
     return from_ordered(c, input_count(s) == 2 ? py(c, "%s(%s)", c->equivalent, ordered_inputs(c, s, ", "))
                                                : stacked(c, s, method));
 }
@@ -182,7 +208,13 @@ static const char *clip_by_attributes(Call *c, Site *s) {
 }
 
 static bool bound_is_literal(Call *c, size_t index) {
-    return !has_input(c->site, index) || *py_scalar(c, index) != 'x';
+    return !has_input(c->site, index) || (*py_scalar(c, index) != 'x' && !is_too_large(c, index));
+}
+
+static const char *bound_literal(Call *c, size_t index) {
+    double bound = 0;
+    input_real(c->site, index, &bound);
+    return py_extreme_or(c, input_element(c->site, 0), bound, py_scalar(c, index));
 }
 
 static const char *bound_tensor(Call *c, size_t index) {
@@ -196,7 +228,7 @@ static const char *write_clip(Call *c, Site *s) {
     if (s->version < 11)
         return clip_by_attributes(c, s);
     if (bound_is_literal(c, 1) && bound_is_literal(c, 2) && !needs_stand_in(input_element(s, 0)))
-        return clamp(c, "x0", py_scalar(c, 1), py_scalar(c, 2));
+        return clamp(c, "x0", bound_literal(c, 1), bound_literal(c, 2));
     return from_ordered(c, clamp(c, to_ordered(c, "x0"), bound_tensor(c, 1), bound_tensor(c, 2)));
 }
 
@@ -207,7 +239,7 @@ static const char *dropped_share(Call *c, Site *s) {
     int64_t training = 0;
     const char *ratio = has_input(s, 1) ? py_scalar(c, 1) : "0.5";
     if (has_input(s, 2) && !input_int(s, 2, &training))
-        return py(c, "(%s if x2 else 0.0)", ratio);
+        return c->module && same_text(ratio, "0.0") ? NULL : py(c, "(%s if x2 else 0.0)", ratio);
     return training ? ratio : NULL;
 }
 
@@ -281,7 +313,7 @@ static const OpDef rows[] = {
     {"Mean", .write_call = write_mean},
     {"Min", .write_call = write_min},
     {"Mod", .write_call = write_mod},
-    {"Mul", .write_call = write_mul, .for_module = fuse_dynamic_product},
+    {"Mul", .write_call = write_mul, .layer = silu_layer, .for_module = fuse_dynamic_product},
     {"Or", .write_call = write_or},
     {"Pow", .write_call = write_pow},
     {"Sign", .write_call = write_sign},

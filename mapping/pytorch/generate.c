@@ -1,7 +1,9 @@
 // The calls that make a tensor from attributes, a shape or chance.
+#include "mapping/pytorch/module_forms.h"
 #include "mapping/pytorch/movement.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static Names tensor_literals(Call *c, const Tensor *tensor) {
     return py_elements(c, c->site->analysis->model->document, tensor);
@@ -39,13 +41,26 @@ static const char *write_constant(Call *c, Site *s) {
               py_dtype(c, output_element(s, 0)), shape.rank > 1 ? py(c, ".reshape(%s)", py_sizes(c, sizes)) : "");
 }
 
+// The function that fills a tensor with this literal, or NULL.
+static const char *maker_of(const char *value) {
+    if (same_text(value, "0") || same_text(value, "0.0") || same_text(value, "False"))
+        return "zeros";
+    return same_text(value, "1") || same_text(value, "1.0") || same_text(value, "True") ? "ones" : NULL;
+}
+
 static const char *write_constant_of_shape(Call *c, Site *s) {
     const Tensor *stated = attr_tensor(s, "value");
     if (stated && tensor_count(stated) != 1)
         return no_call(c, "torch.full takes exactly one value.");
     const char *value = stated ? joined(c->arena, tensor_literals(c, stated), ", ") : "0.0";
-    return py(c, "torch.full(%s, %s, dtype=%s, device=x0.device)", py_list(c, 0), value,
-              py_dtype(c, output_element(s, 0)));
+    const char *options = py(c, "dtype=%s, device=x0.device", py_dtype(c, output_element(s, 0)));
+    const char *maker = c->module ? maker_of(value) : NULL;
+    if (maker)
+        return py(c, "torch.%s(%s, %s)", maker, py_list(c, 0), options);
+    if (overflows_half(c, output_element(s, 0), strtod(value, NULL)))
+        return py(c, "torch.full(%s, %s, device=x0.device).to(%s)", py_list(c, 0), value, py_dtype(c, ELEMENT_FLOAT));
+    return py(c, "torch.full(%s, %s, %s)", py_list(c, 0),
+              py_extreme_or(c, output_element(s, 0), strtod(value, NULL), value), options);
 }
 
 static const char *result_dtype(Call *c, Site *s) {
@@ -68,6 +83,8 @@ static const char *integer_range(Call *c, Site *s) {
         return py(c, "x0 + torch.arange(len(range(%s, %s, %s))%s, device=x0.device) * x2", start, limit, delta, dtype);
     if (!dim_proves(input_dim(s, 1), step > 0 ? AT_LEAST : AT_MOST, input_dim(s, 0)))
         limit = py(c, "%s(%s, %s)", step > 0 ? "max" : "min", start, limit);
+    if (c->module && step == 1 && same_text(start, "0"))
+        return py(c, "torch.arange(%s%s, device=x0.device)", limit, dtype);
     return py(c, "torch.arange(%s, %s%s%s, device=x0.device)", start, limit, step == 1 ? "" : py(c, ", %s", delta),
               dtype);
 }
@@ -90,8 +107,9 @@ static const char *write_range(Call *c, Site *s) {
 // `standard` draws with the parameters 0 and 1, and `method` with any.
 static const char *draw(Call *c, Site *s, const char *standard, const char *method, float first, float second) {
     bool is_standard = first == 0 && second == 1;
-    const char *tensor = py(c, "torch.%s%s, dtype=%s)", is_standard ? standard : "empty",
-                            has_input(s, 0) ? "_like(x0" : py_template(c, "($shape"), result_dtype(c, s));
+    const char *tensor = py(c, "torch.%s%s, dtype=%s%s)", is_standard ? standard : "empty",
+                            has_input(s, 0) ? "_like(x0" : py_template(c, "($shape"), result_dtype(c, s),
+                            c->module && !has_input(s, 0) ? ", device=x0.device" : "");
     return is_standard ? tensor : py(c, "%s.%s(%s, %s)", tensor, method, py_float(c, first), py_float(c, second));
 }
 

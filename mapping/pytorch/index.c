@@ -1,10 +1,11 @@
 // The calls that read and write elements at indices.
+#include "mapping/opsets/emit.h"
 #include "mapping/pytorch/movement.h"
-
 #include "onnx/module/layer.h"
-#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
+
+enum { LONGEST_INDEX_LIST = 8 };
 
 static bool never_counts_back(const Site *s) {
     Ints indices;
@@ -16,6 +17,23 @@ static bool never_counts_back(const Site *s) {
     return true;
 }
 
+// A short list of known indices, as a slice if they follow each other. NULL for any others.
+static const char *listed_indices(Call *c, Site *s) {
+    Ints indices;
+    if (!c->module || input_shape(s, 1).rank != 1 || !input_ints(s, 1, &indices) || !indices.count ||
+        indices.count > LONGEST_INDEX_LIST)
+        return NULL;
+    Names items = {0};
+    int64_t first = indices.items[0];
+    bool is_run = first >= 0 && first < INT32_MAX;
+    EACH (index, indices) {
+        is_run = is_run && *index == first + (int64_t)items.count;
+        PUSH(c->arena, items, py_int(c, *index));
+    }
+    return is_run ? py(c, "%s:%" PRId64, first ? items.items[0] : "", first + (int64_t)items.count)
+                  : py(c, "[%s]", joined(c->arena, items, ", "));
+}
+
 static const char *write_gather(Call *c, Site *s) {
     Shape data = input_shape(s, 0), indices = input_shape(s, 1);
     int64_t axis = attr_int(s, "axis");
@@ -23,6 +41,9 @@ static const char *write_gather(Call *c, Site *s) {
         c->equivalent = "torch.select";
         return py(c, "x0%s", py_subscript_at(c, axis, py_dim(c, input_dim(s, 1))));
     }
+    const char *listed = listed_indices(c, s);
+    if (listed)
+        return py(c, "x0%s", py_subscript_at(c, axis, listed));
     if (data.rank == 2 && !axis && element_is_float(input_element(s, 0)) && input_fact(s, 0)->tensor) {
         c->equivalent = "torch.nn.Embedding";
         if (never_counts_back(s))
@@ -62,6 +83,13 @@ static const char *write_gather_nd(Call *c, Site *s) {
         return "x0[x1.unbind(-1)]";
     return py_template(c, "x0[tuple(torch.arange(n, device=x0.device).reshape([n] + [1] * (x1.dim() - 2 - a)) "
                           "for a, n in enumerate(x0.shape[:$batch_dims])) + x1.unbind(-1)]");
+}
+
+// This is how an exporter writes `x[i]`.
+static Value *gather_for_one_axis(Builder *b, Site *s) {
+    if (attr_int(s, "batch_dims") || !dim_is(shape_dim(input_shape(s, 1), -1), 1))
+        return NULL;
+    return EMIT(b, "Gather", input_value(s, 0), squeeze(b, input_value(s, 1), INT_LIST(input_shape(s, 1).rank - 1)));
 }
 
 // The name in torch.scatter_reduce, or NULL where updates replace or add.
@@ -145,7 +173,7 @@ static const OpDef rows[] = {
     {"Compress", .write_call = write_compress},
     {"Gather", .write_call = write_gather, .layer = embedding_layer},
     {"GatherElements", .write_call = write_gather_elements},
-    {"GatherND", .write_call = write_gather_nd},
+    {"GatherND", .write_call = write_gather_nd, .for_module = gather_for_one_axis},
     {"NonZero", .write_call = write_non_zero},
     {"OneHot", .write_call = write_one_hot},
     {"Scatter", .write_call = write_scatter_elements},

@@ -1,8 +1,8 @@
 // The calls of normalizations.
 #include "mapping/pytorch/normalize.h"
 
+#include "mapping/pytorch/module_forms.h"
 #include "mapping/pytorch/window.h"
-#include "onnx/module/layer.h"
 #include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
@@ -112,6 +112,8 @@ static const char *normalized_layer(Call *c, const char *function, const char *e
 
 static const char *layer_axes(Call *c) {
     int64_t axis = attr_int(c->site, "axis");
+    if (c->module && !axis)
+        return py(c, "tuple(range(%s))", py_rank(c, 0));
     return axis == -1 ? "-1" : py(c, "tuple(range(%" PRId64 ", %s))", axis, axis < 0 ? "0" : py_rank(c, 0));
 }
 
@@ -203,7 +205,8 @@ static const char *write_lrn(Call *c, Site *s) {
     Element element = input_element(s, 0);
     // An even window has its longer half after the channel in ONNX, and before it in PyTorch.
     const char *flip = attr_int(s, "size") % 2 ? "" : ".flip(1)";
-    bool lacks_axis = input_shape(s, 0).rank < 3, narrow = element == ELEMENT_FLOAT16 || element == ELEMENT_BFLOAT16;
+    bool lacks_axis = input_shape(s, 0).rank < 3,
+         narrow = element && element != ELEMENT_DOUBLE && !stays_float32(c, element);
     return py(c, NN "local_response_norm(x0%s%s%s, %s%s%s)%s%s%s", narrow ? ".float()" : "",
               lacks_axis ? "[..., None]" : "", flip, py_template(c, "$size"),
               py_keyword(c, "alpha", py_template(c, "$alpha"), py_float(c, 1e-4f)),

@@ -1,5 +1,6 @@
 // The calls of pools. Where PyTorch's own cannot pad or dilate as the node does, the input is padded first.
 #include "mapping/pytorch/window.h"
+#include "onnx/module/layer.h"
 
 #include <inttypes.h>
 
@@ -203,11 +204,11 @@ static const char *write_max_unpool(Call *c, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"AveragePool", .write_call = write_average_pool},
-    {"GlobalAveragePool", .write_call = write_global_average_pool},
-    {"GlobalMaxPool", .write_call = write_global_max_pool},
+    {"AveragePool", .write_call = write_average_pool, .layer = layer_like_call},
+    {"GlobalAveragePool", .write_call = write_global_average_pool, .layer = layer_like_call},
+    {"GlobalMaxPool", .write_call = write_global_max_pool, .layer = layer_like_call},
     {"LpPool", .write_call = write_lp_pool},
-    {"MaxPool", .write_call = write_max_pool},
+    {"MaxPool", .write_call = write_max_pool, .layer = layer_like_call},
     {"MaxUnpool", .write_call = write_max_unpool},
 };
 

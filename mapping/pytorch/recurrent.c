@@ -1,5 +1,5 @@
 // The calls of recurrent layers: PyTorch's own where it has the cell, and else a loop over the steps.
-#include "onnx/annotate/call.h"
+#include "mapping/pytorch/module_forms.h"
 
 #include <math.h>
 #include <strings.h>
@@ -100,7 +100,59 @@ static const char *outputs(Call *c, const Layer *layer, const char *y, const cha
                       py(c, "%s.transpose(0, 1)", cell));
 }
 
+static const Definition gate_weights = {
+    "gate_weights", "def gate_weights(w: Tensor, r: Tensor, b: Tensor | None, order: list[int]) -> list[Tensor]:\n"
+                    "    \"\"\"The weights and biases of each direction, with their gates in PyTorch's order.\"\"\"\n"
+                    "    parts = (w, r) if b is None else (w, r, *b.chunk(2, dim=1))\n"
+                    "    parts = [part.unflatten(1, (len(order), -1))[:, order].flatten(1, 2) for part in parts]\n"
+                    "    return [part[direction] for direction in range(len(w)) for part in parts]\n"};
+
+#define SEQUENCE_SHAPES "    \"\"\"Takes x[step, batch, feature], and gives y[step, direction, batch, hidden].\"\"\"\n"
+#define FUSED_OPTIONS                                                                                                  \
+    "has_biases=b is not None, num_layers=1, dropout=0.0, train=torch.is_grad_enabled(), "                             \
+    "bidirectional=len(w) == 2, batch_first=False"
+#define WITH_ONE_STATE(name, function, order)                                                                          \
+    {                                                                                                                  \
+        name,                                                                                                          \
+            "def " name "(x: Tensor, w: Tensor, r: Tensor, b: Tensor | None = None, h: Tensor | None = None) -> "      \
+            "tuple[Tensor, Tensor]:\n" SEQUENCE_SHAPES                                                                 \
+            "    h = x.new_zeros(len(w), x.shape[1], r.shape[2]) if h is None else h\n"                                \
+            "    weights = gate_weights(w, r, b, " order ")\n"                                                         \
+            "    y, h = " function "(x, h, weights, " FUSED_OPTIONS ")\n"                                              \
+            "    return y.unflatten(2, (len(w), -1)).transpose(1, 2), h\n",                                            \
+            &gate_weights                                                                                              \
+    }
+
+static const struct {
+    const char *function;
+    Definition definition;
+} definitions[] = {
+    {"torch.rnn_tanh", WITH_ONE_STATE("rnn_tanh", "torch.rnn_tanh", "[0]")},
+    {"torch.rnn_relu", WITH_ONE_STATE("rnn_relu", "torch.rnn_relu", "[0]")},
+    {"torch.gru", WITH_ONE_STATE("gru", "torch.gru", "[1, 0, 2]")},
+    {"torch.lstm",
+     {"lstm",
+      "def lstm(x: Tensor, w: Tensor, r: Tensor, b: Tensor | None = None, h: Tensor | None = None, "
+      "c: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:\n" SEQUENCE_SHAPES
+      "    zeros = x.new_zeros(len(w), x.shape[1], r.shape[2])\n"
+      "    state = zeros if h is None else h, zeros if c is None else c\n"
+      "    weights = gate_weights(w, r, b, [0, 2, 3, 1])\n"
+      "    y, h, c = torch.lstm(x, state, weights, " FUSED_OPTIONS ")\n"
+      "    return y.unflatten(2, (len(w), -1)).transpose(1, 2), h, c\n",
+      &gate_weights}},
+};
+
+static const char *defined_layer(Call *c, const Layer *layer, const Definition *definition) {
+    const char *call =
+        py(c, "%s(x0, x1, x2%s%s%s)", py_defined(c, definition), has_input(c->site, BIAS) ? ", x3" : "",
+           py_keyword(c, "h", py_input(c, INITIAL_H), "None"), py_keyword(c, "c", py_input(c, INITIAL_C), "None"));
+    return py_named_results(c, call, 1 + (size_t)layer->cell->states);
+}
+
 static const char *fused_layer(Call *c, const Layer *layer, const char *function) {
+    for (size_t i = 0; i < COUNT(definitions) && c->module && !layer->reverse && !layer->batch_first; i++)
+        if (same_text(function, definitions[i].function))
+            return defined_layer(c, layer, &definitions[i].definition);
     const CellForm *cell = layer->cell;
     bool biased = has_input(c->site, BIAS), has_cell = cell->states > 1;
     const char *flip = layer->reverse ? ".flip(0)" : "", *state = initial_state(c, layer, INITIAL_H);

@@ -1,4 +1,5 @@
 // The calls of reductions, running totals, TopK and Unique.
+#include "mapping/pytorch/module_forms.h"
 #include "mapping/pytorch/stand_in.h"
 
 #include <inttypes.h>
@@ -44,8 +45,11 @@ static Reduction over_listed(Call *c, Site *s, Ints axes) {
 
 static Reduction over_all(Call *c, Site *s) {
     bool keeps = attr_int(s, "keepdims");
-    return (Reduction){"", py(c, "list(range(%s))", py_rank(c, 0)), .whole = !keeps, .keeps = keeps,
-                       .has_elements = is_positive(shape_elements(input_shape(s, 0)))};
+    Names axes = {0};
+    for (int axis = 0; axis < input_shape(s, 0).rank && c->module; axis++)
+        PUSH(c->arena, axes, py_int(c, axis));
+    return (Reduction){"", axes.count ? py_tuple_of(c, axes) : py(c, "list(range(%s))", py_rank(c, 0)), .whole = !keeps,
+                       .keeps = keeps, .has_elements = is_positive(shape_elements(input_shape(s, 0)))};
 }
 
 // The elementwise part of a reduction still applies when it has no axes, as it does along a new axis of size 1.
@@ -114,6 +118,17 @@ static const char *mean(Call *c, Reduction r) {
     return float_or_integer(c, applied(c, r, "torch.mean", "x0"), from_total(c, truncated));
 }
 
+// An exporter may write AdaptiveAvgPool2d(1) as a mean.
+static bool global_pool_layer(TorchLayer *layer, Site *s) {
+    Ints axes;
+    if (input_shape(s, 0).rank != 4 || !element_is_float(input_element(s, 0)) || !attr_int(s, "keepdims") ||
+        setting_ints(s, "axes", &axes) != KNOWN || axes.count != 2)
+        return false;
+    layer->class_name = "AdaptiveAvgPool2d";
+    layer->fixed_arguments = "1";
+    return (axes.items[0] + 4) % 4 + (axes.items[1] + 4) % 4 == 2 + 3;
+}
+
 // torch.prod takes one axis or all, so several are first joined into one.
 static const char *product(Call *c, Reduction r) {
     const char *x = to_wrapping(c, "x0");
@@ -134,7 +149,7 @@ static const char *extreme(Call *c, Reduction r, bool largest) {
     if (element == ELEMENT_BOOL)
         return applied(c, r, largest ? "torch.any" : "torch.all", "x0");
     const char *x = to_ordered(c, "x0"), *found = applied(c, r, c->equivalent, x);
-    if (r.has_elements)
+    if (r.has_elements || restores_pytorch(c))
         return from_ordered(c, found);
     const char *end =
         py(c, "torch.iinfo(%s).%s", element == ELEMENT_UINT64 ? "torch.int64" : "x0.dtype", largest ? "min" : "max");
@@ -197,10 +212,21 @@ static const char *write_cum_prod(Call *c, Site *s) {
     return running_total(c, s, 1);
 }
 
+static const Definition top_k = {
+    "top_k", "def top_k(x: Tensor, k: int, dim: int = -1, largest: bool = True) -> tuple[Tensor, Tensor]:\n"
+             "    \"\"\"As torch.topk, but equal values keep their order.\"\"\"\n"
+             "    values, indices = x.sort(dim=dim, descending=largest, stable=True)\n"
+             "    return values.narrow(dim, 0, k), indices.narrow(dim, 0, k)\n"};
+
 static const char *write_top_k(Call *c, Site *s) {
     const char *axis = py_int(c, attr_int(s, "axis"));
-    const char *first =
-        py(c, "narrow(%s, 0, %s)", axis, has_input(s, 1) ? py_scalar(c, 1) : py_int(c, attr_int(s, "k")));
+    const char *count = has_input(s, 1) ? py_scalar(c, 1) : py_int(c, attr_int(s, "k"));
+    if (c->module && !needs_stand_in(input_element(s, 0)))
+        return py_named_results(c,
+                                py(c, "%s(x0, %s%s%s)", py_defined(c, &top_k), count, py_keyword(c, "dim", axis, "-1"),
+                                   attr_int_or(s, "largest", 1) ? "" : ", largest=False"),
+                                2);
+    const char *first = py(c, "narrow(%s, 0, %s)", axis, count);
     return py(c, "(lambda values, indices: %s)(*torch.sort(%s, dim=%s%s, stable=True))",
               PY_OUTPUTS(c, from_ordered(c, py(c, "values.%s", first)), py(c, "indices.%s", first)),
               to_ordered(c, "x0"), axis, attr_int_or(s, "largest", 1) ? ", descending=True" : "");
@@ -234,7 +260,7 @@ static const OpDef rows[] = {
     {"ReduceLogSum", .write_call = write_log_of_sum},
     {"ReduceLogSumExp", .write_call = write_log_sum_exp},
     {"ReduceMax", .write_call = write_maximum},
-    {"ReduceMean", .write_call = write_mean},
+    {"ReduceMean", .write_call = write_mean, .layer = global_pool_layer},
     {"ReduceMin", .write_call = write_minimum},
     {"ReduceProd", .write_call = write_product},
     {"ReduceSum", .write_call = write_sum},

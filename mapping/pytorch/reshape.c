@@ -1,5 +1,7 @@
 // The calls that read a shape, or lay the same elements out in another.
 #include "mapping/pytorch/movement.h"
+#include "onnx/module/layer.h"
+#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
 
@@ -58,6 +60,22 @@ static const char *write_reshape(Call *c, Site *s) {
     return py(c, "x0.reshape(%s)", py_sizes(c, sizes));
 }
 
+static bool is_by_pytorch(const Model *model) {
+    return model->producer && same_text(model->producer, "pytorch");
+}
+
+// ONNX copies a size where the target has a 0. PyTorch meant no such thing by a size that it computed.
+static Value *with_literal_sizes(Builder *b, Site *s) {
+    Dims sizes;
+    if (s->version < 14 || !may_copy_size(s) || setting_dims(s, "shape", &sizes) != KNOWN ||
+        !is_by_pytorch(s->analysis->model))
+        return NULL;
+    EACH (size, sizes)
+        if (dim_is(*size, 0))
+            return NULL;
+    return EMIT_WITH(b, "Reshape", ATTRS(INT_ATTR("allowzero", 1)), input_value(s, 0), input_value(s, 1));
+}
+
 static const char *write_flatten(Call *c, Site *s) {
     int64_t axis = attr_int(s, "axis");
     int rank = input_shape(s, 0).rank;
@@ -65,8 +83,20 @@ static const char *write_flatten(Call *c, Site *s) {
         return "x0.flatten(1)";
     if (rank >= 2 && (axis == -1 || axis == rank - 1))
         return "x0.flatten(0, -2)";
+    int64_t leading = axis < 0 ? axis + rank : axis;
+    if (c->module && rank && leading == rank)
+        return "x0.reshape(-1, 1)";
+    if (c->module && rank && !leading)
+        return "x0.reshape(1, -1)";
+    if (c->module && rank)
+        return py(c, "x0.flatten(%" PRId64 ").flatten(0, -2)", leading);
     return axis ? py_template(c, "x0.reshape(x0.shape[:$axis].numel(), x0.shape[$axis:].numel())")
                 : "x0.reshape(1, -1)";
+}
+
+static bool flatten_layer(TorchLayer *layer, Site *s) {
+    layer->class_name = "Flatten";
+    return input_shape(s, 0).rank >= 2 && attr_int(s, "axis") == 1;
 }
 
 // Each axis once and in rising order, counted from the front of `rank` axes. None if one lies outside them.
@@ -96,6 +126,53 @@ static const char *write_squeeze(Call *c, Site *s) {
     if (!axes.count)
         return "x0.squeeze()";
     return py(c, "x0.squeeze(%s)", py_repeated(c, x.ranked && axes.count > 1 ? sorted_axes(c, axes, x.rank) : axes));
+}
+
+// A part of size 1 without its axis is `x[:, i]`.
+static Value *index_for_part(Builder *b, Site *s) {
+    const Value *part = input_value(s, 0);
+    int rank = input_shape(s, 0).rank;
+    Site split;
+    Ints axes;
+    if (!rank || !is_result_of(b, part, "Split", &split) || setting_ints(s, "axes", &axes) != KNOWN ||
+        axes.count != 1 || (axes.items[0] - attr_int(&split, "axis")) % rank)
+        return NULL;
+    Dim start = dim_of(0);
+    for (size_t i = 0; i < part->position; i++)
+        start = dim_add(start, shape_dim(output_shape(&split, i), axes.items[0]));
+    if (!dim_is_constant(start))
+        return NULL;
+    return EMIT_WITH(b, "Gather", ATTRS(INT_ATTR("axis", axes.items[0])), input_value(&split, 0),
+                     const_int(b, start.value));
+}
+
+static Value *index_for_list(Builder *b, Site *s) {
+    int rank = input_shape(s, 0).rank;
+    Site gather;
+    Ints axes;
+    int64_t index;
+    if (!rank || !is_result_of(b, input_value(s, 0), "Gather", &gather) || input_shape(&gather, 1).rank != 1 ||
+        !input_int(&gather, 1, &index) || setting_ints(s, "axes", &axes) != KNOWN || axes.count != 1 ||
+        (axes.items[0] - attr_int(&gather, "axis")) % rank)
+        return NULL;
+    return emit_like(b, &gather, VALUES(input_value(&gather, 0), const_int(b, index))).items[0];
+}
+
+// Any axis that the reduction left has size 1, so these may as well go over all.
+static Value *whole_reduction(Builder *b, Site *s) {
+    static const char *const reductions[] = {"ReduceMax", "ReduceMean", "ReduceMin", "ReduceProd", "ReduceSum"};
+    Site reduction;
+    for (size_t i = 0; i < COUNT(reductions); i++)
+        if (input_value(s, 0)->uses == 1 && is_result_of(b, input_value(s, 0), reductions[i], &reduction))
+            return EMIT_WITH(b, reductions[i], ATTRS(INT_ATTR("keepdims", 0)), input_value(&reduction, 0));
+    return NULL;
+}
+
+static Value *without_squeeze(Builder *b, Site *s) {
+    Value *indexed = index_for_part(b, s);
+    Shape y = output_shape(s, 0);
+    indexed = indexed ? indexed : index_for_list(b, s);
+    return indexed || !y.ranked || y.rank ? indexed : whole_reduction(b, s);
 }
 
 static const char *write_unsqueeze(Call *c, Site *s) {
@@ -199,13 +276,17 @@ static const char *write_depth_to_space(Call *c, Site *s) {
     return py_widened(c, py_template(c, NN "pixel_shuffle(x0, $blocksize)"), NULL);
 }
 
+static bool pixel_shuffle_layer(TorchLayer *layer, Site *s) {
+    return attr_is(s, "mode", "CRD") && layer_like_call(layer, s);
+}
+
 static const OpDef rows[] = {
-    {"DepthToSpace", .write_call = write_depth_to_space},
+    {"DepthToSpace", .write_call = write_depth_to_space, .layer = pixel_shuffle_layer},
     {"Expand", .write_call = write_expand},
-    {"Flatten", .write_call = write_flatten},
-    {"Reshape", .write_call = write_reshape},
+    {"Flatten", .write_call = write_flatten, .layer = flatten_layer},
+    {"Reshape", .write_call = write_reshape, .for_module = with_literal_sizes},
     {"Shape", .write_call = write_shape},
-    {"Squeeze", .write_call = write_squeeze},
+    {"Squeeze", .write_call = write_squeeze, .for_module = without_squeeze},
     {"Tile", .write_call = write_tile},
     {"Transpose", .write_call = write_transpose},
     {"Unsqueeze", .write_call = write_unsqueeze},

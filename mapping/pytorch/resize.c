@@ -1,5 +1,6 @@
 // The calls of Resize and Upsample: `interpolate` where that gives the same, and else a gather along each axis.
 #include "mapping/ops/resampling.h"
+#include "mapping/pytorch/module_forms.h"
 #include "mapping/pytorch/window.h"
 
 #include <math.h>
@@ -20,8 +21,16 @@ static Resized read_axis(Call *c, const Resampling *r, size_t position) {
     Resized a = {axis, position, shape_dim(input_shape(s, 0), axis), shape_dim(output_shape(s, 0), axis), NAN, NULL};
     if (r->by_sizes) {
         bool exact = r->fit == STRETCH;
-        a.target = exact && dim_is_constant(a.to) ? py_int(c, a.to.value) : py(c, "int(x%zu[%zu])", r->list, position);
-        if (exact && dim_same(a.from, a.to))
+        // PyTorch's exporters list the batch and the channels too, and never change them.
+        bool is_kept = dim_same(a.from, a.to) || (restores_pytorch(c) && axis < 2 && !dim_is_known(a.to));
+        const char *size = exact && !is_kept ? py_dim(c, a.to) : NULL;
+        if (exact && dim_is_constant(a.to))
+            size = py_int(c, a.to.value);
+        Ints bounds;
+        if (!exact && c->module && input_ints(s, r->list, &bounds) && position < bounds.count)
+            size = py_int(c, bounds.items[position]);
+        a.target = size ? size : py(c, "int(x%zu[%zu])", r->list, position);
+        if (exact && is_kept)
             a.scale = 1;
         else if (exact && dim_is_constant(a.from) && dim_is_constant(a.to) && a.from.value)
             a.scale = (double)a.to.value / (double)a.from.value;
@@ -71,9 +80,18 @@ static bool repeats_elements(const Resampling *r, const Resized *a) {
     return has_half_pixels(r) && rounds_to_nearer(r);
 }
 
-static bool interpolates_axis(const Resampling *r, const Resized *a) {
+// The exporters write these for `interpolate`, though runtimes break some ties and place a lone sample otherwise.
+static bool is_exported_interpolation(const Resampling *r, const Resized *a) {
+    if (r->mode == RESIZE_NEAREST)
+        return r->coordinates == ASYMMETRIC && r->rounding == ROUND_FLOOR && (r->by_sizes || a->scale == 0.5);
+    return r->coordinates == PYTORCH_HALF_PIXEL && (has_whole_length(r, a) || a->scale == 0.5);
+}
+
+static bool interpolates_axis(const Call *c, const Resampling *r, const Resized *a) {
     if (a->axis < 2 || r->fit != STRETCH || dim_is(a->to, 0))
         return false;
+    if (restores_pytorch(c) && is_exported_interpolation(r, a))
+        return true;
     if (r->mode == RESIZE_NEAREST)
         return repeats_elements(r, a);
     if (r->coordinates == PYTORCH_HALF_PIXEL && !(a->scale >= 2) && !dim_proves(a->to, GREATER, dim_of(1)))
@@ -83,10 +101,10 @@ static bool interpolates_axis(const Resampling *r, const Resized *a) {
     return has_whole_length(r, a) && (has_half_pixels(r) || r->coordinates == ALIGN_CORNERS);
 }
 
-static bool interpolates(Site *s, const Resampling *r, ResizedAxes axes) {
+static bool interpolates(const Call *c, Site *s, const Resampling *r, ResizedAxes axes) {
     int rank = output_shape(s, 0).rank;
     EACH (a, axes)
-        if (!interpolates_axis(r, a))
+        if (!interpolates_axis(c, r, a))
             return false;
     if (r->mode == RESIZE_CUBIC &&
         (rank != 4 || r->cubic_coefficient != USUAL_CUBIC_COEFFICIENT || r->excludes_outside))
@@ -193,7 +211,7 @@ static const char *resize_each_axis(Call *c, Site *s, const Resampling *r, Resiz
     }
     c->note = "interpolate may place or weigh its samples differently here, so each axis is resampled by index.";
     return py(c, "(lambda resize: %s)(%s)%s", y, axis_resizer(c, r),
-              r->mode == RESIZE_NEAREST || input_element(s, 0) == ELEMENT_FLOAT ? "" : ".to(x0.dtype)");
+              r->mode == RESIZE_NEAREST || stays_float32(c, input_element(s, 0)) ? "" : ".to(x0.dtype)");
 }
 
 static const char *write_resize(Call *c, Site *s) {
@@ -207,11 +225,21 @@ static const char *write_resize(Call *c, Site *s) {
         return no_call(c, "PyTorch blends floats, and ONNX does not say how blended integers are rounded.");
     if (crops(&r) && r.mode != RESIZE_NEAREST && isinf(r.extrapolation))
         return no_call(c, "PyTorch has no crop that fills its outside with an infinity.");
-    return interpolates(s, &r, axes) ? write_interpolate(c, &r, axes) : resize_each_axis(c, s, &r, axes);
+    return interpolates(c, s, &r, axes) ? write_interpolate(c, &r, axes) : resize_each_axis(c, s, &r, axes);
+}
+
+static bool upsample_layer(TorchLayer *layer, Site *s) {
+    Resampling r = read_resampling(s);
+    Shape y = output_shape(s, 0);
+    for (size_t i = 0; i < r.axes.count; i++)
+        if (!r.by_sizes && !r.scales[i].known)
+            return false;
+    return y.rank > 2 && (!r.by_sizes || shape_is_static(shape_slice(y, 2, y.rank))) &&
+           layer_like_function(layer, "interpolate", "Upsample");
 }
 
 static const OpDef rows[] = {
-    {"Resize", .write_call = write_resize},
+    {"Resize", .write_call = write_resize, .layer = upsample_layer},
     {"Upsample", .write_call = write_resize},
 };
 

@@ -12,6 +12,8 @@ static const char *write_at(Call *c, Site *s) {
 }
 
 static const char *write_insert(Call *c, Site *s) {
+    if (c->module && !has_input(s, 2))
+        return "[*x0, x1]";
     return has_input(s, 2) ? py(c, "x0[:%s] + [x1] + x0[%s:]", py_scalar(c, 2), py_scalar(c, 2)) : "x0 + [x1]";
 }
 

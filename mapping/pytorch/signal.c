@@ -1,21 +1,21 @@
 // The calls of Fourier transforms, windows and filters.
-#include "onnx/annotate/call.h"
+#include "mapping/pytorch/module_forms.h"
 
 // PyTorch transforms no 16-bit floats on the CPU.
-static const char *widening(const Site *s) {
-    Element element = input_element(s, 0);
-    return element == ELEMENT_FLOAT || element == ELEMENT_DOUBLE ? "" : element ? ".float()" : ".double()";
+static const char *widening(const Call *c) {
+    Element element = input_element(c->site, 0);
+    return stays_float32(c, element) || element == ELEMENT_DOUBLE ? "" : element ? ".float()" : ".double()";
 }
 
 static const char *narrowed(Call *c, const char *value) {
-    return py(c, "%s%s", value, *widening(c->site) ? ".to(x0.dtype)" : "");
+    return py(c, "%s%s", value, *widening(c) ? ".to(x0.dtype)" : "");
 }
 
 // The first input without the axis of its parts.
 static const char *signal_of(Call *c, Site *s) {
     Dim parts = shape_dim(input_shape(s, 0), -1);
-    const char *real = py(c, "x0%s[..., 0]", widening(s)),
-               *both = py(c, "torch.complex(*x0%s.unbind(-1))", widening(s));
+    const char *real = py(c, "x0%s[..., 0]", widening(c)),
+               *both = py(c, "torch.complex(*x0%s.unbind(-1))", widening(c));
     return dim_is(parts, 1) ? real : dim_is(parts, 2) ? both : py(c, "(%s if x0.shape[-1] == 1 else %s)", real, both);
 }
 
@@ -43,7 +43,7 @@ static const char *write_stft(Call *c, Site *s) {
         return no_call(c, "PyTorch needs a window or the length of a frame.");
     if (onesided && shape.rank == 3 && dim_is(shape.dims[2], 2))
         return no_call(c, "PyTorch has a one-sided transform only of real signals.");
-    const char *bare = py(c, "x0%s", widening(s));
+    const char *bare = py(c, "x0%s", widening(c));
     const char *signal = !shape.ranked     ? py(c, "(%s if x0.dim() == 2 else %s)", bare, signal_of(c, s))
                          : shape.rank == 2 ? bare
                                            : signal_of(c, s);
@@ -52,7 +52,7 @@ static const char *write_stft(Call *c, Site *s) {
     return narrowed(c, py(c,
                           "torch.view_as_real(torch.stft(%s, %s, %s, window=%s%s, center=False, onesided=%s, "
                           "return_complex=True)).transpose(1, 2)",
-                          signal, frame, py_scalar(c, STEP), window, widening(s), py_bool(onesided)));
+                          signal, frame, py_scalar(c, STEP), window, widening(c), py_bool(onesided)));
 }
 
 // `formula` is over the angle t. It serves where the size may be 1, for which PyTorch's windows are always 1.

@@ -1,5 +1,6 @@
 // The calls that cut tensors apart and join them.
 #include "mapping/pytorch/movement.h"
+#include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
 
@@ -79,6 +80,16 @@ static const char *write_slice(Call *c, Site *s) {
                       NULL);
 }
 
+static bool has_equal_parts(const Site *s) {
+    Dims sizes;
+    if (setting_dims(s, "split", &sizes) != KNOWN || sizes.count != output_count(s))
+        return false;
+    EACH (size, sizes)
+        if (!dim_same(*size, sizes.items[0]))
+            return false;
+    return true;
+}
+
 static const char *all_parts(Call *c, Site *s) {
     int64_t axis = attr_int(s, "axis"), count = (int64_t)output_count(s);
     const char *dim = py_keyword(c, "dim", py_int(c, axis), "0");
@@ -86,6 +97,8 @@ static const char *all_parts(Call *c, Site *s) {
     Ints sizes;
     if (has_input(s, 1) && s->version < 2)
         return py(c, "x0.split(x1.long().tolist()%s)", dim);
+    if (c->module && has_equal_parts(s))
+        return py(c, "x0.chunk(%" PRId64 "%s)", count, dim);
     if (setting_ints(s, "split", &sizes) == DYNAMIC || sizes.count)
         return py(c, "x0.split(%s%s)", py_setting(c, "split"), dim);
     // torch.chunk leaves out a last part that is empty.
@@ -114,6 +127,24 @@ static const char *write_concat(Call *c, Site *s) {
               py_keyword(c, "dim", py_int(c, attr_int_or(s, "axis", 1)), "0"));
 }
 
+// Parts that each get the axis along which they are joined are stacked. Lists may hold sizes, which must stay known.
+static Value *as_stack(Builder *b, Site *s) {
+    int rank = output_shape(s, 0).rank;
+    int64_t axis = attr_int(s, "axis");
+    ValueList parts = {0};
+    for (size_t i = 0; i < input_count(s); i++) {
+        Site unsqueeze;
+        Ints axes;
+        if (rank < 2 || !is_result_of(b, input_value(s, i), "Unsqueeze", &unsqueeze) ||
+            setting_ints(&unsqueeze, "axes", &axes) != KNOWN || axes.count != 1 || (axes.items[0] - axis) % rank)
+            return NULL;
+        PUSH(b->arena, parts, input_value(&unsqueeze, 0));
+    }
+    Value *list = emit(b, (NodeSpec){"SequenceConstruct", {parts.items, parts.count}}).items[0];
+    Value *stack = EMIT_WITH(b, "ConcatFromSequence", ATTRS(INT_ATTR("axis", axis), INT_ATTR("new_axis", 1)), list);
+    return stack && shape_same(value_shape(b, stack), output_shape(s, 0)) ? stack : refuse(b, "a size would be lost");
+}
+
 static const char *write_trilu(Call *c, Site *s) {
     const char *name = attr_int(s, "upper") ? "triu" : "tril";
     c->equivalent = py(c, "torch.%s", name);
@@ -129,7 +160,7 @@ static const char *write_reverse_sequence(Call *c, Site *s) {
 }
 
 static const OpDef rows[] = {
-    {"Concat", .write_call = write_concat},
+    {"Concat", .write_call = write_concat, .for_module = as_stack},
     {"DynamicSlice", .write_call = write_slice},
     {"ReverseSequence", .write_call = write_reverse_sequence},
     {"Slice", .write_call = write_slice},
