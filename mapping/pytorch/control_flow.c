@@ -74,21 +74,49 @@ static bool is_true(const Site *s, const Value *value) {
     return contents && contents->dims && contents->count == 1 && dim_is(contents->dims[0], 1);
 }
 
-static bool keeps_condition_true(const Site *s, const Graph *body) {
-    const Value *next = body->outputs.items[0];
-    while (is_made_by(next, "Identity"))
-        next = next->producer->inputs.items[0];
-    return (!has_input(s, 1) || is_true(s, s->node->inputs.items[1])) &&
-           (next == body->inputs.items[1] || is_true(s, next));
+static const Value *before_copies(const Value *value) {
+    while (is_made_by(value, "Identity"))
+        value = value->producer->inputs.items[0];
+    return value;
 }
 
-// Leaves out the copy that only passes a constant condition on. Tells whether the body reads the condition even so.
-static bool drop_constant_condition(Module *m, const Graph *body) {
-    const Value *flag = body->inputs.items[1], *next = body->outputs.items[0];
-    if (!is_made_by(next, "Identity") || next->graph != body || next->uses != 1)
-        return flag->uses;
-    leave_out(m, next->producer);
-    return flag->uses > (next->producer->inputs.items[0] == flag);
+static bool starts_true(const Site *s) {
+    return !has_input(s, 1) || is_true(s, s->node->inputs.items[1]);
+}
+
+// Whether the body gives back its input at `index` as it is.
+static bool is_unchanged(const Site *s, const Graph *body, size_t index) {
+    const Value *next = before_copies(body->outputs.items[index - 1]);
+    return next == body->inputs.items[index] || (index == 1 && starts_true(s) && is_true(s, next));
+}
+
+// The node that does nothing but pass an unchanged input on, or NULL.
+static const Node *idle_copy(const Site *s, const Graph *body, size_t index) {
+    const Value *next = body->outputs.items[index - 1];
+    bool is_idle = is_unchanged(s, body, index) && is_made_by(next, "Identity") && next->graph == body;
+    return is_idle && next->uses == 1 ? next->producer : NULL;
+}
+
+static bool reads_condition(const Site *s, const Graph *body) {
+    const Value *flag = body->inputs.items[1];
+    const Node *copy = idle_copy(s, body, 1);
+    return flag->uses > (body->outputs.items[0] == flag || (copy && copy->inputs.items[0] == flag));
+}
+
+// One round. It sets the body's inputs from `first` on for the next.
+static void write_round(Module *m, Site *s, const Graph *body, size_t first, Names lists) {
+    for (size_t i = 1; i <= body->outputs.count - lists.count; i++)
+        if (idle_copy(s, body, i))
+            leave_out(m, idle_copy(s, body, i));
+    write_nodes(m, body);
+    append_to_lists(m, body, lists);
+    Names targets = {0}, sources = {0};
+    for (size_t i = first; i <= body->outputs.count - lists.count; i++)
+        if (!is_unchanged(s, body, i)) {
+            PUSH(s->arena, targets, target_name(m, body->inputs.items[i]));
+            PUSH(s->arena, sources, read_name(m, body->outputs.items[i - 1]));
+        }
+    assign(m, targets, sources);
 }
 
 // NULL if there is no limit, for which exporters give the largest integer.
@@ -140,26 +168,21 @@ static void write_loop(Module *m, Site *s) {
     const Graph *body = attr_graph(s, "body");
     const Value *iteration = body->inputs.items[0]->uses ? body->inputs.items[0] : NULL, *flag = body->inputs.items[1];
     size_t taken = input_count(s) > 2 ? input_count(s) : 2;
-    bool is_constant = keeps_condition_true(s, body), is_tested = !is_constant && (has_input(s, 1) || !has_input(s, 0));
-    bool is_read = is_constant ? drop_constant_condition(m, body) : is_tested || flag->uses;
-    // The first of the body's inputs that is set at the start, and the first that is set again by each round.
-    size_t first_set = is_read ? 1 : 2, first_carried = is_constant ? 2 : first_set;
+    bool is_tested = !(starts_true(s) && is_unchanged(s, body, 1)) && (has_input(s, 1) || !has_input(s, 0));
+    size_t first = is_tested || reads_condition(s, body) ? 1 : 2;
     Names initial = {0};
-    for (size_t i = first_set; i < taken; i++)
+    for (size_t i = first; i < taken; i++)
         PUSH(s->arena, initial,
              i == 1 && !has_input(s, 1) ? text(s->arena, "torch.tensor(True, %s)", tensor_options(m, ELEMENT_UNKNOWN))
                                         : read_name(m, value_at(s->node->inputs, i)));
-    assign(m, names_of(m, s, body->inputs.items, first_set, taken, target_name), initial);
+    assign(m, names_of(m, s, body->inputs.items, first, taken, target_name), initial);
     Names lists = start_lists(m, s, body, taken - 1);
     const char *trips = trip_count(m, s), *condition = is_tested ? target_name(m, flag) : NULL;
     if (trips)
         begin_for(m, s, trips, iteration, condition);
     else
         begin_while(m, s, iteration, condition);
-    write_nodes(m, body);
-    append_to_lists(m, body, lists);
-    assign(m, names_of(m, s, body->inputs.items, first_carried, taken, target_name),
-           names_of(m, s, body->outputs.items, first_carried - 1, taken - 1, read_name));
+    write_round(m, s, body, first, lists);
     if (!trips && iteration)
         statement(m, "%s = %s + 1", target_name(m, iteration), target_name(m, iteration));
     end_block(m);

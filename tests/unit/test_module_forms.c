@@ -7,7 +7,7 @@
 #define ITEM(declarations, node)                                                                                       \
     FROM_PYTORCH "(float[n,4,h,w] x) => (z) " declarations " { "                                                       \
                  "[\"/body/body.0/Node\"] y = " node " [\"/body/body.1/Relu\"] z = Relu(y) }"
-#define RESHAPE "(float[a,b] x, float[c,d] like) => (y) { s = Shape(like) y = Reshape(x, s) }"
+#define RESHAPE "(float[a,b] x) => (y) { t = Transpose(x) s = Shape(t) y = Reshape(x, s) }"
 #define RESIZE(attributes)                                                                                             \
     "(float[1,2,h,w] x, float[1,2,p,q] like) => (y) "                                                                  \
     "{ s = Shape(like) y = Resize<" attributes ">(x, \"\", \"\", s) }"
@@ -26,8 +26,8 @@ typedef struct {
 } ModuleCase;
 
 static const ModuleCase cases[] = {
-    {"a reshape from PyTorch", FROM_PYTORCH RESHAPE, "x.reshape(c, d)"},
-    {"a reshape that may copy a size", RESHAPE, "x.reshape(c or *, d or *)"},
+    {"a reshape from PyTorch", FROM_PYTORCH RESHAPE, "x.reshape(b, a)"},
+    {"a reshape that may copy a size", RESHAPE, "x.reshape(b or *, a or *)"},
     {"a literal 0 from PyTorch", FROM_PYTORCH "(float[a,2,3] x) => (y) <int64[2] s = {0,6}> { y = Reshape(x, s) }",
      "x.reshape(a, 6)"},
     {"flatten to a column", "(float[a,b] x) => (y) { y = Flatten<axis = 2>(x) }", "x.reshape(-1, 1)"},
