@@ -5,6 +5,7 @@ typedef struct {
     const char *name, *stem;
     size_t first, last; // Lines, counted from 1.
     size_t mentions;
+    int depth; // Of its first line.
 } Life;
 
 typedef struct {
@@ -17,9 +18,11 @@ typedef struct {
 
 static void mention(Namer *n, const Variable *variable, size_t line, size_t block_start, size_t block_end) {
     Life *life = &n->lives[variable->id];
+    int depth = line ? n->method->lines.items[line - 1].depth : 0;
+    life->depth = life->mentions ? life->depth : depth;
     life->first = life->mentions++ ? life->first : line;
     // A block may run again, and another branch may read it.
-    size_t last = life->first <= block_start || variable->is_reassigned ? block_end : line;
+    size_t last = life->first <= block_start || depth > life->depth || variable->is_reassigned ? block_end : line;
     life->last = last > life->last ? last : life->last;
     life->last = line > life->last ? line : life->last;
 }
