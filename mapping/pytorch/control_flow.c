@@ -63,7 +63,7 @@ static const char *empty_stack(Module *m, Site *s, size_t index, int64_t axis) {
 }
 
 static void stack_list(Module *m, Site *s, size_t index, const char *list, int64_t axis, bool reversed) {
-    if (has_output(s, index))
+    if (!same_text(target_name(m, value_at(s->node->outputs, index)), "_"))
         statement(m, "%s = torch.stack(%s%s%s) if %s else %s", target_name(m, s->node->outputs.items[index]), list,
                   reversed ? "[::-1]" : "", axis ? text(s->arena, ", dim=%" PRId64, axis) : "", list,
                   empty_stack(m, s, index, axis));
