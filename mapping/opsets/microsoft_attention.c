@@ -10,7 +10,7 @@ enum { QUERY, KEY, VALUE };
 typedef struct {
     Value *query, *key, *value, *past_key, *past_value;
     Value *mask;
-    bool mask_may_have_starts;
+    bool mask_may_have_starts, ignores_one_column;
 } Operands;
 
 static Value *samples_as_heads(Builder *b, Value *list) {
@@ -46,6 +46,11 @@ static Value *padding_bias(Builder *b, const Operands *in, Value *key) {
     Value *kept = rank == 1 ? kept_by_lengths(b, in, key)
                             : unsqueeze(b, EMIT(b, "Greater", in->mask, scalar_like(b, in->mask, 0)),
                                         rank == 2 ? INT_LIST(1, 2) : INT_LIST(1));
+    // With as many columns as keys, one column changes nothing anyway.
+    Dim columns = shape_dim(value_shape(b, in->mask), 1);
+    if (rank == 2 && in->ignores_one_column && !dim_proves(columns, NOT_EQUAL, dim_of(1)) &&
+        !dim_same(columns, shape_dim(value_shape(b, key), 2)))
+        kept = EMIT(b, "Or", kept, index_less(b, size_of(b, in->mask, 1), const_int(b, 2)));
     float filter = attr_float_or(b->site, "mask_filter_value", -10000);
     return EMIT(b, "Where", kept, scalar_like(b, key, 0), scalar_like(b, key, filter));
 }
@@ -110,7 +115,7 @@ Value *attend_projected(Builder *b, Site *s, Value *projected) {
     // The runtime ignores a mask of one column.
     if (input_shape(s, mask).rank != 2 || !dim_is(input_shape(s, mask).dims[1], 1))
         in.mask = input_value(s, mask);
-    in.mask_may_have_starts = true;
+    in.mask_may_have_starts = in.ignores_one_column = true;
     Value *key = behind(b, in.past_key, in.key), *value = behind(b, in.past_value, in.value);
     if (needs_output(b, 1)) {
         Value *first = unsqueeze(b, key, INT_LIST(0));

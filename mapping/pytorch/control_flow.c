@@ -63,10 +63,15 @@ static const char *empty_stack(Module *m, Site *s, size_t index, int64_t axis) {
 }
 
 static void stack_list(Module *m, Site *s, size_t index, const char *list, int64_t axis, bool reversed) {
-    if (!same_text(target_name(m, value_at(s->node->outputs, index)), "_"))
-        statement(m, "%s = torch.stack(%s%s%s) if %s else %s", target_name(m, s->node->outputs.items[index]), list,
-                  reversed ? "[::-1]" : "", axis ? text(s->arena, ", dim=%" PRId64, axis) : "", list,
-                  empty_stack(m, s, index, axis));
+    if (is_read(m, value_at(s->node->outputs, index)))
+        define_result(m, s->node->outputs.items[index],
+                      text(s->arena, "torch.stack(%s%s%s) if %s else %s", list, reversed ? "[::-1]" : "",
+                           axis ? text(s->arena, ", dim=%" PRId64, axis) : "", list, empty_stack(m, s, index, axis)));
+}
+
+static void define_results(Module *m, Site *s, Names sources) {
+    for (size_t i = 0; i < sources.count; i++)
+        define_result(m, value_at(s->node->outputs, i), sources.items[i]);
 }
 
 static bool is_true(const Site *s, const Value *value) {
@@ -186,7 +191,7 @@ static void write_loop(Module *m, Site *s) {
     if (!trips && iteration)
         statement(m, "%s = %s + 1", target_name(m, iteration), target_name(m, iteration));
     end_block(m);
-    assign(m, results_of(m, s, 0, taken - 2), names_of(m, s, body->inputs.items, 2, taken, target_name));
+    define_results(m, s, names_of(m, s, body->inputs.items, 2, taken, target_name));
     for (size_t i = 0; i < lists.count; i++)
         stack_list(m, s, taken - 2 + i, lists.items[i], 0, false);
 }
@@ -217,7 +222,7 @@ static void write_scan(Module *m, Site *s) {
     append_to_lists(m, body, lists);
     assign(m, state, names_of(m, s, body->outputs.items, 0, states, read_name));
     end_block(m);
-    assign(m, results_of(m, s, 0, states), state);
+    define_results(m, s, state);
     for (size_t i = 0; i < lists.count; i++)
         stack_list(m, s, states + i, lists.items[i], listed(s, "scan_output_axes", i),
                    listed(s, "scan_output_directions", i));
@@ -226,6 +231,10 @@ static void write_scan(Module *m, Site *s) {
 static void write_sequence_map(Module *m, Site *s) {
     const Graph *body = attr_graph(s, "body");
     Names items = {0}, sequences = {0};
+    if (body->outputs.count == 1 && before_copies(body->outputs.items[0]) == body->inputs.items[0]) {
+        define_result(m, s->node->outputs.items[0], read_name(m, s->node->inputs.items[0]));
+        return;
+    }
     for (size_t i = 0; i < input_count(s); i++) {
         const char *item = target_name(m, body->inputs.items[i]), *source = read_name(m, s->node->inputs.items[i]);
         if (i && !input_fact(s, i)->type.kind)
@@ -242,7 +251,7 @@ static void write_sequence_map(Module *m, Site *s) {
     write_nodes(m, body);
     append_to_lists(m, body, lists);
     end_block(m);
-    assign(m, results_of(m, s, 0, lists.count), lists);
+    define_results(m, s, lists);
 }
 
 static const OpDef rows[] = {

@@ -56,6 +56,22 @@ static const char *ordering(Call *c, Site *s, const char *symbol) {
     return py(c, "%s %s %s", to_ordered(c, "x0"), symbol, to_ordered(c, second_operand(c, s)));
 }
 
+// In a module, sizes that only choose a branch are compared by Python, and linters take `x == x` for a slip.
+static const char *plain_comparison(Call *c, Site *s, const char *symbol) {
+    const Value *result = s->node->outputs.items[0];
+    if (!c->module || needs_stand_in(input_element(s, 0)))
+        return NULL;
+    if (result->uses == 1 && result->readers && has_trait(result->readers->node->op, NO_REGION_ARGUMENTS) &&
+        element_is_integer(input_element(s, 0)) && py_dim(c, input_dim(s, 0)) && py_dim(c, input_dim(s, 1)))
+        return py(c, "%s %s %s", py_dim(c, input_dim(s, 0)), symbol, py_dim(c, input_dim(s, 1)));
+    return input_value(s, 0) == input_value(s, 1) ? py(c, "%s(x0, x1)", c->equivalent) : NULL;
+}
+
+static const char *comparing(Call *c, Site *s, const char *symbol) {
+    const char *plain = plain_comparison(c, s, symbol);
+    return plain ? plain : (*symbol == '=' ? infix : ordering)(c, s, symbol);
+}
+
 #define WRITER(name, form, symbol)                                                                                     \
     static const char *name(Call *c, Site *s) {                                                                        \
         return form(c, s, symbol);                                                                                     \
@@ -65,11 +81,11 @@ WRITER(write_sub, wrapping, "-")
 WRITER(write_and, infix, "&")
 WRITER(write_or, infix, "|")
 WRITER(write_xor, infix, "^")
-WRITER(write_equal, infix, "==")
-WRITER(write_less, ordering, "<")
-WRITER(write_less_or_equal, ordering, "<=")
-WRITER(write_greater, ordering, ">")
-WRITER(write_greater_or_equal, ordering, ">=")
+WRITER(write_equal, comparing, "==")
+WRITER(write_less, comparing, "<")
+WRITER(write_less_or_equal, comparing, "<=")
+WRITER(write_greater, comparing, ">")
+WRITER(write_greater_or_equal, comparing, ">=")
 
 static bool is_sigmoid_of(const Value *gate, const Value *x) {
     return is_made_by(gate, "Sigmoid") && value_at(gate->producer->inputs, 0) == x && gate->uses == 1;

@@ -40,7 +40,7 @@ size_t next_name(const char **position) {
             return length;
         }
         char quote = *at;
-        at += length ? length : 1;
+        at += length ? length : quote == '#' ? strcspn(at, "\n") : 1;
         if (quote != '"' && quote != '\'')
             continue;
         while (*at && *at != quote)

@@ -24,7 +24,8 @@ const char *new_identifier(Identifiers *identifiers, const char *name);
 // The stem, which must be an identifier, or else the stem, the joint and a number from 2 on.
 const char *numbered_identifier(Identifiers *identifiers, const char *stem, const char *joint);
 
-// Finds the next name in a Python expression that is no attribute and not in a string. Gives its length, or 0.
+// Finds the next name in a Python expression that is no attribute and not in a string or a comment. Gives its length,
+// or 0.
 size_t next_name(const char **at);
 // The position of the input that a name such as x2 stands for, or SIZE_MAX.
 size_t input_position(const char *name, size_t length);

@@ -16,6 +16,10 @@ const char *target_name(Module *m, const Value *value);
 const char *new_variable(Module *m, const char *hint);
 // "dtype=..., device=...", for a new tensor. The first is left out if the type is unknown.
 const char *tensor_options(Module *m, Element element);
+// Whether anything needs a node's result, which may be NULL.
+bool is_read(const Module *m, const Value *result);
+// Sets a result of the node, once and for all.
+void define_result(Module *m, const Value *result, const char *expression);
 // `a, b = c, d`; nothing if there are none.
 void assign(Module *m, Names targets, Names sources);
 void write_nodes(Module *m, const Graph *graph);

@@ -48,24 +48,30 @@ static bool is_written(const Namer *n, const Node *node) {
     return has_needed_result(node, n->needed) && !is_weight(n, first_result(node));
 }
 
-static void need(Namer *n, const Value *value) {
-    if (value)
-        n->needed[value->id] = true;
+// `rest` is what follows it in the call.
+static void need(Namer *n, const Value *value, const char *rest) {
+    if (!value)
+        return;
+    n->needed[value->id] = true;
+    const void *identity = elements_identity(value);
+    if (identity && !starts_with(rest, ".item(") && !starts_with(rest, ".tolist(") && !starts_with(rest, ".device"))
+        table_entry_copying(n->arena, &n->first.operands, (const void *)&identity, sizeof identity)->value =
+            (void *)value;
 }
 
 // Visits the inputs that a node's line read, in the order in which it did.
-static void each_read(Namer *n, const Node *node, void (*visit)(Namer *, const Value *)) {
+static void each_read(Namer *n, const Node *node, void (*visit)(Namer *, const Value *, const char *rest)) {
     const char *at = n->calls[node->id];
     if (!at)
         EACH (input, node->inputs)
-            visit(n, *input);
+            visit(n, *input, "");
     for (size_t length; at && (length = next_name(&at)); at += length)
-        visit(n, value_at(node->inputs, input_position(at, length)));
+        visit(n, value_at(node->inputs, input_position(at, length)), at + length);
 }
 
 static void find_needed(Namer *n, const Graph *graph) {
     EACH (output, graph->outputs)
-        need(n, *output);
+        need(n, *output, "");
     for (size_t i = graph->nodes.count; i-- > 0;) {
         const Node *node = graph->nodes.items[i];
         Site site = site_of(n->analysis, node);
@@ -96,6 +102,11 @@ static void name_value(Namer *n, const Value *value) {
             (void *)n->names[value->id];
 }
 
+static void name_operand(Namer *n, const Value *value, const char *rest) {
+    (void)rest;
+    name_value(n, value);
+}
+
 static void name_graph(Namer *n, const Graph *graph);
 
 // An If had its then branch first, whichever attribute came first.
@@ -121,7 +132,7 @@ static void name_graph(Namer *n, const Graph *graph) {
             new_identifier(&n->identifiers, node->callee->name);
             PUSH(n->arena, n->called, node->callee);
         }
-        each_read(n, node, name_value);
+        each_read(n, node, name_operand);
         if (node->regions)
             name_regions(n, node);
         EACH (output, node->outputs)

@@ -28,9 +28,12 @@ static void raise_opset(Pipeline *p) {
 }
 
 // A fused node hides its layers. One that is quantized, or brings its own function, reads better than its lowering.
+// A lowering that changes the results is never taken.
 static bool is_better_lowered(Arena *scratch, Site *s) {
     bool is_fused = !same_text(s->node->domain, ONNX_DOMAIN) || s->op->signature->alias;
     Call call = module_call_for(scratch, s, &(ModuleContext){0});
+    if (s->op->row.lowering_caveat && s->op->row.lowering_caveat(s->node))
+        return false;
     if (!call.expression && !s->op->row.write_block)
         return true;
     return is_fused && !s->op->row.statistics && !s->op->row.layer && !call.definitions.count;

@@ -7,11 +7,13 @@
 typedef struct {
     const char *first_key; // In the weights that release 0.1.0 wrote; NULL if they lack it.
     bool was_node;
+    bool is_operand;
 } Provenance;
 
 // The names that release 0.1.0 gave.
 typedef struct {
     Table keys;       // By what holds the elements; see elements_identity.
+    Table operands;   // Likewise, those that a call computed with, and did not take for a setting.
     bool was_written; // That release had a module for this model.
 } FirstNames;
 

@@ -15,15 +15,14 @@ typedef struct {
     bool is_later_call;
 } Alias;
 
+// The weight whose key tells where the step belongs. One that several nodes share tells nothing of any but a layer.
 static const Weight *recorded_weight(const Plan *plan, const Step *step) {
-    const Scope *home = step->layer ? recorded_home(plan, step->layer) : NULL;
-    EACH (slot, home ? step->layer->members : (__typeof__(step->layer->members)){0})
-        if (plan_of(plan, slot->value)->weight)
-            return plan_of(plan, slot->value)->weight;
-    if (!step->node->regions)
-        EACH (value, step->reads)
-            if (plan_of(plan, *value)->weight)
-                return plan_of(plan, *value)->weight;
+    for (size_t i = 0; step->layer && i < step->layer->members.count; i++)
+        if (plan_of(plan, step->layer->members.items[i].value)->weight)
+            return plan_of(plan, step->layer->members.items[i].value)->weight;
+    for (size_t i = 0; !step->node->regions && i < step->reads.count; i++)
+        if (plan_of(plan, step->reads.items[i])->weight && step->reads.items[i]->uses == 1)
+            return plan_of(plan, step->reads.items[i])->weight;
     return NULL;
 }
 
@@ -73,6 +72,13 @@ static void resolve(Plan *plan, const Table *aliases, Step *step, const char *pa
     step->scope = scope;
 }
 
+static bool reads_only_weights(const Plan *plan, const Step *step) {
+    EACH (value, step->reads)
+        if (!is_stored(plan, *value))
+            return false;
+    return true;
+}
+
 static void take_recorded_scopes(Plan *plan) {
     Table aliases = {0};
     const char **paths = NEW_ARRAY(plan->arena, const char *, plan->all.count);
@@ -89,16 +95,10 @@ static void take_recorded_scopes(Plan *plan) {
         if (paths[i])
             resolve(plan, &aliases, step, paths[i]);
         // A name that stops short of the keys may be that of an inlined function.
-        if (weight && (!paths[i] || (step->layer && lies_within(weight->owner, step->scope))))
+        if (weight && ((!paths[i] && (step->layer || !reads_only_weights(plan, step))) ||
+                       (step->layer && lies_within(weight->owner, step->scope))))
             step->scope = weight->owner;
     }
-}
-
-static bool reads_only_weights(const Plan *plan, const Step *step) {
-    EACH (value, step->reads)
-        if (!is_stored(plan, *value))
-            return false;
-    return true;
 }
 
 static Scope *scope_of_readers(const Plan *plan, const Step *step) {

@@ -121,7 +121,6 @@ static void append_class(Module *m, Buffer *out, const Class *class_of, bool ada
         append_method(m, out, *method);
 }
 
-// Whether the code has the name before a dot, or in an annotation. Docstrings and comments have no quotes of their own.
 static bool uses(const char *code, const char *name) {
     for (size_t length; (length = next_name(&code)); code += length)
         if (bytes_are((Bytes){length, code}, name))
@@ -141,14 +140,15 @@ const char *module_source(Module *m, const char *weights_file) {
     append_string(&body, adapter);
     append(&out,
            "\"\"\"Written by onnxvet from an ONNX model. Save tuned weights under another name.\"\"\"\n\n"
-           "from pathlib import Path\n\n%s%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n"
-           "WEIGHTS = Path(__file__).with_name(",
+           "from pathlib import Path\n\n%s%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n",
            uses(body.data, "torch") ? "import torch\n" : "",
            uses(body.data, "F") ? "import torch.nn.functional as F\n" : "",
            uses(body.data, "torchvision") ? "import torchvision\n" : "",
            uses(body.data, "safe_open") ? "from safetensors import safe_open\n" : "",
            uses(body.data, "Tensor") ? "Tensor, " : "");
-    append_quoted(&out, bytes_of(weights_file));
-    append(&out, ")\n%s", body.data);
+    Buffer file = {.arena = m->arena};
+    append_quoted(&file, bytes_of(weights_file));
+    append_wrapped(&out, 0, text(m->arena, "WEIGHTS = Path(__file__).with_name(%s)", file.data));
+    append_string(&out, body.data);
     return out.data;
 }

@@ -43,8 +43,12 @@ const char *new_variable(Module *m, const char *hint) {
     return reference_to(m->method, variable);
 }
 
+bool is_read(const Module *m, const Value *result) {
+    return result && plan_of(&m->plan, result)->is_needed;
+}
+
 static Variable *variable_if_needed(Module *m, const Value *value) {
-    return value && (!value->producer || plan_of(&m->plan, value)->is_needed) ? variable_for(m, value) : NULL;
+    return value && (!value->producer || is_read(m, value)) ? variable_for(m, value) : NULL;
 }
 
 const char *target_name(Module *m, const Value *value) {
@@ -67,7 +71,7 @@ void assign(Module *m, Names targets, Names sources) {
 
 void assign_results(Module *m, Values results, const char *expression) {
     Variables targets = {0};
-    bool is_read = false;
+    bool has_target = false;
     EACH (result, results) {
         if (!*result)
             continue;
@@ -76,9 +80,14 @@ void assign_results(Module *m, Values results, const char *expression) {
         if (variable && type->kind == TYPE_TENSOR)
             offer_sizes(m->method, variable, type->shape);
         PUSH(m->arena, targets, variable);
-        is_read |= variable != NULL;
+        has_target |= variable != NULL;
     }
-    add_line(m->method, is_read ? targets : (Variables){0}, expression);
+    add_line(m->method, has_target ? targets : (Variables){0}, expression);
+}
+
+void define_result(Module *m, const Value *result, const char *expression) {
+    if (variable_if_needed(m, result))
+        assign_results(m, (Values){(Value *const *)&result, 1}, expression);
 }
 
 // The member as its layer would hold it.
@@ -118,8 +127,8 @@ void write_step(Module *m, const Step *step) {
         node->op->row.write_block(m, s);
         // The line says nothing and is left out, but the sizes are read after it.
         EACH (result, step->results)
-            if (!m->method->depth && variable_if_needed(m, *result))
-                assign_results(m, (Values){result, 1}, read_name(m, *result));
+            if (!m->method->depth && is_read(m, *result) && variable_for(m, *result)->is_reassigned)
+                define_result(m, *result, read_name(m, *result));
     }
 }
 

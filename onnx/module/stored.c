@@ -42,18 +42,22 @@ static const Tensor *tensor_of_constant(Storer *p, const Node *node) {
 
 static void note_stored(Storer *p, const Value *value) {
     const void *identity = elements_identity(value);
+    const FirstNames *first = &p->prepared->first;
     set_provenance(p, value,
-                   (Provenance){table_find(&p->prepared->first.keys, (const void *)&identity, sizeof identity),
-                                value->producer != NULL});
+                   (Provenance){table_find(&first->keys, (const void *)&identity, sizeof identity),
+                                value->producer != NULL,
+                                table_find(&first->operands, (const void *)&identity, sizeof identity) != NULL});
 }
 
 // What a checkpoint may hold, of the original model or of a module from release 0.1.0, must stay as it is.
 static void protect(Storer *p, Value *value) {
     Provenance provenance = provenance_of(p->prepared, value);
     const Tensor *tensor = value->tensor;
+    if (value->is_sparse || !element_is_float(tensor->element) || element_info(tensor->element)->bits <= 8)
+        return;
+    const char *key = provenance.was_node ? NULL : recorded_key(&p->records, value);
     value->is_tunable =
-        !value->is_sparse && element_is_float(tensor->element) && element_info(tensor->element)->bits > 8 &&
-        ((provenance.first_key && tensor->dims.count) || (!provenance.was_node && recorded_key(&p->records, value)));
+        provenance.is_operand ? key || (provenance.first_key && tensor->dims.count) : key && strchr(key, '.');
 }
 
 static void store_result(Storer *p, Node *node, const Tensor *tensor) {

@@ -17,7 +17,8 @@ static Weight *new_weight(Plan *plan, Scope *owner, const char *name, const Valu
 
 static void place_recorded(Plan *plan, const Value *value) {
     const char *key = recorded_key(&plan->records, value), *dot = key ? strrchr(key, '.') : NULL;
-    if (!key || !value->uses || !is_stored(plan, value) || provenance_of(&plan->prepared, value).was_node)
+    if (!key || !value->uses || !is_stored(plan, value) || provenance_of(&plan->prepared, value).was_node ||
+        (!dot && !provenance_of(&plan->prepared, value).is_operand))
         return;
     Scope *owner =
         dot ? scope_at(plan->arena, plan->root, text_copy(plan->arena, key, (size_t)(dot - key))) : plan->root;

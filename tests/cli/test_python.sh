@@ -26,11 +26,12 @@ Leak <slope> (v) => (r) { r = LeakyRelu<alpha: float = @slope>(v) }
 END
 run 0 annotate flow.onnxtxt --python flow.py -o flow.onnx
 cp flow.py out
-for part in 'def forward(self, c, n, class_1, list_1):' 'negative_slope=0.5' 'negative_slope=0.25' 'if c:' 'while i < n:' \
-    't = b + self.import_os_x' 'for row in last.unbind(0)[::-1]:' 'for item in list_1:'; do
+for part in 'self, c: Tensor, n: Tensor, class_1: Tensor, list_1: list[Tensor]' 'negative_slope=0.5' 'negative_slope=0.25' \
+    'if c:' 'for _ in range(n):' 'y = x + self.weight' '.unbind(0)[::-1]:' ' in list_1:'; do
     says "$part"
 done
-# Copying the function for the module leaves the annotated model alone.
+never_says "import os"
+# Inlining the function for the module leaves the annotated model alone.
 run 0 annotate flow.onnxtxt -o plain.onnx
 cmp flow.onnx plain.onnx
 
@@ -46,18 +47,18 @@ Norm (x, s, m, v) => (y) { y = BatchNormalization(x, s, s, m, v) }
 END
 run 0 annotate norm.onnxtxt --python norm.py
 cp norm.py out
-says 'self.scale = torch.nn.Parameter('
-says 'self.register_buffer("mean"'
-says 'self.register_buffer("var"'
+says 'self.weight = nn.Parameter('
+says 'self.register_buffer("input_mean"'
+says 'self.register_buffer("input_var"'
 
-# A call that widens its inputs has parameters of its own, since one value or a weight may stand for them.
+# A call with a lambda becomes a function, to which one value may be passed twice.
 model wide.onnxtxt 21 'g (uint32[3] x, int64[3] i) => (y) <uint32[3] u = {7, 8, 9}> {
     t = ScatterElements(x, i, x)  y = ScatterElements(t, i, u) }'
 run 0 annotate wide.onnxtxt --python wide.py
 cp wide.py out
-says ', other))(x.long(), x.long())'
-says ', other))(t.long(), self.u.long())'
-never_says 'lambda x'
+says 'def scatter_elements(data: Tensor, indices: Tensor, updates: Tensor) -> Tensor:'
+says 'scatter_elements(x, i, x)'
+never_says lambda
 
 model list.onnxtxt 18 "g () => (int64[70] y) { y = Constant<value_ints = [$(seq -s, 70)]>() }"
 run 0 annotate list.onnxtxt --python list.py
@@ -84,5 +85,5 @@ g (float[2] s, float[3,2] x) => (float[2] y) {
 END
 run 0 annotate listed.onnxtxt --python listed.py
 cp listed.py out
-says 'for q in x.unbind(0):'
-says 'q * self.w'
+says ' in x.unbind(0):'
+says ' * self.w'

@@ -1,6 +1,5 @@
 // How standard operators read in a module.
-#include "onnx/module/module.h"
-#include "tests/unit/support.h"
+#include "tests/unit/modules.h"
 
 #define FROM_PYTORCH "<ir_version: 10, opset_import: [\"\": 18], producer_name: \"pytorch\"> g "
 // The node's name records it as the first item of a Sequential.
@@ -19,11 +18,6 @@
     "(float[n,2] x, bool go) => (y) <bool yes = {1}, float limit = {9}, int64 zero = {0}> { "                          \
     "s = Shape(x) n = Gather(s, zero) y = Loop(" trips ", x) <body = b (int64 i, bool c, float[n,2] v) => "            \
     "(bool on, float[n,2] w) { " nodes " }> }"
-
-typedef struct {
-    const char *name, *model;
-    const char *line; // Some of the module's text, where * stands for any.
-} ModuleCase;
 
 static const ModuleCase cases[] = {
     {"a reshape from PyTorch", FROM_PYTORCH RESHAPE, "x.reshape(b, a)"},
@@ -96,6 +90,14 @@ static const ModuleCase cases[] = {
     {"a loop that ends early", LOOP("n, go", "w = Add(v, v) sum = ReduceSum<keepdims = 0>(w) on = Less(sum, limit)"),
      "for _ in range(n):\n            if not *:\n                break"},
     {"a loop without a count", LOOP("\"\", go", "w = Neg(v) on = Less(i, n)"), "while "},
+    {"sizes that choose a branch",
+     "(float[n] x) => (y) <int64 most = {4}> { size = Size(x) long = Greater(size, most) "
+     "y = If(long) <then_branch = a () => (t) { t = Neg(x) }, else_branch = b () => (e) { e = Abs(x) }> }",
+     "if n > 4:"},
+    {"a threshold is no weight",
+     "(float[1,n,4] b, float[1,1,n] s) => (y) <int64[1] most = {9}, float[1] overlap = {0.5}> "
+     "{ y = NonMaxSuppression(b, s, most, overlap) }",
+     "0.5", "self.overlap"},
     {"a layer of Tanh", ITEM("", "Tanh(x)"), "nn.Tanh()"},
     {"a layer of MaxPool", ITEM("", "MaxPool<kernel_shape = [3,3], strides = [2,2], pads = [1,1,1,1]>(x)"),
      "nn.MaxPool2d(3, stride=2, padding=1)"},
@@ -114,19 +116,6 @@ static const ModuleCase cases[] = {
      "device=x.device"},
 };
 
-static void test_form(void **state) {
-    const ModuleCase *test = *state;
-    Checked checked;
-    check_text(&checked, test->model, (CheckOptions){0});
-    const char *source =
-        has_errors(&checked.findings) ? NULL : write_program(checked.analysis, "weights", &checked.findings).source;
-    if (!source)
-        fail_msg("there is no module:\n%s", findings_text(&checked.arena, &checked.findings));
-    assert_matches(source, text(&checked.arena, "*%s*", test->line));
-    save_on_request(&checked, test->name, "onnx");
-    checked_free(&checked);
-}
-
 int main(void) {
-    return RUN_ROWS(cases, test_form);
+    return RUN_MODULES(cases);
 }

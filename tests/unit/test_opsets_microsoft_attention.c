@@ -30,6 +30,8 @@ static const Lowering rows[] = {
      "* Where(_, 0, -10000) * Where(_, -3.40282e+38, _)" PLAIN},
     {"a mask of one column", PROJECTED(17, ", int32[b,1] m", "y", "y = " ATTENTION("") "(x, w, c, m)"),
      "* MatMul(_, _) Softmax<axis=3>(_) *"},
+    {"a mask that may have one column", PROJECTED(17, ", int32[b,t] m", "y", "y = " ATTENTION("") "(x, w, c, m)"),
+     "* Less(_, 2) Or(_, _) Where(_, 0, -10000)" PLAIN},
     {"ends and starts",
      PROJECTED(17, ", int32[b] e, int32[b] f", "y",
                "g = Add(e, e) m = Concat<axis = 0>(g, f) y = " ATTENTION(", mask_filter_value = -1.0") "(x, w, c, m)"),
