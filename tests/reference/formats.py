@@ -124,7 +124,8 @@ def dot(session):
 def python(session):
     session.run("annotate", session.sound, "--python", session.folder / "model.py")
     forward = ast.parse((session.folder / "model.py").read_text()).body[-1].body[-1]
-    assert [type(statement) for statement in forward.body] == [ast.Assign, ast.Return]
+    assert [type(statement) for statement in forward.body] == [ast.Expr, ast.Return]
+    assert isinstance(forward.body[0].value, ast.Constant)
 
 
 def page_with_hostile_names(session):
