@@ -30,7 +30,7 @@ static const char *listed_indices(Call *c, Site *s) {
         is_run = is_run && *index == first + (int64_t)items.count;
         PUSH(c->arena, items, py_int(c, *index));
     }
-    return is_run ? py(c, "%s:%" PRId64, first ? items.items[0] : "", first + (int64_t)items.count)
+    return is_run ? py(c, "%s:%" PRId64, first ? py_int(c, first) : "", first + (int64_t)items.count)
                   : py(c, "[%s]", joined(c->arena, items, ", "));
 }
 

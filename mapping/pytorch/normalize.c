@@ -164,6 +164,11 @@ static bool batch_norm_layer(TorchLayer *layer, Site *s) {
     layer->stem = "bn";
     layer->mode =
         (s->version >= 14 ? attr_int(s, "training_mode") : has_output(s, 1) || has_output(s, 2)) ? TRAINS : EVALUATES;
+    // Any other reader must see the statistics as they were.
+    for (size_t i = 3; i <= 4 && layer->mode == TRAINS; i++)
+        EACH_READER (use, input_value(s, i))
+            if (use->node->op != s->op)
+                return false;
     add_argument(layer, "momentum", py_double(layer->call, round((1 - attr_float(s, "momentum")) * 1e6) / 1e6), "0.1");
     return add_buffer(layer, "running_mean", input_value(s, 3)) && add_buffer(layer, "running_var", input_value(s, 4));
 }

@@ -10,7 +10,7 @@
 typedef struct {
     Arena *arena;
     Arguments listed;
-    const Names *resolved; // What the class has for each; NULL while they are listed.
+    const char *const *resolved; // What the class has for each; NULL while they are listed.
     size_t next;
 } Numbers;
 
@@ -19,7 +19,7 @@ static const char *take(Numbers *numbers, Argument argument) {
         PUSH(numbers->arena, numbers->listed, argument);
         return argument.name;
     }
-    const char *value = numbers->resolved->items[numbers->next++];
+    const char *value = numbers->resolved[numbers->next++];
     return !argument.usual                    ? value
            : same_text(value, argument.usual) ? NULL
                                               : text(numbers->arena, "%s=%s", argument.name, value);
@@ -212,7 +212,7 @@ static void write_constructor(Module *m, Class *class_of) {
     class_of->name = first->parent ? class_name(m, class_of) : "Model";
     Identifiers names = new_identifiers(arena, class_of->instances.count > 1 ? RESERVED_NAMES : "");
     Table by_values = {0};
-    Names resolved = {0};
+    const char **resolved = NEW_ARRAY(arena, const char *, first->arguments.count + 1);
     LIST(size_t) taken = {0};
     for (size_t i = 0; i < first->arguments.count; i++) {
         Buffer values = {.arena = arena};
@@ -230,9 +230,9 @@ static void write_constructor(Module *m, Class *class_of) {
             PUSH(arena, class_of->parameters, text(arena, "%s: %s", *name, annotation_of(class_of, i)));
             PUSH(arena, taken, i);
         }
-        PUSH(arena, resolved, name ? *name : first->arguments.items[i].value);
+        resolved[i] = name ? *name : first->arguments.items[i].value;
     }
-    Numbers numbers = {arena, .resolved = &resolved};
+    Numbers numbers = {arena, .resolved = resolved};
     class_of->lines = constructor_lines(&numbers, first);
     store_numbers(&numbers, first, &class_of->lines);
     EACH (instance, class_of->instances) {

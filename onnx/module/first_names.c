@@ -158,5 +158,10 @@ FirstNames first_names(Analysis *analysis) {
     name_graph(&n, model->graph);
     for (size_t i = 0; i < n.called.count; i++)
         name_graph(&n, n.called.items[i]->body);
+    for (size_t i = 0; i < n.first.keys.count; i++)
+        PUSH(arena, n.first.possible_keys, n.first.keys.entries[i].value);
+    EACH (graph, model->graphs)
+        EACH (value, (*graph)->initializers)
+            PUSH(arena, n.first.possible_keys, plain_name(arena, (*value)->name));
     return n.first;
 }

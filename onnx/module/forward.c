@@ -33,8 +33,7 @@ static Ports ports_of(const Plan *plan, const Run *run) {
                 PUSH(plan->arena, ports.inputs, *value);
         }
         EACH (result, (*step)->results) {
-            size_t last_read = *result ? plan_of(plan, *result)->last_read : 0;
-            if (last_read >= run->end)
+            if (*result && plan_of(plan, *result)->last_read >= run->end)
                 PUSH(plan->arena, found, (Result){*result, plan_of(plan, *result)->output_number, found.count});
         }
     }

@@ -24,6 +24,16 @@ const char *first_key_of(Module *m, const Weight *weight) {
                : NULL;
 }
 
+const char *all_first_keys(Module *m) {
+    const FirstNames *first = &m->plan.prepared.first;
+    Buffer out = {.arena = m->arena};
+    Table listed = {0};
+    EACH (key, first->possible_keys)
+        if (table_mark(m->arena, &listed, *key, strlen(*key)))
+            append(&out, "%s%s", out.length ? " " : "", *key);
+    return first->was_written ? out.data : NULL;
+}
+
 // Whether weights that were saved with release 0.1.0 have other keys than the module.
 static bool had_other_keys(Module *m, WeightList weights) {
     const FirstNames *first = &m->plan.prepared.first;
@@ -56,36 +66,46 @@ static Names constant_names(Module *m, WeightList weights) {
     return names;
 }
 
+// Whether the module that a node came from has the weight under a key of its own. Without a listing, that is known only
+// of a layer.
+static bool has_alias(Module *m, const Node *node, const Weight *weight, const char *path, const char *key) {
+    const Step *step = m->plan.step_of[node->id];
+    if (m->plan.records.has_listing)
+        return table_get(&m->plan.records.lost, key) != NULL;
+    const char *dot = strrchr(path, '.');
+    return step && step->is_placed && *path && !is_same_module(weight->owner->name, dot ? dot + 1 : path) &&
+           !starts_with(weight->owner->path, path);
+}
+
 // A checkpoint has a tied weight under the key of each module that shares it, and the file under one of them.
-static Names tied_keys(Module *m) {
+static Names tied_keys(Module *m, WeightList weights) {
     Names entries = {0};
-    Table listed = {0};
-    EACH (step, m->plan.all) {
-        const char *path = m->plan.records.has_listing ? recorded_module(&m->plan.records, (*step)->node).path : NULL;
-        EACH (input, (*step)->node->inputs) {
-            const Weight *weight = path && *input ? plan_of(&m->plan, *input)->weight : NULL;
-            const char *key =
-                weight && weight->is_recorded && weight->is_used ? text(m->arena, "%s.%s", path, weight->name) : NULL;
-            const Scope *scope = key ? scope_at(m->arena, m->plan.root, path) : NULL;
-            if (scope && table_get(&m->plan.records.lost, key) && !table_get(&scope->attributes, weight->name) &&
-                table_mark(m->arena, &listed, key, strlen(key)))
-                PUSH(m->arena, entries, text(m->arena, "\"%s\": \"%s\"", key, weight_key(m->arena, weight)));
+    Table keys = {0};
+    EACH (weight, weights)
+        *table_slot(m->arena, &keys, weight_key(m->arena, *weight)) = (void *)*weight;
+    EACH (weight, weights)
+        for (const Use *use = (*weight)->value->readers; use && (*weight)->value->uses > 1; use = use->next) {
+            const char *path = recorded_module(&m->plan.records, use->node).path;
+            const char *key = path ? text(m->arena, "%s%s%s", path, *path ? "." : "", (*weight)->name) : NULL;
+            if (key && has_alias(m, use->node, *weight, path, key) && table_mark(m->arena, &keys, key, strlen(key)))
+                PUSH(m->arena, entries, text(m->arena, "\"%s\": \"%s\"", key, weight_key(m->arena, *weight)));
         }
-    }
     return entries;
 }
 
 static const char renaming[] =
     "    if state.keys() - own.keys() and not any(\".\" in key for key in state):  # Saved with onnxvet 0.1.\n"
-    "        old, sources = {key: state.pop(key) for key in list(state)}, safe_open(WEIGHTS, \"pt\").metadata() or {}\n"
+    "        sources = safe_open(WEIGHTS, \"pt\").metadata() or {}\n"
+    "        old = {key: state.pop(key) for key in sources.get(\"" FIRST_KEYS_KEY "\", \"\").split() if key in state}\n"
     "        for key, like in own.items():\n"
     "            name, _, transposed = sources.get(f\"" FIRST_KEY_PREFIX "{key}\", \"\").partition(\".\")\n"
     "            if name in old:\n"
     "                state[key] = (old[name].T if transposed else old[name]).flatten().clone().view(like.shape)\n";
 
 static const char untying[] = "    for alias, key in TIED.items():\n"
-                              "        if prefix + alias in state:\n"
-                              "            state.setdefault(prefix + key, state.pop(prefix + alias))\n";
+                              "        if (tensor := state.pop(prefix + alias, None)) is not None:\n"
+                              "            torch.testing.assert_close(state.setdefault(prefix + key, tensor), tensor, "
+                              "msg=f\"{alias} is not {key}\")\n";
 
 static const char completing[] =
     "    if missing := [key for key in own if CONSTANTS & {key, key.split(\".\")[-1]} and prefix + key not in state]:\n"
@@ -93,7 +113,7 @@ static const char completing[] =
 
 const char *checkpoint_adapter(Module *m) {
     WeightList weights = all_weights(m->arena, m->plan.root);
-    Names constants = constant_names(m, weights), tied = tied_keys(m);
+    Names constants = constant_names(m, weights), tied = tied_keys(m, weights);
     bool renames = had_other_keys(m, weights);
     if (!renames && !constants.count && !tied.count)
         return "";

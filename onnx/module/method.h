@@ -149,6 +149,8 @@ void find_classes(Module *m);
 // loading.c
 // What lets the module load checkpoints that have other keys; "" if it needs nothing.
 const char *checkpoint_adapter(Module *m);
+// The keys that weights from release 0.1.0 may have, with spaces between them; or NULL.
+const char *all_first_keys(Module *m);
 // As release 0.1.0 had it, with ".T" if the other way round; or NULL.
 const char *first_key_of(Module *m, const Weight *weight);
 typedef LIST(const Weight *) WeightList;

@@ -92,6 +92,7 @@ static Program try_program(const Analysis *original, bool improves, const char *
     list_state(m, &program);
     if (has_errors(findings))
         return program;
+    program.first_keys = all_first_keys(m);
     find_classes(m);
     program.source = module_source(m, weights_file);
     return program;

@@ -8,7 +8,8 @@
 #define METADATA_KEY "__metadata__"
 #define PRODUCER_KEY "producer"
 #define PRODUCER "onnxvet"
-// There, this and a key lead to the key that release 0.1.0 had for the tensor.
+// There, the first lists the keys that release 0.1.0 had. The second and a key lead to the one for that tensor.
+#define FIRST_KEYS_KEY "0.1"
 #define FIRST_KEY_PREFIX "0.1:"
 
 // One entry of the module's state_dict().
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *source;
     LIST(StateEntry) state;
+    const char *first_keys; // Or NULL.
     Analysis *analysis;
 } Program;
 

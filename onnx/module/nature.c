@@ -31,7 +31,7 @@ static void find_uses_in(Plan *plan, const Node *node) {
         input->is_quantized_with |=
             row->statistics ||
             (element_info(element_of(plan->analysis, node->inputs.items[0]))->bits == 8 && (row->loops || row->macs));
-        input->is_multiplied_by |= i && (row->loops || row->macs);
+        input->is_multiplied_by |= i && (row->loops || row->macs) && !has_trait(node->op, FIRST_SHAPE);
     }
 }
 
@@ -74,7 +74,7 @@ static bool are_frequencies(Reals head) {
 
 // Its first row holds the sines and cosines of 0, and its second begins with those of 1.
 static bool is_sinusoid(Reals head, size_t row) {
-    if (row < 2 || head.count < 2 * row)
+    if (row < 2 || head.count <= row)
         return false;
     for (size_t i = 0; i < row; i++)
         if (head.items[i] != 0 && head.items[i] != 1)
@@ -82,8 +82,7 @@ static bool is_sinusoid(Reals head, size_t row) {
     return fabs(head.items[row] - (head.items[0] == 0 ? sin(1) : cos(1))) < 0.01;
 }
 
-static const char *kind_by_contents(const Plan *plan, const Tensor *tensor) {
-    double numbers[READ_ELEMENTS];
+static Reals first_elements(const Plan *plan, const Tensor *tensor, double *numbers) {
     Reals head = {numbers};
     TensorReader reader;
     Piece piece;
@@ -92,11 +91,23 @@ static const char *kind_by_contents(const Plan *plan, const Tensor *tensor) {
         for (; head.count < piece.count; head.count++)
             numbers[head.count] = raw_number_at(piece.data, tensor->element, head.count);
     close_reader(&reader);
-    size_t row = tensor->dims.count ? (size_t)tensor->dims.items[tensor->dims.count - 1] : 0;
-    return tensor->dims.count > 1 && is_mask(head) ? "mask"
-           : are_frequencies(head)                 ? "frequencies"
-           : is_sinusoid(head, row)                ? "table"
-                                                   : NULL;
+    return head;
+}
+
+static const char *kind_by_contents(Reals head, Ints dims) {
+    size_t row = dims.count ? (size_t)dims.items[dims.count - 1] : 0;
+    return dims.count > 1 && is_mask(head) ? "mask"
+           : are_frequencies(head)         ? "frequencies"
+           : is_sinusoid(head, row)        ? "table"
+                                           : NULL;
+}
+
+// An exporter fills in such a list where an operator demands a scale or a bias.
+static bool is_filler(Reals head, Ints dims) {
+    EACH (number, head)
+        if (*number != head.items[0])
+            return false;
+    return dims.count == 1;
 }
 
 // An exporter that folds a parameter, as it does to reshape one, gives the result a name of its own.
@@ -116,12 +127,15 @@ Nature nature_of(const Plan *plan, const Value *value) {
     Listing listing = key ? listing_of(&plan->records, key) : UNLISTED;
     if (listing != UNLISTED || (key && ends_with(key, "weight")))
         return (Nature){listing != LISTED_BUFFER};
-    const char *kind = *value->name == '/' ? NULL : kind_by_name(plan->arena, value->name);
-    kind = kind && (key || !plan->records.has_listing) ? kind : kind_by_contents(plan, value->tensor);
-    if (kind)
-        return (Nature){false, kind};
-    // A single number is a constant of the formula, such as an epsilon.
-    bool has_several = tensor_count(value->tensor) > 1;
-    return (Nature){key || (uses->is_multiplied_by && value->tensor->dims.count) ||
-                    (has_several && value->is_tunable && may_be_folded_parameter(plan, value))};
+    Ints dims = value->tensor->dims;
+    double numbers[READ_ELEMENTS];
+    Reals head = first_elements(plan, value->tensor, numbers);
+    bool name_tells = key ? !ends_with(key, "bias") : !plan->records.has_listing && *value->name != '/';
+    const char *kind = name_tells ? kind_by_name(plan->arena, value->name) : NULL;
+    kind = kind ? kind : kind_by_contents(head, dims);
+    if (kind || key || (uses->is_multiplied_by && dims.count))
+        return (Nature){!kind, kind};
+    // A single number is a constant of the formula, such as an epsilon, unless PyTorch gave it axes to broadcast.
+    bool is_constant = plan->records.is_from_pytorch ? is_filler(head, dims) : head.count < 2;
+    return (Nature){!is_constant && value->is_tunable && may_be_folded_parameter(plan, value)};
 }

@@ -128,7 +128,7 @@ const char *read_integer(Module *m, const Value *value) {
     const Type *type = &fact_of(m->plan.analysis, value)->type;
     bool is_one = value && is_written_out(&m->plan, value) && !element_is_float(type->element) &&
                   dim_is(shape_elements(type->shape), 1);
-    return is_one ? literal_elements(m, value).items[0] : NULL;
+    return is_one ? joined(m->arena, literal_elements(m, value), "") : NULL;
 }
 
 const char *read_name(Module *m, const Value *value) {

@@ -15,7 +15,7 @@ typedef struct {
     LIST(Dim) sizes;   // Those that it has as integers.
     Values results;
     Scope *scope; // For a layer, the layer's own.
-    bool has_exact_scope;
+    bool is_listed;
     bool is_placed; // Its scope is its layer.
     // TorchScript tells the later calls of a module apart.
     const Scope *called_again;

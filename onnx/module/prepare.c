@@ -76,6 +76,20 @@ static void improve(Pipeline *p) {
         simplify(p);
 }
 
+// Some files give all open axes of an input one name, and runtimes let them differ.
+static void tell_axes_apart(Model *model, Declaration *input) {
+    Shape *shape = &input->type.shape;
+    for (int axis = 1; axis < shape->rank; axis++)
+        for (int earlier = 0; earlier < axis; earlier++) {
+            const char *symbol = dim_symbol_name(shape->dims[axis]);
+            const char *own = symbol && dim_same(shape->dims[earlier], shape->dims[axis])
+                                  ? text(model->arena, "%s_%u_%d", symbol, input->value->id, axis)
+                                  : NULL;
+            if (own && !dim_is_known(dim_find_symbol(model->dims, own)))
+                *shape = shape_with(model->arena, *shape, axis, dim_symbol(model->dims, own));
+        }
+}
+
 Prepared prepare_model(const Analysis *original, bool improves, Findings *findings) {
     Arena *arena = original->model->arena;
     Model *model = import_model(arena, original->model->document);
@@ -89,6 +103,8 @@ Prepared prepare_model(const Analysis *original, bool improves, Findings *findin
         leave_oldest_ir_version(p);
     unlist_initializers(p->r);
     settle(p->r);
+    EACH (input, model->graph->inputs)
+        tell_axes_apart(model, (*input)->declarations);
     if (model->functions.count) {
         name_calls_as_modules(model);
         inline_calls(p);

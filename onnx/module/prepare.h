@@ -12,9 +12,10 @@ typedef struct {
 
 // The names that release 0.1.0 gave.
 typedef struct {
-    Table keys;       // By what holds the elements; see elements_identity.
-    Table operands;   // Likewise, those that a call computed with, and did not take for a setting.
-    bool was_written; // That release had a module for this model.
+    Table keys;          // By what holds the elements; see elements_identity.
+    Names possible_keys; // Those, and the names of other tensors that its calls may have read.
+    Table operands;      // Likewise, those that a call computed with, and did not take for a setting.
+    bool was_written;    // That release had a module for this model.
 } FirstNames;
 
 typedef struct {

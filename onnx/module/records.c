@@ -78,10 +78,6 @@ static void read_listing(Records *records, const char *signature) {
         const char *words;
         Listing listing;
     } kinds[] = {{": PARAMETER target='", LISTED_PARAMETER}, {": BUFFER target='", LISTED_BUFFER}};
-    Table stored = {0};
-    EACH (graph, records->model->graphs)
-        EACH (value, (*graph)->initializers)
-            table_mark(records->arena, &stored, (*value)->name, strlen((*value)->name));
     for (const char *at = signature; (at = strchr(at, ':')); at++)
         for (size_t i = 0; i < COUNT(kinds); i++) {
             if (!starts_with(at, kinds[i].words))
@@ -92,7 +88,7 @@ static void read_listing(Records *records, const char *signature) {
             if (starts_with(at + 1 + strlen(key), "' persistent=False"))
                 table_mark(records->arena, &records->unsaved, key, strlen(key));
             const char *parent = parent_path(records->arena, key);
-            if (kinds[i].listing == LISTED_PARAMETER && !table_get(&stored, key)) {
+            if (kinds[i].listing == LISTED_PARAMETER && !table_get(&records->stored, key)) {
                 table_mark(records->arena, &records->lost, key, strlen(key));
                 table_mark(records->arena, &records->bereft, parent, strlen(parent));
             }
@@ -103,6 +99,9 @@ Records read_records(const Model *model) {
     const char *signature = graph_metadata(model->graph, SIGNATURE_KEY);
     Records records = {model->arena, model, signature || (model->producer && same_text(model->producer, "pytorch")),
                        signature != NULL};
+    EACH (graph, records.model->graphs)
+        EACH (value, (*graph)->initializers)
+            table_mark(records.arena, &records.stored, (*value)->name, strlen((*value)->name));
     if (signature)
         read_listing(&records, signature);
     return records;
@@ -132,7 +131,11 @@ bool ends_in_counter(const char *name) {
 const char *recorded_key(const Records *records, const Value *value) {
     const char *name = without_fresh_ending(records->arena, value->name);
     bool is_listed = listing_of(records, name) != UNLISTED, has_path = strchr(name, '.') != NULL;
-    bool looks_authored = !ends_in_counter(name) && (has_path || (records->is_from_pytorch && !records->has_listing));
+    // A ParameterList counts from 0, and an exporter from 1.
+    bool is_item =
+        has_path && table_get(&records->stored, text(records->arena, "%s.0", parent_path(records->arena, name)));
+    bool looks_authored =
+        (is_item || !ends_in_counter(name)) && (has_path || (records->is_from_pytorch && !records->has_listing));
     return (is_listed || looks_authored) && is_key(records->arena, name) ? name : NULL;
 }
 
@@ -179,6 +182,15 @@ RecordedModule recorded_module(Records *records, const Node *node) {
     if (scopes && !table_get(&records->classes, path))
         note_classes(records, node);
     return (RecordedModule){usable_path(records, path), scopes != NULL};
+}
+
+bool is_same_module(const char *first, const char *second) {
+    for (;; first++, second++) {
+        size_t digits = *second == '_' && (!*first || *first == '.') ? strspn(second + 1, DIGITS) : 0;
+        second += digits ? digits + 1 : 0;
+        if (*first != *second || !*first)
+            return *first == *second;
+    }
 }
 
 // "/blocks/0:Block" for the first of several calls of Block that say nothing of their module.

@@ -11,6 +11,7 @@ typedef struct {
     bool is_from_pytorch;
     // torch.export lists the state_dict() of what it traced.
     bool has_listing;
+    Table stored;  // The names of all initializers.
     Table listed;  // Of Listing, by key.
     Table lost;    // The parameters that no initializer is named after.
     Table unsaved; // The buffers that a checkpoint lacks.
@@ -29,6 +30,8 @@ typedef struct {
 
 // Notes the classes on the way too.
 RecordedModule recorded_module(Records *records, const Node *node);
+// Whether the second path is the first, or as TorchScript names a later call of it: "a.fc" and "a_1.fc".
+bool is_same_module(const char *first, const char *second);
 // Names the calls of local functions so that their inlined nodes tell where they came from.
 void name_calls_as_modules(Model *model);
 

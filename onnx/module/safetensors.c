@@ -46,6 +46,8 @@ void write_safetensors(const Program *program, Output *output) {
     // Hugging Face's loaders refuse metadata that names no format.
     cJSON_AddStringToObject(metadata, "format", "pt");
     cJSON_AddStringToObject(metadata, PRODUCER_KEY, PRODUCER);
+    if (program->first_keys)
+        cJSON_AddStringToObject(metadata, FIRST_KEYS_KEY, program->first_keys);
     EACH (weight, program->state)
         if (weight->first_key)
             cJSON_AddStringToObject(metadata, text(arena, FIRST_KEY_PREFIX "%s", weight->key), weight->first_key);

@@ -122,6 +122,7 @@ static void list_steps(Plan *plan, const Graph *graph);
 
 static void list_step(Plan *plan, Step *step) {
     step->wait = 0;
+    step->is_listed = true;
     EACH (value, step->reads)
         if (plan_of(plan, *value)->step && plan_of(plan, *value)->step->wait)
             list_step(plan, plan_of(plan, *value)->step);
@@ -169,4 +170,8 @@ void find_steps(Plan *plan) {
         }
     find_needed(plan, model->graph, NULL);
     list_steps(plan, model->graph);
+    // The nodes in the subgraphs of one that is left out go with it.
+    for (size_t id = 0; id < model->node_count; id++)
+        if (plan->step_of[id] && !plan->step_of[id]->is_listed)
+            plan->step_of[id] = NULL;
 }

@@ -8,12 +8,15 @@
 
 // Copies of weights may double the file, and add this much.
 enum { SPARE_BYTES = 1 << 20 };
+// The newer exporter merges equal weights of up to this many elements.
+enum { COMPARED_ELEMENTS = 1024 };
 
 typedef struct {
     Rewriter *r;
     Prepared *prepared;
     Records records;
     int64_t spare_bytes;
+    Table first_readers; // By the value's address.
 } Storer;
 
 Provenance provenance_of(const Prepared *prepared, const Value *value) {
@@ -74,11 +77,29 @@ static bool can_copy(Storer *p, const Value *weight) {
     return fits;
 }
 
-// TorchScript stores equal weights once, and copies them to the others' names.
+static bool is_copy_node(const Storer *p, const Node *node) {
+    return same_text(node->domain, ONNX_DOMAIN) && same_text(node->op_type, p->r->analysis->registry->primitives->copy);
+}
+
+static const char *path_of_reader(Storer *p, const Value *value) {
+    const Node **first =
+        (const Node **)&table_entry_copying(p->r->arena, &p->first_readers, (const void *)&value, sizeof(void *))
+            ->value;
+    if (!*first)
+        EACH_READER (use, value)
+            if (!is_copy_node(p, use->node) && (!*first || use->node->id < (*first)->id))
+                *first = use->node;
+    return *first ? recorded_module(&p->records, *first).path : NULL;
+}
+
+// TorchScript stores equal weights once, and copies them to the others' names. A module's later call gets a copy too.
 static bool is_weight_of_its_own(Storer *p, const Node *node) {
-    const Value *source = value_at(node->inputs, 0);
-    return p->records.is_from_pytorch && source && source->is_tunable && same_text(node->domain, ONNX_DOMAIN) &&
-           same_text(node->op_type, p->r->analysis->registry->primitives->copy) && can_copy(p, source);
+    const Value *source = value_at(node->inputs, 0), *copy = first_result(node);
+    if (!p->records.is_from_pytorch || !source || !source->is_tunable || !is_copy_node(p, node))
+        return false;
+    const char *first = path_of_reader(p, source),
+               *own = first && !recorded_key(&p->records, copy) ? path_of_reader(p, copy) : NULL;
+    return !(own && is_same_module(first, own)) && can_copy(p, source);
 }
 
 static void store_in(Storer *p, Graph *graph) {
@@ -103,29 +124,55 @@ static void store_in(Storer *p, Graph *graph) {
 
 // The key that the reader's own module had for the weight, if the exporter listed one that the file lacks.
 static const char *own_key(Storer *p, const Value *value, const Node *reader) {
-    const char *path = recorded_module(&p->records, reader).path, *dot = strrchr(value->name, '.');
-    const char *key = path && dot ? text(p->r->arena, "%s%s", path, dot) : NULL;
-    return key && table_get(&p->records.lost, key) ? key : NULL;
+    const char *path = recorded_module(&p->records, reader).path;
+    const Value *operand = value_at(reader->inputs, 0);
+    // The optimizer leaves a node that it made without a module.
+    if (!path && operand && operand->producer)
+        path = recorded_module(&p->records, operand->producer).path;
+    // A module may also compute with a weight of its child.
+    for (const char *dot = value->name; path && (dot = strchr(dot + 1, '.'));) {
+        const char *key = text(p->r->arena, "%s%s", path, dot);
+        if (table_get(&p->records.lost, key))
+            return key;
+    }
+    return NULL;
 }
 
-// PyTorch's newer exporter stores equal weights once too, under one name. A list is not tied to another on purpose.
+// An embedding and a product share a weight on purpose, and so do layers with a larger one than the exporter compares.
+static bool is_tied(const Value *value) {
+    bool readers_differ = false;
+    EACH_READER (use, value)
+        readers_differ |= !same_text(use->node->op_type, value->readers->node->op_type);
+    return value->tensor->dims.count > 1 && (readers_differ || tensor_count(value->tensor) > COMPARED_ELEMENTS);
+}
+
+// What tells apart the modules that had a nameless weight each; NULL for a reader that had none.
+static const char *module_mark(Storer *p, const Node *reader) {
+    const char *path = recorded_module(&p->records, reader).path;
+    if (path)
+        return table_get(&p->records.bereft, path) ? path : NULL;
+    // A fused layer has lost its module, but not its first weight.
+    return reader->op && reader->op->row.layer ? text(p->r->arena, " %p", (const void *)value_at(reader->inputs, 1))
+                                               : NULL;
+}
+
+// PyTorch's newer exporter stores equal weights once too, under one name.
 static void untie(Storer *p, Value *value) {
     bool is_recorded = recorded_key(&p->records, value) != NULL;
     Table copies = {0};
     LIST(const Use *) readers = {0};
+    if (is_recorded && is_tied(value))
+        return;
     EACH_READER (use, value)
         PUSH(p->r->arena, readers, use);
     EACH (use, readers) {
         Node *reader = (*use)->node;
-        bool is_layer = reader->op && reader->op->row.layer && value->uses > 1;
-        const char *name = is_recorded ? own_key(p, value, reader)
-                           : is_layer  ? fresh_name(&p->r->names, "val_0", "")
-                                       : NULL;
-        if (!name || !can_copy(p, value))
+        const char *name = is_recorded ? own_key(p, value, reader) : module_mark(p, reader);
+        Value **copy = name ? (Value **)table_slot(p->r->arena, &copies, name) : NULL;
+        if (!copy || (!*copy && !can_copy(p, value)))
             continue;
-        Value **copy = (Value **)table_slot(p->r->arena, &copies, name);
         if (!*copy) {
-            *copy = new_value(p->r, is_recorded ? fresh_name(&p->r->names, name, "") : name, (Fact){0});
+            *copy = new_value(p->r, fresh_name(&p->r->names, is_recorded ? name : "val_0", ""), (Fact){0});
             add_initializer(p->r, value->graph, *copy, value->tensor);
             set_provenance(p, *copy, provenance_of(p->prepared, value));
             (*copy)->is_tunable = true;
@@ -140,7 +187,7 @@ void store_constants(Rewriter *r, Prepared *prepared) {
         store_in(&storer, *graph);
         for (size_t i = 0, count = (*graph)->initializers.count; i < count && storer.records.has_listing; i++) {
             Value *value = (*graph)->initializers.items[i];
-            if (value->is_tunable && value->tensor->dims.count == 1 && value->uses > 1)
+            if (value->is_tunable && tensor_count(value->tensor) > 1 && value->uses > 1)
                 untie(&storer, value);
         }
     }

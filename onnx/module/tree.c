@@ -102,12 +102,17 @@ int64_t list_index(const char *name) {
     return length && !name[length] && length < 10 && (*name != '0' || length == 1) ? strtol(name, NULL, 10) : -1;
 }
 
+static bool is_list_method(const char *name) {
+    return same_text(name, "append") || same_text(name, "extend") || same_text(name, "insert") ||
+           same_text(name, "pop");
+}
+
 size_t item_count(const Scope *scope) {
     size_t length = 0, children = 0;
     EACH (slot, scope->used) {
         int64_t index = slot->child ? list_index(slot->child->name) : -1;
         // Only the model itself is a class that can have weights beside its items.
-        if (index < 0 && (slot->child || scope->parent))
+        if (index < 0 && (slot->child || scope->parent || is_list_method(slot->weight->name)))
             return 0;
         children += slot->child != NULL;
         length = index >= (int64_t)length ? (size_t)index + 1 : length;

@@ -37,24 +37,31 @@ void place_recorded_weights(Plan *plan) {
             place_recorded(plan, *value);
 }
 
+static void flatten(Plan *plan, Weight *weight) {
+    Ints dims = weight->tensor->dims;
+    weight->tensor =
+        reshaped_tensor(plan->analysis->model->document, weight->tensor, (Ints){&(int64_t){element_count(dims)}, 1});
+    weight->view = text(plan->arena, ".reshape%s", dims.count ? py_tuple(&(Call){plan->arena}, dims) : "(())");
+}
+
 void place_member(Plan *plan, const Member *member, Scope *owner, const char *name) {
     Weight **place = &plan_of(plan, member->value)->weight;
     if (*place) {
         (*place)->trains = !member->is_buffer;
         return;
     }
+    // A node's name may have made a module of that name in a layer, which keeps none.
+    *table_slot(plan->arena, &owner->attributes, name) = NULL;
     Weight *weight = *place = new_weight(plan, owner, name, member->value);
-    Document *document = plan->analysis->model->document;
-    Ints dims = weight->tensor->dims;
+    if (!weight)
+        return;
     weight->trains = !member->is_buffer;
     weight->is_transposed = member->is_transposed;
     if (member->is_transposed) {
-        weight->tensor = transposed_matrix(document, weight->tensor);
+        weight->tensor = transposed_matrix(plan->analysis->model->document, weight->tensor);
         weight->view = ".T";
-    } else if (member->is_flattened && dims.count != 1) {
-        weight->tensor = reshaped_tensor(document, weight->tensor, (Ints){&(int64_t){element_count(dims)}, 1});
-        weight->view = text(plan->arena, ".reshape(%s)", py_tuple(&(Call){plan->arena}, dims));
-    }
+    } else if (member->is_flattened && weight->tensor->dims.count != 1)
+        flatten(plan, weight);
 }
 
 // As the operator calls it: "x_scale", or "weight_scale" where that is what x is.
@@ -74,6 +81,14 @@ static const char *operand_name(const Plan *plan, const Value *value, const Node
     return text(plan->arena, "%s%s", subject->tensor->dims.count > 1 ? "weight" : "bias", rest ? rest : "");
 }
 
+// A normalization's scale or bias, to which the exporter has added the axes that it broadcasts along.
+static bool is_spread_list(const Plan *plan, const Value *value) {
+    Ints dims = value->tensor->dims;
+    return plan->records.is_from_pytorch && dims.count > 1 && !plan_of(plan, value)->is_multiplied_by &&
+           dims.items[dims.count - 1] == 1 &&
+           (dims.items[0] == element_count(dims) || dims.items[1] == element_count(dims));
+}
+
 // Below the top it does not follow the value's name, so that blocks which differ only in that are one class.
 static const char *stem_for(const Plan *plan, const Value *value, const Node *reader, Nature nature,
                             const Scope *owner) {
@@ -85,7 +100,7 @@ static const char *stem_for(const Plan *plan, const Value *value, const Node *re
         !plan->records.is_from_pytorch && is_attribute_name(own) && is_plain_attribute(own))
         return own;
     if (nature.is_learned)
-        return "weight";
+        return is_spread_list(plan, value) && table_get(&owner->attributes, "weight") ? "bias" : "weight";
     if (nature.kind || (operand && is_attribute_name(operand)))
         return nature.kind ? nature.kind : operand;
     Element element = value->is_sparse ? ELEMENT_UNKNOWN : value->tensor->element;
@@ -101,6 +116,8 @@ static Weight *place_other(Plan *plan, const Value *value, const Node *reader, S
     Weight *weight = new_weight(
         plan, owner, free_name(plan->arena, owner, stem_for(plan, value, reader, nature, owner), false), value);
     weight->trains = nature.is_learned;
+    if (nature.is_learned && is_spread_list(plan, value))
+        flatten(plan, weight);
     return weight;
 }
 

@@ -8,6 +8,7 @@ original  A network is built anew, with other weights than were exported. The mo
           strictly and compute the same, and have the same parameters.
 training  A network is exported with its BatchNorm and Dropout in either mode. The module must start in that mode,
           and follow the original in both.
+refusals  A checkpoint that does not fit must not load.
 """
 
 import argparse
@@ -25,6 +26,7 @@ import compatible
 import make_models
 import modules
 import onnx
+import pytest
 import pytorch
 import torch
 from safetensors.torch import save_file
@@ -128,6 +130,25 @@ def judge_training(tool, trains, folder):
     return True
 
 
+def judge_refusals(tool, folder):
+    """A key too many, and tied weights that differ, are errors."""
+    model = modules.awkward_model(
+        """(float[3,2] y) <float[2,2] "a.weight" = {2, 3, 4, 5}, float[2] gain = {6, 7}, float half = {0.5}> {
+        ["/a/Gemm"] t = Gemm<transB = 1>(x, "a.weight")  ["/b/Gemm"] u = Gemm<transB = 1>(t, "a.weight")
+        v = Mul(u, gain)  y = Mul(v, half) }"""
+    )
+    onnx.save(model, folder / "model.onnx")
+    module = model_class(tool, folder / "model.onnx", folder / "new.py")()
+    weight, gain = torch.ones(2, 2), torch.ones(2)
+    module.load_state_dict({"a.weight": weight, "b.weight": weight, "gain": gain})
+    module.load_state_dict({"a_weight": weight, "gain": gain, "half_1": torch.tensor(0.5)})
+    with pytest.raises(AssertionError, match="b.weight is not a.weight"):
+        module.load_state_dict({"a.weight": weight, "b.weight": -weight, "gain": gain})
+    with pytest.raises(RuntimeError, match="junk"):
+        module.load_state_dict({"a_weight": weight, "gain": gain, "junk": gain})
+    return True
+
+
 def judge_export(tool, release, case, folder):
     model = onnx.load(case / "model.onnx", load_external_data=False)
     try:
@@ -156,6 +177,7 @@ def main():
     trials += [("release", name, judge_awkward, (release, graph)) for name, graph in modules.AWKWARD.items()]
     trials += [("original", case.name, judge_original, (case,)) for case in exports if case.name in ORIGINALS]
     trials += [("training", f"twins, training={mode}", judge_training, (mode,)) for mode in (True, False)]
+    trials += [("refusals", "odd checkpoints", judge_refusals, ())]
     right, tried, misses = Counter(), Counter(), []
     for part, name, judge, operands in trials:
         if args.only not in f"{part} {name}":

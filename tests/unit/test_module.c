@@ -69,6 +69,34 @@ static const ModuleCase cases[] = {
          "a.weight") "> { \"b.weight\" = Identity(\"a.weight\") "
                      "p = LayerNormalization(x, \"a.weight\") y = LayerNormalization(p, \"b.weight\") }",
      "self.a = nn.LayerNorm(2, bias=False)\n        self.b = nn.LayerNorm("},
+    {"a weight that TorchScript copied for a second call",
+     EXPORTED
+     "(float[n,m,2] x) => (y) <" MATRIX("onnx::MatMul_0") "> { \"onnx::MatMul_1\" = Identity(\"onnx::MatMul_0\") "
+                                                          "[\"/fc/MatMul\"] t = MatMul(x, \"onnx::MatMul_0\") "
+                                                          "[\"/fc_1/MatMul\"] y = MatMul(t, \"onnx::MatMul_1\") }",
+     "return self.fc(self.fc(x))", "TIED"},
+    {"two layers with one weight",
+     EXPORTED "(float[n,2] x) => (y) <" MATRIX("a.weight") "> { [\"/a/Gemm\"] t = Gemm<transB = 1>(x, \"a.weight\") "
+                                                           "[\"/b/Gemm\"] y = Gemm<transB = 1>(t, \"a.weight\") }",
+     "TIED = {\"b.weight\": \"a.weight\"}"},
+    {"a list of parameters",
+     EXPORTED "(float[2] x) => (y) <" PAIR("w.0") ", " PAIR("w.1") "> { t = Mul(x, \"w.0\") y = Add(t, \"w.1\") }",
+     "register_parameter(\"1\""},
+    {"a scale and a bias that were given axes",
+     EXPORTED "(float[n,2,h] x) => (y) <float[2,1] \"onnx::Mul_0\" = {2, 3}, float[2,1] \"onnx::Add_1\" = {4, 5}> { "
+              "[\"/gn/Mul\"] t = Mul(x, \"onnx::Mul_0\") [\"/gn/Add\"] y = Add(t, \"onnx::Add_1\") }",
+     "x * self.weight.reshape(2, 1) + self.bias.reshape(2, 1)"},
+    {"a module that is named as a layer's weight",
+     EXPORTED "(float[n,m,2] x) => (y) <" MATRIX("onnx::MatMul_7") ", " PAIR(
+         "fc.bias") "> { [\"/fc/weight/Neg\"] t = Neg(x) p = MatMul(t, \"onnx::MatMul_7\") y = Add(\"fc.bias\", p) }",
+     "return self.fc(-x)"},
+    {"a branch of which only the shape is needed",
+     EXPORTED
+     "(float[2] x, bool c) => (y, s) { [\"/h.0/A\"] a = Neg(x) [\"/h.0/B\"] b = Abs(a) [\"/h.1/C\"] y = Add(a, b) "
+     "r = If(c) <then_branch = p () => (t) { t = Exp(a) }, else_branch = q () => (e) { e = Sin(a) }> s = Shape(r) }",
+     "torch.tensor([2]", "if c"},
+    {"two axes of one name", "(float[n,n] x) => (y) { s = Shape(x) y = ConstantOfShape<value = float[1] {3}>(s) }",
+     "n, n_0_1 = x.shape"},
     {"keys that are no identifiers", "(float[2] x) => (y) <" PAIR("if.0a.class") "> { y = Mul(x, \"if.0a.class\") }",
      "self.register_parameter(\"class\"*self.add_module(\"0a\"*self.get_submodule(\"if\")(x)"},
     {"a key that a module has itself", "(float[2] x) => (y) <" PAIR("a.training") "> { y = Mul(x, \"a.training\") }",
