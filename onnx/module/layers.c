@@ -142,12 +142,14 @@ static void place_loose_members(Plan *plan, const Step *step) {
                      free_name(plan->arena, home, text(plan->arena, "%s%s", stem, member->role), false));
 }
 
-static bool is_whole_scope(const Step *step) {
+static bool is_whole_scope(const Plan *plan, const Step *step) {
     const Scope *scope = step->scope;
     const TorchLayer *layer = step->layer;
     if (scope->layer)
         return same_layer(scope->layer, layer);
     if (!scope->parent || scope->child_count || scope->weight_count)
+        return false;
+    if (layer->members.count && layer->members.items[0].value->tensor->dims.count == 1 && names_its_weights(plan))
         return false;
     if (layer->members.count)
         return scope->own_layers == 1 && scope->own_steps <= 1 + STEPS_BESIDE_LAYER;
@@ -173,7 +175,7 @@ static void place_unrecorded(Plan *plan, Step *step) {
     Scope *home = earlier_home(plan, step->layer);
     if (home && !home->layer)
         step->is_loose = true;
-    else if (home || is_whole_scope(step))
+    else if (home || is_whole_scope(plan, step))
         make_layer(plan, step, home ? home : step->scope);
     else if (joins_recorded_bias(step)) {
         step->is_loose = true;

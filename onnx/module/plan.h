@@ -62,6 +62,12 @@ static inline ValuePlan *plan_of(const Plan *plan, const Value *value) {
     return &plan->values[value->id];
 }
 
+// Then a weight without a key was computed from a parameter, such as 1 + weight. Unless that only moved its elements,
+// it must not get the parameter's key, under which the original checkpoint would load other numbers.
+static inline bool names_its_weights(const Plan *plan) {
+    return plan->records.is_from_pytorch && plan->root->has_recorded_key;
+}
+
 // steps.c
 void find_steps(Plan *plan);
 

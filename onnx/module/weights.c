@@ -99,8 +99,10 @@ static const char *stem_for(const Plan *plan, const Value *value, const Node *re
     if (is_telling && (!operand || !owner->parent || tensor_count(value->tensor) > COPIED_ELEMENTS) &&
         !plan->records.is_from_pytorch && is_attribute_name(own) && is_plain_attribute(own))
         return own;
+    if (nature.is_learned && is_spread_list(plan, value))
+        return table_get(&owner->attributes, "weight") ? "bias" : "weight";
     if (nature.is_learned)
-        return is_spread_list(plan, value) && table_get(&owner->attributes, "weight") ? "bias" : "weight";
+        return names_its_weights(plan) ? "computed_weight" : "weight";
     if (nature.kind || (operand && is_attribute_name(operand)))
         return nature.kind ? nature.kind : operand;
     Element element = value->is_sparse ? ELEMENT_UNKNOWN : value->tensor->element;

@@ -97,6 +97,11 @@ static const ModuleCase cases[] = {
      "torch.tensor([2]", "if c"},
     {"two axes of one name", "(float[n,n] x) => (y) { s = Shape(x) y = ConstantOfShape<value = float[1] {3}>(s) }",
      "n, n_0_1 = x.shape"},
+    {"a weight that the exporter computed",
+     EXPORTED "(float[n,2] x) => (y) <" PAIR("onnx::Mul_0") ", " PAIR("onnx::Norm_1") ", " PAIR(
+         "gain") "> { [\"/a/Mul\"] t = Mul(x, \"onnx::Mul_0\") "
+                 "[\"/b/Norm\"] u = LayerNormalization(t, \"onnx::Norm_1\") [\"/Mul\"] y = Mul(u, gain) }",
+     "self.computed_weight = *self.norm = nn.LayerNorm("},
     {"keys that are no identifiers", "(float[2] x) => (y) <" PAIR("if.0a.class") "> { y = Mul(x, \"if.0a.class\") }",
      "self.register_parameter(\"class\"*self.add_module(\"0a\"*self.get_submodule(\"if\")(x)"},
     {"a key that a module has itself", "(float[2] x) => (y) <" PAIR("a.training") "> { y = Mul(x, \"a.training\") }",
