@@ -106,6 +106,8 @@ static const char *per_line(Call *c, size_t index, const char *value, bool rows)
     const char *list = rows ? py(c, "%s.unsqueeze(-1)", value) : value;
     if (dim_is_constant(shape_elements(shape)))
         return list;
+    if (c->module && !rows)
+        return py(c, "(%s.reshape(()) if x%zu.numel() == 1 else %s)", value, index, value);
     return py(c, "(%s.reshape(()) if x%zu.numel() == 1 else %s if x%zu.dim() == 1 else %s)", value, index, list, index,
               value);
 }
