@@ -39,7 +39,8 @@ void annotate_job(Run *run, Job *job) {
     Analysis *general = general_analysis(job);
     const char *python = run->options.python;
     Program program =
-        python ? write_program(general, file_name_of(weights_path(&job->arena, python)), &job->findings) : (Program){0};
+        python ? write_program(&job->arena, general, file_name_of(weights_path(&job->arena, python)), &job->findings)
+               : (Program){0};
     job->coverage = annotate_model(general);
     if (run->options.shapes)
         store_inferred_types(general);

@@ -78,12 +78,12 @@ static void list_state(Module *m, Program *program) {
 }
 
 // Has no analysis if the model could not be prepared.
-static Program try_program(const Analysis *original, bool improves, const char *weights_file, Findings *findings) {
-    Prepared prepared = prepare_model(original, improves, findings);
+static Program try_program(Arena *arena, const Analysis *original, bool improves, const char *weights_file,
+                           Findings *findings) {
+    Prepared prepared = prepare_model(arena, original, improves, findings);
     Program program = {.analysis = prepared.analysis};
     if (!prepared.analysis)
         return program;
-    Arena *arena = prepared.analysis->arena;
     Module module = {.arena = arena, findings, original, .globals = new_identifiers(arena, RESERVED_NAMES)},
            *m = &module;
     make_plan(&m->plan, prepared);
@@ -99,10 +99,10 @@ static Program try_program(const Analysis *original, bool improves, const char *
 }
 
 // A model that cannot be written once it is improved may be as it stands, where its declared shapes count.
-Program write_program(Analysis *analysis, const char *weights_file, Findings *findings) {
+Program write_program(Arena *arena, Analysis *analysis, const char *weights_file, Findings *findings) {
     Findings of_improved = {0}, of_plain = {0};
-    Program improved = try_program(analysis, true, weights_file, &of_improved);
-    Program program = improved.source ? improved : try_program(analysis, false, weights_file, &of_plain);
+    Program improved = try_program(arena, analysis, true, weights_file, &of_improved);
+    Program program = improved.source ? improved : try_program(arena, analysis, false, weights_file, &of_plain);
     Findings *told = improved.analysis ? &of_improved : &of_plain;
     if (!program.source)
         EACH (finding, told->list)

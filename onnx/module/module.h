@@ -26,9 +26,9 @@ typedef struct {
     Analysis *analysis;
 } Program;
 
-// Leaves the model as it is. The program has no source if some node cannot be written; each is then an error in
-// `findings`. `weights_file` is the name under which the module looks for its weights, beside itself.
-Program write_program(Analysis *analysis, const char *weights_file, Findings *findings);
+// Works on a copy of the model in `arena`. The program has no source if some node cannot be written; each is then an
+// error in `findings`. `weights_file` is the name under which the module looks for its weights, beside itself.
+Program write_program(Arena *arena, Analysis *analysis, const char *weights_file, Findings *findings);
 void write_safetensors(const Program *program, Output *output);
 // The file beside a module, FILE.py, that holds its weights.
 const char *weights_path(Arena *arena, const char *python);

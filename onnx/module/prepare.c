@@ -90,8 +90,7 @@ static void tell_axes_apart(Model *model, Declaration *input) {
         }
 }
 
-Prepared prepare_model(const Analysis *original, bool improves, Findings *findings) {
-    Arena *arena = original->model->arena;
+Prepared prepare_model(Arena *arena, const Analysis *original, bool improves, Findings *findings) {
     Model *model = import_model(arena, original->model->document);
     Findings repeated = {0};
     Analysis *analysis = check_model(model, original->registry, (CheckOptions){.will_move_weights = true}, &repeated);

@@ -25,7 +25,7 @@ typedef struct {
 } Prepared;
 
 // Unless it `improves` the model, it only inlines functions and stores constants, and trusts the declared shapes.
-Prepared prepare_model(const Analysis *original, bool improves, Findings *findings);
+Prepared prepare_model(Arena *arena, const Analysis *original, bool improves, Findings *findings);
 
 // stored.c
 void store_constants(Rewriter *r, Prepared *prepared);

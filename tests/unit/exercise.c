@@ -38,6 +38,12 @@ void exercise_text(Bytes input) {
     load_and_save(NOWHERE "model.onnxtxt", input);
 }
 
+static void write_module(Analysis *analysis, Findings *findings) {
+    Arena arena = {0};
+    write_program(&arena, analysis, "model.safetensors", findings);
+    arena_free(&arena);
+}
+
 static void use_model(Checked *checked, Target *target, Goal goal) {
     Findings aside = {0};
     inspect_model(checked->analysis);
@@ -45,10 +51,11 @@ static void use_model(Checked *checked, Target *target, Goal goal) {
     check_target(target, checked->analysis, BEFORE_CONVERTING, &aside);
     findings_free(&aside);
     mark_fixable(checked->analysis, &checked->findings);
-    if (!has_errors(&checked->findings))
-        write_program(checked->analysis, "model.safetensors", &aside);
-    else if (!mends_faults(&goal))
+    if (has_errors(&checked->findings) && !mends_faults(&goal))
         return;
+    // A module inlines and simplifies too, and doing that twice takes too long on the largest models.
+    if (!has_errors(&checked->findings) && !goal.inline_functions && !goal.simplify)
+        write_module(checked->analysis, &aside);
     findings_free(&aside);
     convert_model(&checked->analysis, &goal, &checked->findings);
     if (has_errors(&checked->findings))

@@ -6,8 +6,9 @@ void test_module(void **state) {
     const ModuleCase *test = *state;
     Checked checked;
     check_text(&checked, test->model, (CheckOptions){0});
-    Program program =
-        has_errors(&checked.findings) ? (Program){0} : write_program(checked.analysis, "weights", &checked.findings);
+    Program program = has_errors(&checked.findings)
+                          ? (Program){0}
+                          : write_program(&checked.arena, checked.analysis, "weights", &checked.findings);
     if (!program.source)
         fail_msg("there is no module:\n%s", findings_text(&checked.arena, &checked.findings));
     assert_matches(program.source, text(&checked.arena, "*%s*", test->holds));

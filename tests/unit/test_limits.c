@@ -209,7 +209,7 @@ static bool python_blocks(Arena *arena, int size) {
                     size - 1, repeated(arena, "}> ", size - 1)),
                (CheckOptions){0});
     assert_false(has_errors(&checked.findings));
-    bool written = write_program(checked.analysis, "model.safetensors", &checked.findings).source;
+    bool written = write_program(&checked.arena, checked.analysis, "model.safetensors", &checked.findings).source;
     checked_free(&checked);
     return written;
 }
@@ -218,7 +218,7 @@ static bool keeps_key(Arena *arena, const char *key) {
     Checked checked;
     check_text(&checked, text(arena, "(float[2] x) => (y) <float[2] \"%s\" = {2, 3}> { y = Mul(x, \"%s\") }", key, key),
                (CheckOptions){0});
-    Program program = write_program(checked.analysis, "model.safetensors", &checked.findings);
+    Program program = write_program(&checked.arena, checked.analysis, "model.safetensors", &checked.findings);
     assert_int_equal(program.state.count, 1);
     bool kept = same_text(program.state.items[0].key, key);
     checked_free(&checked);
