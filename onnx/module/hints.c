@@ -26,6 +26,8 @@ static const char *result_hint(const Plan *plan, const Step *step, const Value *
     const Fact *fact = fact_of(plan->analysis, result);
     if (step->is_placed)
         return layer_hint(plan->arena, step->scope->name);
+    if (!step->node->op)
+        return NULL;
     const Value *operand = step->reads.count && !step->node->regions ? step->reads.items[0] : NULL;
     const char *inherited = operand && !is_output[operand->id] ? plan_of(plan, operand)->hint : NULL;
     const OpVersion *op = step->node->op;
@@ -39,7 +41,7 @@ static const char *result_hint(const Plan *plan, const Step *step, const Value *
     if (keeps_meaning && step->results.count == 1 && !op->row.macs && !op->row.loops &&
         shape_same(fact->type.shape, fact_of(plan->analysis, operand)->type.shape))
         return inherited;
-    return op ? function_hint(step) : NULL;
+    return function_hint(step);
 }
 
 void find_hints(Plan *plan) {

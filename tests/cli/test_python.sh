@@ -70,6 +70,12 @@ says "StringConcat has no PyTorch call"
 absent strings.py
 absent strings.safetensors
 absent strings.onnx
+cat >unknown.onnxtxt <<'END'
+<ir_version: 10, opset_import: ["": 18, "vendor": 1]>
+g (float[2] q) => (float[2] y) { y = vendor.Turn(q) }
+END
+run 1 annotate unknown.onnxtxt --python unknown.py
+says "Turn has no PyTorch call"
 run 2 annotate flow.onnxtxt --python kept.py -o nowhere/out.onnx
 absent kept.py
 run 2 annotate flow.onnxtxt --python flow.txt
