@@ -62,11 +62,22 @@ static const char *write_conv(Call *c, Site *s) {
     return py_convolution(c, "x0", "x1", has_input(s, 2) ? "x2" : NULL);
 }
 
+// PyTorch's newer exporter computes zeros where a layer has no bias. The elements of a real one are not known here.
+static bool has_bias(const Site *s) {
+    Reals bias;
+    if (!input_reals(s, 2, &bias))
+        return has_input(s, 2);
+    EACH (number, bias)
+        if (*number != 0)
+            return true;
+    return false;
+}
+
 // `pads` are those that the layer applies itself.
 static bool describe_convolution(TorchLayer *layer, Site *s, const Window *w, Ints pads, bool is_transposed) {
     Call *c = layer->call;
     if (!add_parameter(layer, (Member){"weight", input_value(s, 1)}) ||
-        (has_input(s, 2) && !add_parameter(layer, (Member){"bias", input_value(s, 2)})))
+        (has_bias(s) && !add_parameter(layer, (Member){"bias", input_value(s, 2)})))
         return false;
     Ints dims = input_value(s, 1)->tensor->dims;
     int64_t group = attr_int(s, "group"), channels[] = {dims.items[1] * group, dims.items[0]};
@@ -79,7 +90,7 @@ static bool describe_convolution(TorchLayer *layer, Site *s, const Window *w, In
     add_argument(layer, "padding", pads.count ? py_repeated(c, pads) : "0", "0");
     add_argument(layer, "dilation", py_repeated(c, w->dilations), "1");
     add_argument(layer, "groups", py_int(c, group), "1");
-    layer->fixed_arguments = has_input(s, 2) ? "" : "bias=False";
+    layer->fixed_arguments = has_bias(s) ? "" : "bias=False";
     return true;
 }
 

@@ -65,17 +65,28 @@ size_t size_position(const char *name, size_t length) {
     return number_after(SIZE_PREFIX, name, length);
 }
 
-const char *with_input_named(Arena *arena, const char *expression, const char *input, const char *name) {
+const char *with_names_replaced(Arena *arena, const char *expression, Renamer renamer, void *context) {
     Buffer out = {.arena = arena};
     for (const char *at = expression, *copied = at;; copied = at) {
         size_t length = next_name(&at);
         append_bytes(&out, copied, (size_t)(at - copied));
         if (!length)
             return buffer_text(&out);
-        bool is_input = bytes_are((Bytes){length, at}, input);
-        append_bytes(&out, is_input ? name : at, is_input ? strlen(name) : length);
+        const char *other = renamer(context, (Bytes){out.length, out.data}, at, &length);
+        append_bytes(&out, other ? other : at, other ? strlen(other) : length);
         at += length;
     }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a Renamer.
+static const char *second_for_first(void *context, Bytes before, const char *name, size_t *length) {
+    const char **pair = (const char **)context;
+    (void)before;
+    return bytes_are((Bytes){*length, name}, pair[0]) ? pair[1] : NULL;
+}
+
+const char *with_input_named(Arena *arena, const char *expression, const char *input, const char *name) {
+    return with_names_replaced(arena, expression, second_for_first, (void *)(const char *[]){input, name});
 }
 
 void reserve_names_in(Identifiers *identifiers, const char *expression) {

@@ -31,5 +31,9 @@ size_t next_name(const char **at);
 size_t input_position(const char *name, size_t length);
 // The same for the size that a name such as size_2 stands for.
 size_t size_position(const char *name, size_t length);
+// Gives what is to stand for a name, or NULL to keep it. `before` is the new text so far, and the expression goes on
+// after the name. It may raise `length` to replace more.
+typedef const char *(*Renamer)(void *context, Bytes before, const char *name, size_t *length);
+const char *with_names_replaced(Arena *arena, const char *expression, Renamer renamer, void *context);
 // The expression with `name` wherever it reads an input, such as "x0".
 const char *with_input_named(Arena *arena, const char *expression, const char *input, const char *name);

@@ -14,18 +14,14 @@ typedef struct {
     Names parameters, annotated, sources;
 } Draft;
 
-static const char *shortened(Arena *arena, const char *expression) {
-    Buffer out = {.arena = arena};
-    for (const char *at = expression, *copied = at;; copied = at) {
-        size_t length = next_name(&at);
-        append_bytes(&out, copied, (size_t)(at - copied));
-        if (!length)
-            return buffer_text(&out);
-        // The dot stays, so that what follows is still seen as an attribute.
-        bool is_functional = starts_with(at, NN);
-        append_bytes(&out, is_functional ? "F" : at, is_functional ? 1 : length);
-        at += is_functional ? strlen(NN) - 1 : length;
-    }
+// The dot stays, so that what follows is still seen as an attribute.
+static const char *shortened(void *context, Bytes before, const char *name, size_t *length) {
+    (void)context;
+    (void)before;
+    if (!starts_with(name, NN))
+        return NULL;
+    *length = strlen(NN) - 1;
+    return "F";
 }
 
 static bool needs_helper(const Step *step, const char *expression) {
@@ -69,7 +65,9 @@ static void take_operands(Draft *h, const char *expression) {
                 has_input(s, i) ? annotation_for(arena, &input_fact(s, i)->type) : "None");
 }
 
-static const char *name_in_helper(Draft *h, const char *name, size_t *length) {
+static const char *name_in_helper(void *context, Bytes before, const char *name, size_t *length) {
+    Draft *h = context;
+    (void)before;
     Arena *arena = h->m->arena;
     const char *source = text_copy(arena, name, *length), *known = table_get(&h->by_source, source);
     if (!known && (same_text(source, "x0") || input_position(name, *length) < input_count(h->call->site))) {
@@ -82,19 +80,7 @@ static const char *name_in_helper(Draft *h, const char *name, size_t *length) {
         return parameter_for(h, source, "dtype", "torch.dtype");
     if (size_position(name, *length) < h->call->sizes.count)
         return parameter_for(h, source, size_hint(arena, h->call->sizes.items[size_position(name, *length)]), "int");
-    return known ? known : source;
-}
-
-static const char *with_parameters(Draft *h, const char *expression) {
-    Buffer out = {.arena = h->m->arena};
-    for (const char *at = expression, *copied = at;; copied = at) {
-        size_t length = next_name(&at);
-        append_bytes(&out, copied, (size_t)(at - copied));
-        if (!length)
-            return buffer_text(&out);
-        append_string(&out, name_in_helper(h, at, &length));
-        at += length;
-    }
+    return known;
 }
 
 static Helper *new_helper(Module *m, const Step *step, const char *header, const Draft *h, const char *body) {
@@ -126,13 +112,13 @@ void define_functions(Module *m) {
 }
 
 const char *call_or_helper(Module *m, const Step *step) {
-    const char *expression = shortened(m->arena, step->call.expression);
+    const char *expression = with_names_replaced(m->arena, step->call.expression, shortened, NULL);
     if (!needs_helper(step, expression))
         return expression;
     Draft h = {m, &step->call, new_identifiers(m->arena, RESERVED_NAMES)};
     reserve_names_in(&h.names, expression);
     take_operands(&h, expression);
-    const char *body = with_parameters(&h, expression);
+    const char *body = with_names_replaced(m->arena, expression, name_in_helper, &h);
     const char *header =
         text(m->arena, "(%s) -> %s:", joined(m->arena, h.annotated, ", "), result_annotation(m, step->node->outputs));
     Helper **helper = (Helper **)table_slot(m->arena, &m->helpers, text(m->arena, "%s%s", header, body));

@@ -160,20 +160,19 @@ static const char *meaning_of(Module *m, const Call *call, const char *name, siz
     return size < call->sizes.count ? size_expression(m->method, call->sizes.items[size]) : NULL;
 }
 
+typedef struct {
+    Module *m;
+    const Call *call;
+} Binder;
+
+static const char *bound_name(void *context, Bytes before, const char *name, size_t *length) {
+    const Binder *binder = context;
+    const char *meaning = meaning_of(binder->m, binder->call, name, length);
+    return meaning ? fitted(binder->m->arena, before, meaning, name + *length) : NULL;
+}
+
 const char *bound_call(Module *m, const Call *call, const char *expression) {
-    Buffer out = {.arena = m->arena};
-    for (const char *at = expression, *copied = at;; copied = at) {
-        size_t length = next_name(&at);
-        append_bytes(&out, copied, (size_t)(at - copied));
-        if (!length)
-            return buffer_text(&out);
-        const char *meaning = meaning_of(m, call, at, &length);
-        if (meaning)
-            append_string(&out, fitted(m->arena, (Bytes){out.length, out.data}, meaning, at + length));
-        else
-            append_bytes(&out, at, length);
-        at += length;
-    }
+    return with_names_replaced(m->arena, expression, bound_name, &(Binder){m, call});
 }
 
 const char *result_annotation(const Module *m, Values results) {

@@ -26,7 +26,7 @@ SOURCES = "test_opsets_*.c test_patterns_*.c test_workarounds_*.c"
 ORACLES = (convert.run_onnxruntime, convert.run_reference)
 NEWEST_RUNNABLE = 26
 # Rows that stop being saved or run would otherwise pass unnoticed. Raise this as rows are added.
-LEAST_VERIFIED = 877
+LEAST_VERIFIED = 878
 # Rows whose source ONNX Runtime computes against the specification, so that onnx.reference gives the truth.
 RUNTIME_FAULTS = {
     "capped scores": "it gives the scores from before softcap",

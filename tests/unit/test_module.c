@@ -102,6 +102,10 @@ static const ModuleCase cases[] = {
          "gain") "> { [\"/a/Mul\"] t = Mul(x, \"onnx::Mul_0\") "
                  "[\"/b/Norm\"] u = LayerNormalization(t, \"onnx::Norm_1\") [\"/Mul\"] y = Mul(u, gain) }",
      "self.computed_weight = *self.norm = nn.LayerNorm("},
+    {"zeros in place of a bias",
+     EXPORTED "(float[n,1,8] x) => (y) <float[1,1,2] \"c.weight\" = {2, 3}, int64[1] val_0 = {1}> { b = "
+              "ConstantOfShape(val_0) y = Conv(x, \"c.weight\", b) }",
+     "self.c = nn.Conv1d(1, 1, 2, bias=False)"},
     {"keys that are no identifiers", "(float[2] x) => (y) <" PAIR("if.0a.class") "> { y = Mul(x, \"if.0a.class\") }",
      "self.register_parameter(\"class\"*self.add_module(\"0a\"*self.get_submodule(\"if\")(x)"},
     {"a key that a module has itself", "(float[2] x) => (y) <" PAIR("a.training") "> { y = Mul(x, \"a.training\") }",
