@@ -258,7 +258,9 @@ def main():
     holds &= not any(tally["wrong"] for tally in tallies.values())
     styles = style_faults()
     common.conclude(
-        "modules: " + "; ".join(f"{s} {pytorch.score(t)}" for s, t in tallies.items()) + f"; {len(styles)} faults of style",
+        "modules: "
+        + "; ".join(f"{s} {pytorch.score(t)}" for s, t in tallies.items())
+        + f"; {len(styles)} faults of style",
         holds and not styles,
         sorted(misses + styles, reverse=True),
     )
