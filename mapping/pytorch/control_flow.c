@@ -14,16 +14,16 @@ static Names names_of(Module *m, Site *s, Value *const *values, size_t first, si
 }
 
 // The node may leave out its last outputs.
-static Names results_of(Module *m, Site *s, size_t first, size_t end) {
+static Names results_of(Module *m, Site *s, size_t count) {
     Names names = {0};
-    for (size_t i = first; i < end; i++)
+    for (size_t i = 0; i < count; i++)
         PUSH(s->arena, names, target_name(m, value_at(s->node->outputs, i)));
     return names;
 }
 
 static void write_branch(Module *m, Site *s, const Graph *branch) {
     write_nodes(m, branch);
-    assign(m, results_of(m, s, 0, branch->outputs.count),
+    assign(m, results_of(m, s, branch->outputs.count),
            names_of(m, s, branch->outputs.items, 0, branch->outputs.count, read_name));
     end_block(m);
 }

@@ -45,14 +45,16 @@ static const char *infix(Call *c, Site *s, const char *symbol) {
 }
 
 static const char *wrapping(Call *c, Site *s, const char *symbol) {
-    if (with_number(c, s, symbol))
-        return with_number(c, s, symbol);
+    const char *plain = with_number(c, s, symbol);
+    if (plain)
+        return plain;
     return from_wrapping(c, py(c, "%s %s %s", to_wrapping(c, "x0"), symbol, to_wrapping(c, second_operand(c, s))));
 }
 
 static const char *ordering(Call *c, Site *s, const char *symbol) {
-    if (with_number(c, s, symbol))
-        return with_number(c, s, symbol);
+    const char *plain = with_number(c, s, symbol);
+    if (plain)
+        return plain;
     return py(c, "%s %s %s", to_ordered(c, "x0"), symbol, to_ordered(c, second_operand(c, s)));
 }
 

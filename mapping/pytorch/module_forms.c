@@ -26,12 +26,6 @@ const char *py_named_results(Call *c, const char *call, size_t count) {
     return named == (1U << count) - 1 ? call : py(c, "%s%s", call, subscripts[named]);
 }
 
-const char *py_extreme_or(Call *c, Element element, double value, const char *literal) {
-    if (!c->module || element != ELEMENT_FLOAT || fabs(value) != FLT_MAX)
-        return literal;
-    return py(c, "torch.finfo(%s).%s", py_dtype(c, element), value < 0 ? "min" : "max");
-}
-
 bool layer_like_function(TorchLayer *layer, const char *function, const char *class_name) {
     Call *c = layer->call;
     if (!starts_with(c->expression, py(c, NN "%s(", function)))

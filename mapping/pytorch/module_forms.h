@@ -11,7 +11,5 @@ bool stays_float32(const Call *c, Element element);
 bool overflows_half(const Call *c, Element element, double value);
 // Of a call that gives a tuple of `count` results, at most three: those that the node names.
 const char *py_named_results(Call *c, const char *call, size_t count);
-// A float that fills or bounds a tensor. The ends of the range are those of the type that the module has by then.
-const char *py_extreme_or(Call *c, Element element, double value, const char *literal);
 // As layer_like_call, for a call of `function` and a class that the row does not name.
 bool layer_like_function(TorchLayer *layer, const char *function, const char *class_name);

@@ -2,6 +2,7 @@
 #include "mapping/pytorch/quantize.h"
 
 #include "mapping/pytorch/cast.h"
+#include "mapping/pytorch/module_forms.h"
 #include "onnx/check/infer.h"
 #include "onnx/rewrite/builder.h"
 
@@ -144,8 +145,7 @@ const char *write_dequantize(Call *c, Site *s) {
     const char *zero = zero_point_of(c), *x = py_single(c, X);
     const char *y = py(c, "%s * %s", zero ? py(c, "(%s - %s)", x, zero) : x, spread(c, SCALE, py_single(c, SCALE)));
     Element element = output_element(s, 0);
-    bool is_single = element == ELEMENT_FLOAT && !(c->module && c->module->float_type == element);
-    return is_single ? y : py(c, "(%s).to(%s)", y, element ? py_dtype(c, element) : "x1.dtype");
+    return stays_float32(c, element) ? y : py(c, "(%s).to(%s)", y, element ? py_dtype(c, element) : "x1.dtype");
 }
 
 const char *py_dynamic_quantized(Call *c, const char *value, const char *results) {

@@ -1,6 +1,7 @@
 // The calls that read a shape, or lay the same elements out in another.
 #include "mapping/pytorch/movement.h"
 #include "onnx/module/layer.h"
+#include "onnx/module/records.h"
 #include "onnx/rewrite/builder.h"
 
 #include <inttypes.h>
@@ -58,10 +59,6 @@ static const char *write_reshape(Call *c, Site *s) {
              : c->module                                 ? py_size(c, 0, (int64_t)i)
                                                          : py(c, "x0.shape[%zu]", i));
     return py(c, "x0.reshape(%s)", py_sizes(c, sizes));
-}
-
-static bool is_by_pytorch(const Model *model) {
-    return model->producer && same_text(model->producer, "pytorch");
 }
 
 // ONNX copies a size where the target has a 0. PyTorch meant no such thing by a size that it computed.

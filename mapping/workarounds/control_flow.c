@@ -3,7 +3,7 @@
 #include "onnx/check/twins.h"
 
 static Value **copy_of(Builder *b, Table *copies, const Value *value) {
-    return (Value **)&table_entry_copying(b->arena, copies, (const void *)&value, sizeof(void *))->value;
+    return (Value **)table_slot_at(b->arena, copies, value);
 }
 
 // A value from around the subgraph stands for itself.

@@ -74,7 +74,7 @@ const Cost *count_cost(Analysis *analysis) {
     Arena *arena = analysis->arena;
     // A function's values differ from call to call, so each call gets a copy.
     SpecializedView view =
-        analysis->model->functions.count ? open_specialized_view(analysis, NULL) : (SpecializedView){analysis};
+        analysis->model->functions.count ? open_specialized_view(analysis) : (SpecializedView){analysis};
     Counter counter = {view.analysis, view.r != NULL, .operators = {arena}, .modules = {arena}};
     NodeList nodes = counter.analysis->model->graph->nodes;
     counter.cost.by_node = NEW_ARRAY(arena, Dim, nodes.count);

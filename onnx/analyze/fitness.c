@@ -2,7 +2,7 @@
 
 SpecializedView open_view_of_calls(Analysis *analysis) {
     bool has_calls = analysis->is_sound && analysis->model->functions.count;
-    return has_calls ? open_specialized_view(analysis, NULL) : (SpecializedView){analysis};
+    return has_calls ? open_specialized_view(analysis) : (SpecializedView){analysis};
 }
 
 void check_targets(Targets targets, Analysis *analysis, Occasion occasion, Findings *findings) {

@@ -85,6 +85,8 @@ const char *py_input(Call *c, size_t index);
 const char *py_inputs(Call *c, size_t first);
 // An input of one element as a Python number: its value if that is known, and else "x1.item()". NULL if it is absent.
 const char *py_scalar(Call *c, size_t index);
+// A float that fills or bounds a tensor. The ends of the range are those of the type that the module has by then.
+const char *py_extreme_or(Call *c, Element element, double value, const char *literal);
 // In a module, a known scalar of an operator that broadcasts, as a Python number; else NULL.
 const char *py_number(Call *c, size_t index);
 // An integer input as a sequence: a tuple if it is known, and else "x1.tolist()". NULL if it is absent.

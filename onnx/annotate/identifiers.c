@@ -51,6 +51,13 @@ size_t next_name(const char **position) {
     return 0;
 }
 
+bool mentions_name(const char *code, const char *name) {
+    for (size_t length; (length = next_name(&code)); code += length)
+        if (bytes_are((Bytes){length, code}, name))
+            return true;
+    return false;
+}
+
 static size_t number_after(const char *prefix, const char *name, size_t length) {
     size_t start = strlen(prefix);
     bool fits = length > start && starts_with(name, prefix) && strspn(name + start, DIGITS) == length - start;

@@ -9,10 +9,6 @@ typedef struct {
     Table taken; // Each with the last number that was appended to it.
 } Identifiers;
 
-#define PYTHON_KEYWORDS                                                                                                \
-    "False None True and as assert async await break class continue def del elif else except finally for from global " \
-    "if import in is lambda nonlocal not or pass raise return try while with yield "
-
 // The words of `reserved` are taken from the start.
 Identifiers new_identifiers(Arena *arena, const char *reserved);
 bool is_taken(const Identifiers *identifiers, const char *name);
@@ -27,6 +23,8 @@ const char *numbered_identifier(Identifiers *identifiers, const char *stem, cons
 // Finds the next name in a Python expression that is no attribute and not in a string or a comment. Gives its length,
 // or 0.
 size_t next_name(const char **at);
+// Whether next_name finds that name in it.
+bool mentions_name(const char *code, const char *name);
 // The position of the input that a name such as x2 stands for, or SIZE_MAX.
 size_t input_position(const char *name, size_t length);
 // The same for the size that a name such as size_2 stands for.

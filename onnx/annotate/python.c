@@ -225,6 +225,12 @@ const char *py_scalar(Call *c, size_t index) {
     return size ? size : has_input(c->site, index) ? py(c, "x%zu.item()", index) : NULL;
 }
 
+const char *py_extreme_or(Call *c, Element element, double value, const char *literal) {
+    if (!c->module || element != ELEMENT_FLOAT || fabs(value) != FLT_MAX)
+        return literal;
+    return py(c, "torch.finfo(%s).%s", py_dtype(c, element), value < 0 ? "min" : "max");
+}
+
 // One element whose axes add none to the result, as a larger operand has as many.
 static bool is_broadcast_scalar(const Site *s, Shape shape) {
     bool is_covered = false;
@@ -236,16 +242,15 @@ static bool is_broadcast_scalar(const Site *s, Shape shape) {
 const char *py_number(Call *c, size_t index) {
     Shape shape = input_shape(c->site, index);
     Element element = input_element(c->site, index);
-    bool is_plain =
-        element_is_float(element) ? element_info(element)->bits > 8 : element_info(element)->class == CLASS_SIGNED;
+    bool is_plain = element_is_wide_float(element) || element_info(element)->class == CLASS_SIGNED;
     if (!c->module || !is_plain || !shape.ranked || (shape.rank && !is_broadcast_scalar(c->site, shape)))
         return NULL;
-    double real;
-    // A mask's lowest float would overflow a narrower type.
-    if (element == ELEMENT_FLOAT && input_real(c->site, index, &real) && fabs(real) == FLT_MAX)
-        return py(c, "torch.finfo(%s).%s", py_dtype(c, element), real < 0 ? "min" : "max");
     const char *number = py_scalar(c, index);
-    return *number == 'x' ? NULL : number;
+    double real;
+    if (*number == 'x')
+        return NULL;
+    // A mask's lowest float would overflow a narrower type.
+    return input_real(c->site, index, &real) ? py_extreme_or(c, element, real, number) : number;
 }
 
 const char *py_list(Call *c, size_t index) {

@@ -105,6 +105,14 @@ void **table_slot(Arena *arena, Table *table, const char *name) {
     return &table_entry(arena, table, name, strlen(name))->value;
 }
 
+void *table_get_at(const Table *table, const void *address) {
+    return table_find(table, (const void *)&address, sizeof address);
+}
+
+void **table_slot_at(Arena *arena, Table *table, const void *address) {
+    return &table_entry_copying(arena, table, (const void *)&address, sizeof address)->value;
+}
+
 void table_prefetch(const Table *table, const char *name) {
     if (table->slot_count > CACHED_SLOTS)
         __builtin_prefetch(&table->slots[hash_bytes(name, strlen(name)) & (table->slot_count - 1)]);

@@ -38,6 +38,9 @@ bool table_mark(Arena *arena, Table *table, const void *key, size_t length);
 
 void *table_get(const Table *table, const char *name);
 void **table_slot(Arena *arena, Table *table, const char *name);
+// The same two for a table whose keys are addresses.
+void *table_get_at(const Table *table, const void *address);
+void **table_slot_at(Arena *arena, Table *table, const void *address);
 // A hint that the name will soon be looked up. In a large table, the cache miss is most of the cost.
 // PREFETCH_DISTANCE has what that wins.
 void table_prefetch(const Table *table, const char *name);

@@ -116,6 +116,14 @@ Names words_of(Arena *arena, const char *words) {
     return names;
 }
 
+bool has_word(const char *words, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = words; length && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
 // The character at the start of a string, and its length in bytes: 0 if it is not legal UTF-8.
 static size_t decode(const char *string, uint32_t *code) {
     static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};

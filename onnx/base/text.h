@@ -12,6 +12,9 @@
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define WORD_CHARACTERS LETTERS DIGITS
+#define PYTHON_KEYWORDS                                                                                                \
+    "False None True and as assert async await break class continue def del elif else except finally for from global " \
+    "if import in is lambda nonlocal not or pass raise return try while with yield "
 
 // Bytes that may hold anything and need not end in a NUL. Laid out as protobuf-c's, so lists can be borrowed.
 typedef struct __attribute__((may_alias)) {
@@ -51,6 +54,7 @@ const char *grouped(Arena *arena, int64_t number);
 const char *size_text(Arena *arena, uint64_t bytes);
 // The words of a space-separated string.
 Names words_of(Arena *arena, const char *words);
+bool has_word(const char *words, const char *word);
 
 // The bytes of the UTF-8 character at the start of a string, or 0 if it is not a legal one.
 size_t utf8_length(const char *string);

@@ -43,8 +43,6 @@ static Request request_of(Pipeline *p) {
 void pin_spared(Pipeline *p, bool pins) {
     if (!wants_kept_names(p))
         return;
-    if (!p->goal.kept_precision.count)
-        return;
     Request request = request_of(p);
     EACH (graph, p->model->graphs) {
         EACH (value, (*graph)->initializers)

@@ -4,14 +4,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-static bool is_identifier(Arena *arena, const char *name) {
-    static const char reserved[] = " False None True and as assert async await break class continue def del elif else "
-                                   "except finally for from global if import in is lambda nonlocal not or pass raise "
-                                   "return try while with yield min max dim ";
+static bool is_identifier(const char *name) {
     for (const char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at) && *at != '_')
             return false;
-    return *name && !isdigit((unsigned char)*name) && !strstr(reserved, text(arena, " %s ", name));
+    return *name && !isdigit((unsigned char)*name) && !has_word(PYTHON_KEYWORDS "min max dim", name);
 }
 
 static bool is_infix(const Atom *atom) {
@@ -72,7 +69,7 @@ static void append_divisor(Buffer *out, Dim divisor) {
 static void append_atom(Buffer *out, const Atom *atom) {
     switch (atom->kind) {
     case ATOM_SYMBOL:
-        if (is_identifier(out->arena, atom->name)) {
+        if (is_identifier(atom->name)) {
             append_string(out, atom->name);
             break;
         }

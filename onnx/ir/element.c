@@ -73,6 +73,10 @@ bool element_is_float(Element element) {
     return elements[element].class == CLASS_FLOAT;
 }
 
+bool element_is_wide_float(Element element) {
+    return element_is_float(element) && elements[element].bits > 8;
+}
+
 bool element_is_integer(Element element) {
     return elements[element].class == CLASS_SIGNED || elements[element].class == CLASS_UNSIGNED;
 }

@@ -66,6 +66,8 @@ const char *element_name(Element element);
 Element element_of_code(int64_t code);
 Element element_named(const char *name);
 bool element_is_float(Element element);
+// Of more than 8 bits.
+bool element_is_wide_float(Element element);
 bool element_is_integer(Element element);
 // The numbers in one element: two if it is complex.
 unsigned element_parts(Element element);

@@ -55,8 +55,7 @@ static void need(Namer *n, const Value *value, const char *rest) {
     n->needed[value->id] = true;
     const void *identity = elements_identity(value);
     if (identity && !starts_with(rest, ".item(") && !starts_with(rest, ".tolist(") && !starts_with(rest, ".device"))
-        table_entry_copying(n->arena, &n->first.operands, (const void *)&identity, sizeof identity)->value =
-            (void *)value;
+        *table_slot_at(n->arena, &n->first.operands, identity) = (void *)value;
 }
 
 // Visits the inputs that a node's line read, in the order in which it did.
@@ -98,8 +97,7 @@ static void name_value(Namer *n, const Value *value) {
     n->names[value->id] = new_identifier(&n->identifiers, value->name);
     const void *identity = elements_identity(value);
     if (is_weight(n, value))
-        table_entry_copying(n->arena, &n->first.keys, (const void *)&identity, sizeof identity)->value =
-            (void *)n->names[value->id];
+        *table_slot_at(n->arena, &n->first.keys, identity) = (void *)n->names[value->id];
 }
 
 static void name_operand(Namer *n, const Value *value, const char *rest) {

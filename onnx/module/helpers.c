@@ -26,10 +26,8 @@ static const char *shortened(void *context, Bytes before, const char *name, size
 
 static bool needs_helper(const Step *step, const char *expression) {
     // A user's call may end in a comment.
-    bool stands_alone = strstr(expression, ":=") || (step->node->op->has_users_call && strchr(expression, '#'));
-    const char *at = expression;
-    for (size_t length; (length = next_name(&at)); at += length)
-        stands_alone |= bytes_are((Bytes){length, at}, "lambda") || bytes_are((Bytes){length, at}, "for");
+    bool stands_alone = strstr(expression, ":=") || (step->node->op->has_users_call && strchr(expression, '#')) ||
+                        mentions_name(expression, "lambda") || mentions_name(expression, "for");
     // A long list of operands is no easier to read in a function.
     return stands_alone ||
            (!step->call.definitions.count &&

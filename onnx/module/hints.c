@@ -5,10 +5,9 @@
 
 // A projection's name says what it gives, unless it only says where it stands.
 static const char *layer_hint(Arena *arena, const char *name) {
-    static const char telling[] = " q k v qkv query key value gate up ";
     size_t length = strlen(name) - (ends_with(name, "_proj") ? strlen("_proj") : 0);
     const char *stem = text_copy(arena, name, length);
-    return strstr(telling, text(arena, " %s ", stem)) ? stem : NULL;
+    return has_word("q k v qkv query key value gate up", stem) ? stem : NULL;
 }
 
 // "torch.cos" gives "cos".
@@ -18,7 +17,7 @@ static const char *function_hint(const Step *step) {
         step->results.count > 1)
         return NULL;
     const OpVersion *op = step->node->op;
-    bool only_moves = has_trait(op, VIEW) || has_trait(op, STRIDED_VIEW);
+    bool only_moves = has_trait(op, VIEW | STRIDED_VIEW);
     return only_moves || (step->reads.count && step->node->inputs.count > 1) ? NULL : name + strlen("torch.");
 }
 
@@ -31,7 +30,7 @@ static const char *result_hint(const Plan *plan, const Step *step, const Value *
     const Value *operand = step->reads.count && !step->node->regions ? step->reads.items[0] : NULL;
     const char *inherited = operand && !is_output[operand->id] ? plan_of(plan, operand)->hint : NULL;
     const OpVersion *op = step->node->op;
-    if (inherited && step->results.count == 1 && (has_trait(op, VIEW) || has_trait(op, STRIDED_VIEW)))
+    if (inherited && step->results.count == 1 && has_trait(op, VIEW | STRIDED_VIEW))
         return inherited;
     if (fact->type.element == ELEMENT_BOOL)
         return inherited && strstr(inherited, "mask") ? inherited : "mask";

@@ -15,7 +15,7 @@ static Element float_type_of(const Analysis *analysis) {
         }
     EACH (input, analysis->model->graph->inputs) {
         Element element = fact_of(analysis, *input)->type.element;
-        most = !most && element_is_float(element) && element_info(element)->bits > 8 ? element : most;
+        most = !most && element_is_wide_float(element) ? element : most;
     }
     return most;
 }

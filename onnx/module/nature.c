@@ -12,8 +12,7 @@ enum { READ_ELEMENTS = 4096 };
 #define HIDING (-1e4)
 
 static bool passes_elements_on(const Node *node) {
-    return node->outputs.count == 1 &&
-           (node->inputs.count == 1 || has_trait(node->op, VIEW) || has_trait(node->op, STRIDED_VIEW));
+    return node->outputs.count == 1 && (node->inputs.count == 1 || has_trait(node->op, VIEW | STRIDED_VIEW));
 }
 
 static void find_uses_in(Plan *plan, const Node *node) {
@@ -121,7 +120,7 @@ static bool may_be_folded_parameter(const Plan *plan, const Value *value) {
 Nature nature_of(const Plan *plan, const Value *value) {
     const ValuePlan *uses = plan_of(plan, value);
     Element element = value->is_sparse ? ELEMENT_UNKNOWN : value->tensor->element;
-    if (!element_is_float(element) || element_info(element)->bits <= 8 || uses->is_statistic)
+    if (!element_is_wide_float(element) || uses->is_statistic)
         return (Nature){false};
     const char *key = uses->weight && uses->weight->is_recorded ? weight_key(plan->arena, uses->weight) : NULL;
     Listing listing = key ? listing_of(&plan->records, key) : UNLISTED;

@@ -3,8 +3,7 @@
 #include "onnx/module/method.h"
 
 static Variable **variable_slot(Method *method, const Value *value) {
-    return (Variable **)&table_entry_copying(method->arena, &method->by_value, (const void *)&value, sizeof(void *))
-        ->value;
+    return (Variable **)table_slot_at(method->arena, &method->by_value, value);
 }
 
 Variable *variable_for(Module *m, const Value *value) {
@@ -16,7 +15,7 @@ Variable *variable_for(Module *m, const Value *value) {
 }
 
 bool share_variable(Module *m, const Value *copy, const Value *source) {
-    Variable *variable = table_find(&m->method->by_value, (const void *)&source, sizeof(void *));
+    Variable *variable = table_get_at(&m->method->by_value, source);
     if (variable)
         *variable_slot(m->method, copy) = variable;
     return variable != NULL;
@@ -136,7 +135,7 @@ const char *read_name(Module *m, const Value *value) {
         return "None";
     if (is_written_out(&m->plan, value))
         return literal_tensor(m, value);
-    const Variable *known = table_find(&m->method->by_value, (const void *)&value, sizeof(void *));
+    const Variable *known = table_get_at(&m->method->by_value, value);
     if (known || !is_stored(&m->plan, value))
         return reference_to(m->method, known ? known : variable_for(m, value));
     const Weight *weight = weight_for(&m->plan, value, m->method->scope);

@@ -38,11 +38,11 @@ const char *snake_case(Arena *arena, const char *name) {
 bool is_attribute_name(const char *name) {
     // What torch.nn.Module has itself.
     static const char words[] =
-        " T_destination add_module apply bfloat16 buffers call_super_init children compile cpu cuda double "
+        "T_destination add_module apply bfloat16 buffers call_super_init children compile cpu cuda double "
         "dump_patches eval extra_repr float forward get_buffer get_extra_state get_parameter get_submodule half ipu "
         "load_state_dict modules mtia named_buffers named_children named_modules named_parameters parameters "
         "requires_grad_ set_extra_state set_submodule share_memory state_dict to to_empty train training type xpu "
-        "zero_grad _apply _buffers _modules _parameters _version ";
+        "zero_grad _apply _buffers _modules _parameters _version";
     static const char *const prefixes[] = {
         "__",         "register_",   "_backward_", "_call_impl",    "_compiled_call", "_forward_",
         "_get_",      "_is_full_",   "_load_",     "_maybe_warn",   "_named_members", "_non_persistent",
@@ -53,9 +53,8 @@ bool is_attribute_name(const char *name) {
     for (size_t i = 0; i < COUNT(prefixes); i++)
         if (starts_with(name, prefixes[i]))
             return false;
-    for (const char *at = words; (at = strstr(at, name)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return false;
+    if (has_word(words, name))
+        return false;
     return !starts_with(name, "forward_") || !isdigit((unsigned char)name[strlen("forward_")]);
 }
 
@@ -95,10 +94,13 @@ static void read_listing(Records *records, const char *signature) {
         }
 }
 
+bool is_by_pytorch(const Model *model) {
+    return model->producer && same_text(model->producer, "pytorch");
+}
+
 Records read_records(const Model *model) {
     const char *signature = graph_metadata(model->graph, SIGNATURE_KEY);
-    Records records = {model->arena, model, signature || (model->producer && same_text(model->producer, "pytorch")),
-                       signature != NULL};
+    Records records = {model->arena, model, signature || is_by_pytorch(model), signature != NULL};
     EACH (graph, records.model->graphs)
         EACH (value, (*graph)->initializers)
             table_mark(records.arena, &records.stored, (*value)->name, strlen((*value)->name));

@@ -19,6 +19,8 @@ typedef struct {
     Table classes; // By a module's path.
 } Records;
 
+// Whether it names PyTorch as its producer.
+bool is_by_pytorch(const Model *model);
 Records read_records(const Model *model);
 Listing listing_of(const Records *records, const char *key);
 

@@ -208,11 +208,6 @@ static bool is_worth_a_class(const Scope *scope) {
            scope->all_steps >= FEWEST_STEPS || (list_index(scope->name) >= 0 && scope->parent->holds_state);
 }
 
-// A list has no code of its own.
-static bool is_numbered(const Scope *scope) {
-    return scope->parent && scope->has_numbered_child && !scope->has_named_child && !scope->weight_count;
-}
-
 static void count_steps(Plan *plan) {
     EACH (step, plan->all) {
         bool holds_buffer = false;

@@ -15,13 +15,13 @@ typedef struct {
 } Holder;
 
 static Holder *holder_of(const Method *method, Dim size) {
-    return table_find(&method->holders, (const void *)&size.expr, sizeof(void *));
+    return table_get_at(&method->holders, size.expr);
 }
 
 static Holder *add_holder(Method *method, Dim size, Holder holder) {
-    TableEntry *entry = table_entry_copying(method->arena, &method->holders, (const void *)&size.expr, sizeof(void *));
-    entry->value = entry->value ? entry->value : COPY_ARRAY(method->arena, Holder, &holder, 1);
-    return entry->value;
+    Holder **slot = (Holder **)table_slot_at(method->arena, &method->holders, size.expr);
+    *slot = *slot ? *slot : COPY_ARRAY(method->arena, Holder, &holder, 1);
+    return *slot;
 }
 
 void offer_sizes(Method *method, Variable *variable, Shape shape) {

@@ -3,7 +3,7 @@
 
 #include "onnx/python/wrap.h"
 
-enum { INDENT = 4, LINE_LENGTH = 120, SHOWN_TYPE = 72 };
+enum { INDENT = 4, SHOWN_TYPE = 72 };
 // Above this, filling the layers with random numbers before the weights replace them would take noticeable time.
 #define LARGE_BYTES (INT64_C(1) << 28)
 
@@ -32,7 +32,7 @@ static void append_ports(Buffer *out, const char *verb, Names ports) {
     size_t column = 2 * INDENT + strlen("\"\"\"") + strlen(verb);
     append_string(out, verb);
     for (size_t i = 0; i < ports.count; i++) {
-        bool fits = !i || column + strlen(ports.items[i]) + strlen(" ,\"\"\"") <= LINE_LENGTH;
+        bool fits = !i || column + strlen(ports.items[i]) + strlen(" ,\"\"\"") <= COLUMNS;
         append(out, "%s%*s%s%c", fits ? "" : "\n", fits ? 1 : 2 * INDENT, "", ports.items[i],
                i + 1 < ports.count ? ',' : '.');
         column = (fits ? column + 1 : 2 * INDENT) + strlen(ports.items[i]) + 1;
@@ -48,7 +48,7 @@ static void append_docstring(Module *m, Buffer *out, const Method *forward) {
     Buffer takes = {.arena = m->arena}, gives = {.arena = m->arena};
     append_ports(&takes, inputs.count ? "Takes" : "Takes nothing.", inputs);
     append_ports(&gives, outputs.count ? "Gives" : "Gives nothing.", outputs);
-    bool fits = 2 * INDENT + takes.length + gives.length + strlen("\"\"\" \"\"\"") <= LINE_LENGTH;
+    bool fits = 2 * INDENT + takes.length + gives.length + strlen("\"\"\" \"\"\"") <= COLUMNS;
     append(out, fits ? "        \"\"\"%s %s\"\"\"\n" : "        \"\"\"%s\n\n        %s\n        \"\"\"\n", takes.data,
            gives.data);
 }
@@ -62,22 +62,19 @@ static void append_method(Module *m, Buffer *out, Method *method) {
     append_lines(out, INDENT, lines, 1);
 }
 
-static void list_layers(Arena *arena, const Scope *scope, Mode mode, Names *found) {
-    const Scope *root = scope;
-    while (root->parent)
-        root = root->parent;
+static void list_layers(Module *m, const Scope *scope, Mode mode, Names *found) {
     if (scope->layer && scope->layer->mode == mode)
-        PUSH(arena, *found, scope_expression(arena, root, scope));
+        PUSH(m->arena, *found, scope_expression(m->arena, m->plan.root, scope));
     EACH (slot, scope->used)
         if (slot->child)
-            list_layers(arena, slot->child, mode, found);
+            list_layers(m, slot->child, mode, found);
 }
 
 // The module starts in the mode that the graph computes.
 static void append_modes(Module *m, Buffer *out) {
     Names training = {0}, evaluating = {0};
-    list_layers(m->arena, m->plan.root, TRAINS, &training);
-    list_layers(m->arena, m->plan.root, EVALUATES, &evaluating);
+    list_layers(m, m->plan.root, TRAINS, &training);
+    list_layers(m, m->plan.root, EVALUATES, &evaluating);
     if (training.count && !evaluating.count)
         return;
     append_wrapped(out, 2 * INDENT, "self.eval()");
@@ -121,13 +118,6 @@ static void append_class(Module *m, Buffer *out, const Class *class_of, bool ada
         append_method(m, out, *method);
 }
 
-static bool uses(const char *code, const char *name) {
-    for (size_t length; (length = next_name(&code)); code += length)
-        if (bytes_are((Bytes){length, code}, name))
-            return true;
-    return false;
-}
-
 const char *module_source(Module *m, const char *weights_file) {
     Buffer body = {.arena = m->arena}, out = {.arena = m->arena};
     const char *adapter = checkpoint_adapter(m);
@@ -141,11 +131,11 @@ const char *module_source(Module *m, const char *weights_file) {
     append(&out,
            "\"\"\"Written by onnxvet from an ONNX model. Save tuned weights under another name.\"\"\"\n\n"
            "from pathlib import Path\n\n%s%s%s%sfrom safetensors.torch import load_file\nfrom torch import %snn\n\n",
-           uses(body.data, "torch") ? "import torch\n" : "",
-           uses(body.data, "F") ? "import torch.nn.functional as F\n" : "",
-           uses(body.data, "torchvision") ? "import torchvision\n" : "",
-           uses(body.data, "safe_open") ? "from safetensors import safe_open\n" : "",
-           uses(body.data, "Tensor") ? "Tensor, " : "");
+           mentions_name(body.data, "torch") ? "import torch\n" : "",
+           mentions_name(body.data, "F") ? "import torch.nn.functional as F\n" : "",
+           mentions_name(body.data, "torchvision") ? "import torchvision\n" : "",
+           mentions_name(body.data, "safe_open") ? "from safetensors import safe_open\n" : "",
+           mentions_name(body.data, "Tensor") ? "Tensor, " : "");
     Buffer file = {.arena = m->arena};
     append_quoted(&file, bytes_of(weights_file));
     append_wrapped(&out, 0, text(m->arena, "WEIGHTS = Path(__file__).with_name(%s)", file.data));

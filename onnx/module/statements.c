@@ -23,8 +23,8 @@ static const Node *original_node(Module *m, const Node *node) {
     if (!m->originals.count)
         EACH (graph, m->original->model->graphs)
             EACH (each, (*graph)->nodes)
-                table_entry(m->arena, &m->originals, (const void *)&(*each)->message, sizeof(void *))->value = *each;
-    const Node *found = table_find(&m->originals, (const void *)&node->message, sizeof(void *));
+                *table_slot_at(m->arena, &m->originals, (*each)->message) = *each;
+    const Node *found = table_get_at(&m->originals, node->message);
     return found ? found : node;
 }
 

@@ -20,14 +20,13 @@ typedef struct {
 } Storer;
 
 Provenance provenance_of(const Prepared *prepared, const Value *value) {
-    const Provenance *found = table_find(&prepared->provenances, (const void *)&value, sizeof(void *));
+    const Provenance *found = table_get_at(&prepared->provenances, value);
     return found ? *found : (Provenance){0};
 }
 
 static void set_provenance(Storer *p, const Value *value, Provenance provenance) {
     Arena *arena = p->r->arena;
-    table_entry_copying(arena, &p->prepared->provenances, (const void *)&value, sizeof(void *))->value =
-        COPY_ARRAY(arena, Provenance, &provenance, 1);
+    *table_slot_at(arena, &p->prepared->provenances, value) = COPY_ARRAY(arena, Provenance, &provenance, 1);
 }
 
 static const Tensor *tensor_of_constant(Storer *p, const Node *node) {
@@ -47,16 +46,15 @@ static void note_stored(Storer *p, const Value *value) {
     const void *identity = elements_identity(value);
     const FirstNames *first = &p->prepared->first;
     set_provenance(p, value,
-                   (Provenance){table_find(&first->keys, (const void *)&identity, sizeof identity),
-                                value->producer != NULL,
-                                table_find(&first->operands, (const void *)&identity, sizeof identity) != NULL});
+                   (Provenance){table_get_at(&first->keys, identity), value->producer != NULL,
+                                table_get_at(&first->operands, identity) != NULL});
 }
 
 // What a checkpoint may hold, of the original model or of a module from release 0.1.0, must stay as it is.
 static void protect(Storer *p, Value *value) {
     Provenance provenance = provenance_of(p->prepared, value);
     const Tensor *tensor = value->tensor;
-    if (value->is_sparse || !element_is_float(tensor->element) || element_info(tensor->element)->bits <= 8)
+    if (value->is_sparse || !element_is_wide_float(tensor->element))
         return;
     const char *key = provenance.was_node ? NULL : recorded_key(&p->records, value);
     value->is_tunable =
@@ -82,9 +80,7 @@ static bool is_copy_node(const Storer *p, const Node *node) {
 }
 
 static const char *path_of_reader(Storer *p, const Value *value) {
-    const Node **first =
-        (const Node **)&table_entry_copying(p->r->arena, &p->first_readers, (const void *)&value, sizeof(void *))
-            ->value;
+    const Node **first = (const Node **)table_slot_at(p->r->arena, &p->first_readers, value);
     if (!*first)
         EACH_READER (use, value)
             if (!is_copy_node(p, use->node) && (!*first || use->node->id < (*first)->id))

@@ -1,7 +1,5 @@
 #include "onnx/module/tree.h"
 
-#include "onnx/annotate/identifiers.h"
-
 #include <stdlib.h>
 
 // An exporter drops some items of a Sequential, such as a Dropout. A list may lack this many more than it has.
@@ -102,6 +100,10 @@ int64_t list_index(const char *name) {
     return length && !name[length] && length < 10 && (*name != '0' || length == 1) ? strtol(name, NULL, 10) : -1;
 }
 
+bool is_numbered(const Scope *scope) {
+    return scope->parent && scope->has_numbered_child && !scope->has_named_child && !scope->weight_count;
+}
+
 static bool is_list_method(const char *name) {
     return same_text(name, "append") || same_text(name, "extend") || same_text(name, "insert") ||
            same_text(name, "pop");
@@ -125,12 +127,7 @@ const char *weight_key(Arena *arena, const Weight *weight) {
 }
 
 bool is_plain_attribute(const char *name) {
-    static const char keywords[] = " " PYTHON_KEYWORDS;
-    size_t length = strlen(name);
-    for (const char *at = keywords; (at = strstr(at, name)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return false;
-    return !strchr(DIGITS, *name) && strspn(name, WORD_CHARACTERS) == length;
+    return !has_word(PYTHON_KEYWORDS, name) && !strchr(DIGITS, *name) && !name[strspn(name, WORD_CHARACTERS)];
 }
 
 const char *scope_expression(Arena *arena, const Scope *from, const Scope *scope) {

@@ -80,6 +80,8 @@ Scope *common_ancestor(Scope *a, Scope *b);
 bool lies_within(const Scope *inner, const Scope *outer);
 // The number that a name is, or -1.
 int64_t list_index(const char *name);
+// Whether it is to be a list, which has no code or weights of its own.
+bool is_numbered(const Scope *scope);
 // One more than the highest number among its used children. 0 unless all are numbered, and few numbers are missing.
 size_t item_count(const Scope *scope);
 const char *weight_key(Arena *arena, const Weight *weight);

@@ -111,8 +111,7 @@ static const char *stem_for(const Plan *plan, const Value *value, const Node *re
 
 static Weight *place_other(Plan *plan, const Value *value, const Node *reader, Scope *owner) {
     // A list or a layer cannot take it.
-    while (owner->layer ||
-           (owner->parent && owner->has_numbered_child && !owner->has_named_child && !owner->weight_count))
+    while (owner->layer || is_numbered(owner))
         owner = owner->parent;
     Nature nature = nature_of(plan, value);
     Weight *weight = new_weight(

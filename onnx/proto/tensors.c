@@ -11,7 +11,7 @@ Tensor stored_tensor(TensorMessage *message) {
 }
 
 Tensor tensor_of(const Document *document, TensorMessage *message) {
-    const Tensor *lazy = table_find(&document->lazy_tensors, (const void *)&message, sizeof(void *));
+    const Tensor *lazy = table_get_at(&document->lazy_tensors, message);
     return lazy ? *lazy : stored_tensor(message);
 }
 
@@ -90,8 +90,7 @@ const Tensor *external_tensor(Document *document, const Tensor *tensor) {
 }
 
 static void set_lazy(Document *document, const TensorProto *message, Tensor *lazy) {
-    table_entry_copying(&document->arena, &document->lazy_tensors, (const void *)&message, sizeof(void *))->value =
-        lazy;
+    *table_slot_at(&document->arena, &document->lazy_tensors, message) = lazy;
 }
 
 TensorMessage *export_tensor(Document *document, const Tensor *tensor, const char *name) {

@@ -367,14 +367,6 @@ static const char *rewritten(Unnester *u, Place place, Bytes code) {
     return buffer_text(&out);
 }
 
-static bool holds_lambda(Unnester *u, Bytes code) {
-    const char *at = copied(u, code);
-    for (size_t length; (length = next_name(&at)); at += length)
-        if (bytes_are((Bytes){length, at}, "lambda"))
-            return true;
-    return false;
-}
-
 static void write_result(Unnester *u, Place place, Bytes code) {
     if (!descend(u, &place))
         return;
@@ -383,7 +375,7 @@ static void write_result(Unnester *u, Place place, Bytes code) {
     Lambda lambda;
     if (read_application(u, code, &lambda) == end && becomes_assignments(u, place, lambda)) {
         write_result(u, enter(u, place, lambda), lambda.body);
-    } else if (otherwise < end && !is_lambda(code) && holds_lambda(u, code)) {
+    } else if (otherwise < end && !is_lambda(code) && mentions_name(copied(u, code), "lambda")) {
         const char *test = rewritten(u, place, bare(between(condition + strlen(" if"), otherwise), false));
         write_line(u, place, text(u->arena, "if %s:", test));
         Place branch = place;

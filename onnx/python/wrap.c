@@ -2,7 +2,7 @@
 
 #include "onnx/python/scan.h"
 
-enum { COLUMNS = 120, LEVEL = 4 };
+enum { LEVEL = 4 };
 
 // What a line may break before, the loosest first.
 static const char *const operators[][8] = {

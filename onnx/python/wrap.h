@@ -3,5 +3,7 @@
 
 #include "onnx/base/text.h"
 
-// Appends one logical line and a newline, at `indent` spaces more than its own, broken to 120 columns where it can be.
+enum { COLUMNS = 120 };
+
+// Appends one logical line and a newline, at `indent` spaces more than its own, broken to COLUMNS where it can be.
 void append_wrapped(Buffer *out, int indent, const char *line);

@@ -179,22 +179,10 @@ bool specialize_functions(Rewriter *r, bool *chosen) {
     return true;
 }
 
-bool *varying_functions(const Model *model) {
-    bool *varies = NEW_ARRAY(model->arena, bool, model->functions.count), any = false;
-    EACH (graph, model->graphs)
-        EACH (node, (*graph)->nodes) {
-            const Function *callee = (*node)->callee;
-            for (size_t i = 0; callee && i <= callee->body->inputs.count; i++)
-                if (i < callee->body->inputs.count ? !value_at((*node)->inputs, i) : callee->parameters.count > 0)
-                    any = varies[callee->id] = true;
-        }
-    return any ? varies : NULL;
-}
-
-SpecializedView open_specialized_view(Analysis *analysis, bool *chosen) {
+SpecializedView open_specialized_view(Analysis *analysis) {
     Rewriter *r = open_rewriter(analysis);
     SpecializedView view = {analysis, r, begin_trial(&r->journal)};
-    Analysis *specialized = specialize_functions(r, chosen) ? check_rewritten(r, analysis->options, NULL) : NULL;
+    Analysis *specialized = specialize_functions(r, NULL) ? check_rewritten(r, analysis->options, NULL) : NULL;
     if (specialized && specialized->is_sound)
         return (SpecializedView){specialized, r, view.trial};
     close_specialized_view(view);

@@ -8,8 +8,6 @@ bool can_expand(const Model *model);
 // Puts each function's nodes in place of its calls, and removes the functions. `subgraphs` gets those that came out
 // of functions: they still declare what they did there. Past a limit it fails, with part of its work done.
 bool inline_functions(Rewriter *r, GraphList *subgraphs);
-// By function id: those whose calls pass attributes or leave inputs out. NULL if there are none.
-bool *varying_functions(const Model *model);
 // Gives each call of the chosen functions, and of those that call them, a function of its own with the call's
 // attributes put in. `chosen` is by function id, and NULL chooses all. Past a limit it fails, and changes nothing.
 bool specialize_functions(Rewriter *r, bool *chosen);
@@ -21,6 +19,6 @@ typedef struct {
     Trial trial;
 } SpecializedView;
 
-SpecializedView open_specialized_view(Analysis *analysis, bool *chosen);
+SpecializedView open_specialized_view(Analysis *analysis);
 // Leaves the model as it was.
 void close_specialized_view(SpecializedView view);

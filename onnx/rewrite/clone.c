@@ -3,12 +3,11 @@
 #include "onnx/proto/metadata.h"
 
 static Value **mapping_of(const Cloner *cloner, const Value *value) {
-    return (Value **)table_find(&cloner->copies, (const void *)&value, sizeof(void *));
+    return (Value **)table_get_at(&cloner->copies, value);
 }
 
 void map_value(Cloner *cloner, const Value *value, Value *copy) {
-    table_entry_copying(&cloner->scratch, &cloner->copies, (const void *)&value, sizeof(void *))->value =
-        (void *)COPY_ARRAY(&cloner->scratch, Value *, &copy, 1);
+    *table_slot_at(&cloner->scratch, &cloner->copies, value) = (void *)COPY_ARRAY(&cloner->scratch, Value *, &copy, 1);
 }
 
 bool is_mapped(const Cloner *cloner, const Value *value) {

@@ -31,7 +31,7 @@ static const Tensor *listed_tensor(Builder *b, const Value *value) {
 static const Tensor *tensor_for(Builder *b, const Value *value, int *steps_left) {
     Table *computed = &b->replacer->computed;
     const Tensor *tensor = constant_tensor(b->site->analysis, value);
-    tensor = tensor ? tensor : table_find(computed, (const void *)&value, sizeof(void *));
+    tensor = tensor ? tensor : table_get_at(computed, value);
     if (tensor || !value->producer || --*steps_left < 0)
         return tensor;
     Site maker = site_of(b->site->analysis, value->producer);
@@ -44,7 +44,7 @@ static const Tensor *tensor_for(Builder *b, const Value *value, int *steps_left)
     for (size_t i = 0; outputs && i < output_count(&maker); i++)
         tensor = maker.node->outputs.items[i] == value ? outputs[i] : tensor;
     if (tensor)
-        table_entry_copying(b->arena, computed, (const void *)&value, sizeof(void *))->value = (void *)tensor;
+        *table_slot_at(b->arena, computed, value) = (void *)tensor;
     return tensor;
 }
 

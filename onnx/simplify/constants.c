@@ -70,11 +70,10 @@ static const Tensor *search_alike(Simplifier *sim, const Tensor *tensor) {
 }
 
 static const Tensor *first_alike(Simplifier *sim, const Tensor *tensor) {
-    const Tensor *first = table_find(&sim->first_alike, (const void *)&tensor, sizeof(void *));
+    const Tensor *first = table_get_at(&sim->first_alike, tensor);
     if (!first) {
         first = search_alike(sim, tensor);
-        table_entry_copying(&sim->arena, &sim->first_alike, (const void *)&tensor, sizeof(void *))->value =
-            (void *)first;
+        *table_slot_at(&sim->arena, &sim->first_alike, tensor) = (void *)first;
     }
     return first;
 }

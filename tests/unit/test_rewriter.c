@@ -299,7 +299,7 @@ static void test_passed_graph(void **state) {
                     test->call, test->parameter),
                (CheckOptions){0});
     Analysis *own = checked.analysis;
-    SpecializedView view = open_specialized_view(own, NULL);
+    SpecializedView view = open_specialized_view(own);
     assert_true((view.r != NULL) == (test->specialized != NULL));
     checked.analysis = view.analysis;
     if (view.r)
@@ -321,7 +321,7 @@ static void test_default_that_calls_its_function(void **state) {
                    18) "F <g: graph = t () => (r) { r = local.F(k) }> (k) => (q) { q = If(k) <then_branch: graph = @g, "
                        "else_branch: graph = @g> }",
                (CheckOptions){0});
-    assert_null(open_specialized_view(checked.analysis, NULL).r);
+    assert_null(open_specialized_view(checked.analysis).r);
     convert_checked(&checked, (Goal){.inline_functions = true});
     assert_contains(findings_text(&checked.arena, &checked.findings), "file/limit");
     checked_free(&checked);
