@@ -73,8 +73,29 @@ typedef enum {
     PRECISION_NAMES
 } FlagWords;
 
+// What a flag is for. A command's help has a heading for each group that it has flags of, in this order.
+typedef enum {
+    FOR_OUTPUT,
+    FOR_EDITING,
+    FOR_SIMPLIFYING,
+    FOR_PRECISION,
+    FOR_PORTING,
+    FOR_CLEANING,
+    FOR_RUNNING,
+    FOR_VIEWING,
+    FOR_FILTERING,
+    FOR_CHECKING,
+    FOR_ANNOTATING,
+    FOR_REPORTING,
+    FOR_GENERAL_USE,
+    FLAG_GROUP_COUNT
+} FlagGroup;
+
+extern const char *const flag_group_headings[FLAG_GROUP_COUNT];
+
 typedef struct {
     const char *name;
+    FlagGroup group;
     unsigned commands;
     FlagKind kind;
     size_t offset; // In Options.

@@ -50,6 +50,6 @@ if command -v bash >/dev/null; then
     [ "$(echo $offered)" = "onnxruntime-1.26 convert" ] || fail "bash offers $offered"
 fi
 run 0 completions zsh
-says '"*--opset[go to this opset]:value:()"'
+says '"*--opset[convert to this opset]:value:()"'
 run 0 completions fish
 says "-l format -x -a 'text json dot html'"
