@@ -172,7 +172,7 @@ static bool fold_running_sum(Fold *f, Site *s) {
     bool is_reversed = attr_int(s, "reverse"), is_exclusive = attr_int(s, "exclusive");
     for (size_t line = 0; line * size < f->count; line++) {
         Number total = number_as(whole_number(dim_of(0)), f->element);
-        for (size_t step = 0; step < size; step++) {
+        for (size_t step = 0; step < size && f->count; step++) {
             size_t position = (line / stride * size + (is_reversed ? size - 1 - step : step)) * stride + line % stride;
             Number next = step ? exactly(f, number_add(total, operand(f, 0, position))) : operand(f, 0, position);
             put(f, position, is_exclusive ? total : next);

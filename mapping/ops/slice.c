@@ -234,7 +234,7 @@ static bool fold_concat(Fold *f, Site *s) {
     size_t runs = static_count(shape_slice(f->shape, 0, axis_or(s, 1, f->shape))), offset = 0;
     for (size_t i = 0; i < input_count(s); i++) {
         size_t length = static_count(input_shape(s, i)) / runs;
-        for (size_t j = 0; j < length * runs; j++)
+        for (size_t j = 0; j < length * runs && f->count; j++)
             pick(f, j / length * (f->count / runs) + offset + j % length, i, (int64_t)j);
         offset += length;
     }

@@ -146,10 +146,21 @@ enum {
 enum {
     // Rounds over the whole model, each of which infers it anew.
     MAX_SIMPLIFYING_ROUNDS = 24,
-    // Elements that folding and fusing compute in one run. Each takes some 100 ns, and may stay in memory.
-    MAX_FOLDED_ELEMENTS = 1 << 25,
     // Changes of one weight that are applied as it is written. Reading it recurses once for each.
     MAX_RECIPE_DEPTH = 8,
+};
+
+// Bounds on the constants that one pass computes, to simplify or for a target. Past them, a node is not folded.
+enum {
+    // Steps: elements and multiply-adds. Each takes up to some 100 ns; one of many axes or operands counts as several.
+    MAX_FOLDED_ELEMENTS = 1 << 25,
+    // Bytes of the results that stay in memory until the model is written.
+    MAX_FOLDED_BYTES = 1 << 27,
+    // A few bytes can ask for a constant of any size. So any model gets these steps, and these bytes of results in
+    // memory or not, and for each byte of its files so many more of both.
+    MAX_GRANTED_STEPS = 1 << 21,
+    MAX_GRANTED_BYTES = 1 << 24,
+    MAX_FOLDING_PER_BYTE = 64,
 };
 
 // Bounds in freeing an axis with --shape. Past them, it is refused.

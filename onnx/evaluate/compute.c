@@ -31,14 +31,16 @@ static const Tensor *viewed(const Site *s, const Tensor *source) {
     int64_t sizes[MAX_RANK];
     Ints dims = static_dims(output_shape(s, 0), sizes);
     Bytes raw;
-    if (!source || element_count(dims) != tensor_count(source))
+    // Strings are of any length, so no count of elements shows what a second copy of them would add.
+    if (!source || element_count(dims) != tensor_count(source) ||
+        (source->element == ELEMENT_STRING && s->node->inputs.items[0]->uses > 1))
         return NULL;
     if (source->is_external && !is_weight(source) && tensor_raw(s->arena, document_of(s), source, &raw))
         return new_tensor(document_of(s), source->element, dims, raw);
     return reshaped_tensor(document_of(s), source, dims);
 }
 
-bool compute_outputs(Site *s, const Tensor *const *inputs, const Tensor **results, FoldBudget *budget) {
+static bool compute(Site *s, const Tensor *const *inputs, const Tensor **results, FoldBudget *budget) {
     if (has_trait(s->op, VIEW) && output_count(s) == 1)
         return (results[0] = viewed(s, inputs[0]));
     if (!fold_stored(s, inputs, results, budget))
@@ -50,6 +52,15 @@ bool compute_outputs(Site *s, const Tensor *const *inputs, const Tensor **result
         if (results[i] && is_weight(results[i]))
             results[i] = external_tensor(document_of(s), results[i]);
     return true;
+}
+
+bool compute_outputs(Site *s, const Tensor *const *inputs, const Tensor **results, FoldBudget *budget) {
+    uint64_t bytes = (uint64_t)result_bytes(s);
+    if (!spend(budget, &budget->result_bytes, bytes))
+        return false;
+    bool is_computed = compute(s, inputs, results, budget);
+    budget->result_bytes += is_computed ? 0 : bytes;
+    return is_computed;
 }
 
 // Inference takes n/n for 1, which is good enough for sizes; but as a float it is NaN for an empty input.

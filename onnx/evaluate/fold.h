@@ -28,7 +28,8 @@ typedef struct {
 struct Fold {
     const FoldMode *mode;
     Site *site;
-    // Of the output that is being written. The shape is static.
+    // Of the output that is being written. The shape is static. Once the fold has failed, a write sets `count` to 0,
+    // which ends the evaluator's loop.
     size_t output, count;
     Shape shape;
     Element element;

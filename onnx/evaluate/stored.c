@@ -14,6 +14,7 @@ typedef struct {
     Bytes *read; // By input.
     char *written;
     FoldBudget *budget;
+    uint64_t element_cost;
     bool failed;
 } Stored;
 
@@ -68,10 +69,17 @@ const Tensor *tensor_of_contents(Document *document, const Fact *fact) {
     return tensor;
 }
 
+static bool pay(Stored *stored, uint64_t *left, uint64_t count, uint64_t price) {
+    uint64_t amount;
+    if (__builtin_mul_overflow(count, price, &amount))
+        amount = UINT64_MAX;
+    stored->failed = stored->failed || !spend(stored->budget, left, amount);
+    return !stored->failed;
+}
+
 static bool afford_stored(Fold *f, size_t steps) {
     Stored *stored = (Stored *)f;
-    stored->failed = stored->failed || !spend(stored->budget, steps);
-    return !stored->failed;
+    return pay(stored, &stored->budget->steps, steps, stored->element_cost);
 }
 
 static bool knows_stored(Fold *f, size_t input) {
@@ -83,7 +91,7 @@ static const char *input_byte(Stored *stored, size_t input, size_t offset) {
     const Tensor *tensor = stored->inputs[input];
     Bytes *raw = &stored->read[input];
     if (!raw->data && !stored->failed)
-        stored->failed = !afford_stored(&stored->fold, reading_cost(tensor)) ||
+        stored->failed = !pay(stored, &stored->budget->steps, reading_cost(tensor), 1) ||
                          !tensor_raw(&stored->scratch, stored->document, tensor, raw);
     stored->failed |= offset >= raw->length;
     return stored->failed ? NULL : raw->data + offset;
@@ -109,8 +117,11 @@ static Number narrow_operand(Stored *stored, size_t input, size_t position) {
 
 static char *output_place(Stored *stored, size_t position) {
     Fold *f = &stored->fold;
-    if (!stored->written && afford_stored(f, f->count))
+    if (!stored->written && afford_stored(f, f->count) &&
+        pay(stored, &stored->budget->held_bytes, f->count, width_of(f->element)))
         stored->written = arena_alloc(&stored->scratch, f->count, width_of(f->element));
+    if (stored->failed)
+        f->count = 0;
     return stored->failed ? NULL : stored->written + position * width_of(f->element);
 }
 
@@ -172,6 +183,9 @@ const Tensor *transposed_matrix(Document *document, const Tensor *matrix) {
 static void walk_lazily(Stored *stored, const Walk *walks) {
     Fold *f = &stored->fold;
     int64_t dims[MAX_RANK];
+    size_t given = (size_t)tensor_count(stored->inputs[0]);
+    if (f->count > given && !afford_stored(f, f->count - given))
+        return;
     stored->outputs[f->output] = routed_tensor(
         stored->document, stored->inputs[0], route_of(&stored->document->arena, f, walks), static_dims(f->shape, dims));
 }
@@ -224,6 +238,7 @@ bool fold_stored(Site *s, const Tensor *const *inputs, const Tensor **outputs, F
     stored.inputs = inputs;
     stored.outputs = outputs;
     stored.budget = budget;
+    stored.element_cost = element_cost(s);
     stored.read = NEW_ARRAY(&stored.scratch, Bytes, input_count(s));
     bool is_folded = s->op->row.fold && open_output(&stored, 0) && s->op->row.fold(&stored.fold, s);
     if (is_folded)

@@ -186,6 +186,13 @@ bool is_data_file(const Document *document, const char *path) {
     return false;
 }
 
+uint64_t data_file_bytes(const Document *document) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < document->data_files.count; i++)
+        bytes += ((const DataFile *)document->data_files.entries[i].value)->size;
+    return bytes;
+}
+
 typedef struct {
     Arena *arena;
     Table seen;

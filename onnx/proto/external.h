@@ -32,6 +32,8 @@ bool read_external(Arena *arena, Document *document, const Tensor *tensor, Bytes
 const char *data_link(Document *document, const Tensor *tensor);
 // Whether a file holds weights of the model as it was loaded and checked.
 bool is_data_file(const Document *document, const char *path);
+// The size of all those files together.
+uint64_t data_file_bytes(const Document *document);
 // The files that its tensors name now, each once.
 Names data_locations(Arena *arena, Document *document);
 // Where a location is sought: beside the model, and beside the file that a link to the model leads to.

@@ -3,8 +3,8 @@
 
 Replacer *new_replacer(Rewriter *r, Targets targets) {
     Target *usual = release_target(r->arena, usual_release());
-    return COPY_ARRAY(r->arena, Replacer,
-                      (&(Replacer){r, targets, .usual_runtime = usual, .budget = {MAX_FOLDED_ELEMENTS}}), 1);
+    Replacer replacer = {r, targets, .usual_runtime = usual, .budget = fold_budget(r->model->document)};
+    return COPY_ARRAY(r->arena, Replacer, &replacer, 1);
 }
 
 // One attempt at a node.

@@ -88,5 +88,6 @@ const GeneralPattern folding_constants = {
     {"fold-constants", "computes what depends on no input's elements or dynamic sizes"}, fold_constants};
 
 bool may_compute(const Builder *b, size_t elements) {
-    return spend(&b->replacer->simplifier->budget, elements);
+    FoldBudget *budget = &b->replacer->simplifier->budget;
+    return spend(budget, &budget->steps, elements);
 }

@@ -46,7 +46,7 @@ static bool is_divided(const Simplifier *sim, const Value *weight, const Tensor 
         readers++;
         steps += has_trait(reader.op, STRIDED_VIEW) ? 0 : reading_cost(tensor) + (size_t)size;
     }
-    return bytes <= tensor_bytes(tensor) && readers == weight->uses && steps <= sim->budget.left;
+    return bytes <= tensor_bytes(tensor) && readers == weight->uses && steps <= sim->budget.steps;
 }
 
 static bool is_read_only_by(const Value *value, const Node *node) {

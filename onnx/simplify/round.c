@@ -9,7 +9,7 @@ static const GeneralPattern *const general_patterns[] = {&storing_constants, &re
 
 Simplifier *open_simplifier(Rewriter *r, Targets targets, Names skipped, bool awaits_precision, Simplified *done) {
     Simplifier *sim = NEW(r->arena, Simplifier);
-    *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .budget = {MAX_FOLDED_ELEMENTS}};
+    *sim = (Simplifier){r, new_replacer(r, targets), skipped, done, .budget = fold_budget(r->model->document)};
     sim->rewrites_left = (size_t)bulk_of(r->model).nodes * MAX_REWRITES_PER_NODE;
     sim->awaits_precision = awaits_precision;
     sim->replacer->simplifier = sim;

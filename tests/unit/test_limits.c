@@ -9,6 +9,7 @@
 #include "onnx/compare/sizes.h"
 #include "onnx/config/files.h"
 #include "onnx/dim/expr.h"
+#include "onnx/evaluate/compute.h"
 #include "onnx/module/module.h"
 #include "onnx/rewrite/builder.h"
 #include "onnx/rewrite/calls.h"
@@ -188,11 +189,62 @@ static bool simplifying_rounds(Arena *arena, int size) {
     return simplified(arena, "float x", "int64[1] n0 = {1}", nodes).after.nodes == 1;
 }
 
-// A product takes a step for each multiply-add, and one for each element of its result.
+// A product takes a step for each multiply-add, and one for each element of its result. The long zeros make the file
+// large enough for that many.
 static bool folded_elements(Arena *arena, int side) {
-    const char *zeros = repeated(arena, ",0", side * side - 1);
+    const char *zeros = repeated(arena, ",0.000", side * side - 1);
     return simplified(arena, "", text(arena, "float[%d,%d] a = {1%s}", side, side, zeros), "y = MatMul(a, a)")
         .patterns.count;
+}
+
+// Whether the only node of a file of that length is computed, from the list of sizes `s` and a float `c`.
+static bool is_computed(Arena *arena, int file_bytes, const char *node, int rank, int count) {
+    const char *model = text(arena, OPSET(18) "() => (y) <float c = {1}, int64[%d] s = {%s%d}> { y = %s }", rank,
+                             repeated(arena, "1,", rank - 1), count, node);
+    Checked checked;
+    check_text(&checked, text(arena, "%-*s", file_bytes, model), (CheckOptions){0});
+    Site s = site_of(checked.analysis, checked.model->graph->nodes.items[0]);
+    const Tensor *inputs[2], *result = NULL;
+    for (size_t i = 0; i < input_count(&s); i++)
+        inputs[i] = constant_tensor(checked.analysis, input_value(&s, i));
+    FoldBudget budget = fold_budget(&checked.document);
+    bool computed = compute_outputs(&s, inputs, &result, &budget);
+    assert_int_equal(budget.fell_short, !computed);
+    checked_free(&checked);
+    return computed;
+}
+
+#define FLOAT_ZEROS "ConstantOfShape(s)"
+#define INT64_ONES "ConstantOfShape<value = int64[1] {1}>(s)"
+enum {
+    SMALL_FILE = 1000,
+    STEPS_OF_A_SMALL_FILE = MAX_GRANTED_STEPS + SMALL_FILE * MAX_FOLDING_PER_BYTE,
+    BYTES_OF_A_SMALL_FILE = MAX_GRANTED_BYTES + SMALL_FILE * MAX_FOLDING_PER_BYTE,
+};
+
+static bool granted_steps(Arena *arena, int count) {
+    return is_computed(arena, SMALL_FILE, FLOAT_ZEROS, 1, count);
+}
+
+static bool steps_of_eight_axes(Arena *arena, int count) {
+    return is_computed(arena, SMALL_FILE, FLOAT_ZEROS, 8, count);
+}
+
+// The result is computed only as it is written. Its first element is there already.
+static bool steps_of_a_lazy_result(Arena *arena, int count) {
+    return is_computed(arena, SMALL_FILE, "Expand(c, s)", 1, count + 1);
+}
+
+static bool granted_bytes(Arena *arena, int count) {
+    return is_computed(arena, SMALL_FILE, INT64_ONES, 1, count);
+}
+
+static bool folding_per_byte(Arena *arena, int file_bytes) {
+    return is_computed(arena, file_bytes, FLOAT_ZEROS, 1, STEPS_OF_A_SMALL_FILE);
+}
+
+static bool folded_bytes(Arena *arena, int count) {
+    return is_computed(arena, MAX_FOLDED_BYTES / MAX_FOLDING_PER_BYTE, INT64_ONES, 1, count);
 }
 
 static bool recipe_levels(Arena *arena, int size) {
@@ -698,6 +750,12 @@ static const Limit limits[] = {
     EXACTLY(rewrites_per_node, MAX_REWRITES_PER_NODE),
     EXACTLY(simplifying_rounds, MAX_SIMPLIFYING_ROUNDS),
     {"MAX_FOLDED_ELEMENTS", folded_elements, 322, 323},
+    {"MAX_FOLDED_BYTES", folded_bytes, MAX_FOLDED_BYTES / 8, MAX_FOLDED_BYTES / 8 + 1},
+    {"MAX_GRANTED_STEPS", granted_steps, STEPS_OF_A_SMALL_FILE, STEPS_OF_A_SMALL_FILE + 1},
+    {"MAX_GRANTED_STEPS, at rank 8", steps_of_eight_axes, STEPS_OF_A_SMALL_FILE / 3, STEPS_OF_A_SMALL_FILE / 3 + 1},
+    {"MAX_GRANTED_STEPS, lazily", steps_of_a_lazy_result, STEPS_OF_A_SMALL_FILE, STEPS_OF_A_SMALL_FILE + 1},
+    {"MAX_GRANTED_BYTES", granted_bytes, BYTES_OF_A_SMALL_FILE / 8, BYTES_OF_A_SMALL_FILE / 8 + 1},
+    {"MAX_FOLDING_PER_BYTE", folding_per_byte, SMALL_FILE, SMALL_FILE - 1},
     EXACTLY(recipe_levels, MAX_RECIPE_DEPTH),
     EXACTLY(repair_rounds, MAX_REPAIR_ROUNDS),
     EXACTLY(freed_size, MAX_FREED_SIZE),

@@ -4,6 +4,10 @@
 
 static const Simplification rows[] = {
     {"dead nodes", "(float[n] x) => (y) { a = Abs(x) b = Exp(a) y = Neg(x) }", "Neg(x)"},
+    {"a view of strings", "() => (y) <string[2] s = {\"a\", \"b\"}> { y = Flatten(s) }", "Identity(*)"},
+    {"views that would each store the strings",
+     "() => (y, z) <string[2] s = {\"a\", \"b\"}> { y = Flatten<axis=0>(s) z = Flatten<axis=1>(s) }",
+     "Flatten<axis=0>(*) Flatten<axis=1>(*)"},
     {"twins with swapped inputs", "(float[n] a, float[n] b) => (y) { p = Add(a, b) q = Add(b, a) y = Mul(p, q) }",
      "Add(a, b) Mul(_, _)"},
     {"twins that are both outputs", "(float[n] x) => (a, b) { a = Relu(x) b = Relu(x) }", "Relu(x) Identity(_)"},
