@@ -3,6 +3,7 @@
 
 #include "onnx/analyze/inspection.h"
 #include "onnx/annotate/annotate.h"
+#include "onnx/compare/difference.h"
 #include "onnx/config/baseline.h"
 #include "onnx/config/files.h"
 #include "onnx/module/module.h"
@@ -147,6 +148,26 @@ static InputShapes some_shapes(Checked *checked, size_t choice) {
     return shapes;
 }
 
+static bool is_comparable(const Checked *checked) {
+    return checked->analysis && !has_errors(&checked->findings) && !checked->analysis->is_past_limit;
+}
+
+// The result may have been cut or reshaped, so its interface and its sizes differ from the input's.
+static void compare_with_input(Checked *result, Bytes input, size_t choice) {
+    if (!is_comparable(result))
+        return;
+    Checked original;
+    Findings aside = {0};
+    CompareOptions options = {.limits_growth = choice % 5 == 0};
+    check_bytes(&original, NOWHERE "model", input, (CheckOptions){0});
+    if (is_comparable(&original)) {
+        compare_models(original.analysis, result->analysis, options, &aside);
+        compare_models(result->analysis, original.analysis, options, &aside);
+    }
+    findings_free(&aside);
+    checked_free(&original);
+}
+
 void exercise_pipeline(Bytes input) {
     // The input's length picks the options, so that an input stays a model that the program reads.
     static const int opsets[] = {7, 8, 9, 10, 11, 12, 13, 15, 17, 18, 19, 21, 23, 27};
@@ -176,5 +197,7 @@ void exercise_pipeline(Bytes input) {
                          .cut = {choice % 37 < 5 ? some_result(&checked, choice) : (Names){0},
                                  choice % 41 < 5 ? some_result(&checked, choice / 2) : (Names){0}},
                          .shapes = choice % 43 < 14 ? some_shapes(&checked, choice) : (InputShapes){0}});
+    if (choice % 47 < 24)
+        compare_with_input(&checked, input, choice);
     checked_free(&checked);
 }
