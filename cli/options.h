@@ -75,19 +75,19 @@ typedef enum {
 
 // What a flag is for. A command's help has a heading for each group that it has flags of, in this order.
 typedef enum {
-    FOR_OUTPUT,
-    FOR_EDITING,
-    FOR_SIMPLIFYING,
-    FOR_PRECISION,
-    FOR_PORTING,
-    FOR_CLEANING,
-    FOR_RUNNING,
-    FOR_VIEWING,
-    FOR_FILTERING,
-    FOR_CHECKING,
-    FOR_ANNOTATING,
-    FOR_REPORTING,
-    FOR_GENERAL_USE,
+    GROUP_OUTPUT,
+    GROUP_EDITING,
+    GROUP_SIMPLIFYING,
+    GROUP_PRECISION,
+    GROUP_PORTING,
+    GROUP_CLEANING,
+    GROUP_RUNNING,
+    GROUP_VIEWING,
+    GROUP_FILTERING,
+    GROUP_CHECKING,
+    GROUP_ANNOTATING,
+    GROUP_REPORTING,
+    GROUP_GENERAL,
     FLAG_GROUP_COUNT
 } FlagGroup;
 
