@@ -2,6 +2,7 @@
 
     py precision.py [--tool PATH] [--part exports|traps] [--only SUBSTRING] [--verbose]
     py precision.py --models FOLDER        # these exported models alone
+    py precision.py --peer                 # score onnxslim's --dtype fp16 in the tool's place
 
 The models are the exports, and TRAPS: small ones on which the plainest way of converting goes wrong.
 A result is wrong unless the command succeeds and its output
@@ -20,6 +21,8 @@ near ties wins: there each of the source's rows is paired with the nearest, and 
 
 The bars: nothing wrong; over the exports, MAX_MEAN_ERROR and MAX_CASTS. onnxruntime's optimizer fails on some sound
 float16 models; those are counted, with no bar.
+
+onnxslim makes the inputs and outputs float16 by design, so its result gets Casts at both ends before it is judged.
 """
 
 from __future__ import annotations
@@ -283,6 +286,44 @@ def count(model: onnx.ModelProto, operator: str) -> int:
     return sum(node.op_type == operator for node in nodes_of(model))
 
 
+def element_of(value: onnx.ValueInfoProto) -> int:
+    return value.type.tensor_type.elem_type
+
+
+def cast_ends(source: onnx.ModelProto, path: Path) -> None:
+    """Give the inputs and outputs that became float16 the source's float again."""
+    model = onnx.load(path)
+    graph = model.graph
+    floats = {v.name for v in (*source.graph.input, *source.graph.output) if element_of(v) == TensorProto.FLOAT}
+    inputs, outputs = (
+        [value for value in values if value.name in floats and element_of(value) == TensorProto.FLOAT16]
+        for values in (graph.input, graph.output)
+    )
+    inner = {value.name: f"{value.name}~half" for value in inputs + outputs}
+    for scope in graphs_of(graph):
+        for node in scope.node:
+            node.input[:] = [inner.get(name, name) for name in node.input]
+            node.output[:] = [inner.get(name, name) for name in node.output]
+        for item in (*scope.value_info, *scope.initializer):
+            item.name = inner.get(item.name, item.name)
+    for value in inputs:
+        graph.node.insert(0, helper.make_node("Cast", [value.name], [inner[value.name]], to=TensorProto.FLOAT16))
+    for value in outputs:
+        graph.node.append(helper.make_node("Cast", [inner[value.name]], [value.name], to=TensorProto.FLOAT))
+    for value in inputs + outputs:
+        value.type.tensor_type.elem_type = TensorProto.FLOAT
+    onnx.save(model, path)
+
+
+def halve(options: argparse.Namespace, case: Case, out: Path) -> str:
+    """Why nothing was written; empty if `out` was."""
+    if not options.peer:
+        return simplify.tool_fault(options.tool, case.given, out, "--precision", "float16")
+    if not (fault := simplify.running(*simplify.onnxslim("fp16")).rewrite(case.path, out)):
+        cast_ends(case.model, out)
+    return fault
+
+
 def judge(options: argparse.Namespace, folder: Path, part: str) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
         if part == "traps":
@@ -290,7 +331,7 @@ def judge(options: argparse.Namespace, folder: Path, part: str) -> Result:
         case = Case(folder, "trap" if part == "traps" else "export", Path(scratch))
         kind, nodes = kind_of(case.model), simplify.node_count(case.model) - count(case.model, "Constant")
         out = Path(tempfile.mkdtemp(dir=scratch)) / "model.onnx"
-        if fault := simplify.tool_fault(options.tool, case.given, out, "--precision", "float16"):
+        if fault := halve(options, case, out):
             return Result(folder.name, kind, nodes, fault, math.inf)
         size = simplify.bytes_of(out) / simplify.bytes_of(case.given)
         casts = count(onnx.load(out), "Cast") - count(case.model, "Cast")
@@ -311,12 +352,13 @@ def score_exports(results: list[Result]) -> tuple[str, bool]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=common.DEFAULT_TOOL)
+    parser.add_argument("--peer", action="store_true", help="score onnxslim in the tool's place")
     parser.add_argument("--part", choices=["exports", "traps"])
     parser.add_argument("--models", type=Path, metavar="FOLDER", help="only the exported models in this folder")
     parser.add_argument("--only", default="", metavar="SUBSTRING", help="only models whose name has this")
     parser.add_argument("--verbose", action="store_true", help="list all misses, and each model's figures")
     options = parser.parse_args()
-    if not shutil.which(options.tool):
+    if not options.peer and not shutil.which(options.tool):
         raise SystemExit(f"{options.tool} is not built")
 
     scores, wrong, holds = [], [], True

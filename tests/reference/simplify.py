@@ -213,13 +213,14 @@ def python_peer(setup: str, call: str, python: object = sys.executable) -> list[
     return [str(python), "-c", PYTHON_PEER.format(setup=setup, call=call)]
 
 
-def onnxslim() -> list[str]:
+def onnxslim(dtype: str | None = None) -> list[str]:
     prefix = common.CACHE / "onnxslim"
-    if not (prefix / "bin" / "python").exists():
+    if not any(prefix.glob("conda-meta/onnxconverter-common-*")):
         packages = ["python=3.11", "onnx=1.22.0", "onnxruntime=1.26.0=*cpu*", "onnxslim=0.1.90"]
+        packages += ["onnxconverter-common=1.16.0"]  # What onnxslim calls for float16.
         subprocess.run(["micromamba", "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", *packages], check=True)
     setup = "import onnxruntime, onnxslim, onnxslim.core"
-    return python_peer(setup, "onnx.save(onnxslim.slim(source), out)", prefix / "bin" / "python")
+    return python_peer(setup, f"onnx.save(onnxslim.slim(source, dtype={dtype!r}), out)", prefix / "bin" / "python")
 
 
 def onnxsim() -> list[str]:
@@ -564,6 +565,9 @@ def score_nodes(options: argparse.Namespace, mode: str, results: list[Result], m
             print(line)
     mean = statistics.geometric_mean(ratios)
     text = f"{mean:.3f} of the best peer's nodes (bar {MAX_MEAN[mode]:.2f}), {worse} models well behind it"
+    sound = [ratio for ratio, result in zip(ratios, results) if result.verdict.kind != "wrong"]
+    if 0 < len(sound) < len(ratios):
+        text += f", {statistics.geometric_mean(sound):.3f} on the {len(sound)} that are not wrong"
     return text, mean <= MAX_MEAN[mode] and not worse
 
 
