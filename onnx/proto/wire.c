@@ -1,38 +1,36 @@
-// protobuf-c copies every payload, has no limit on depth and gives no reasons. So one scan first copies the file to a
-// skeleton: it finds faults with their place, and leaves a private note in place of each large payload.
+// One pass over the file fills protobuf-c's messages. Its own unpacking copies every payload, has no limit on depth and
+// gives no reasons; this leaves large payloads in the file, and names the byte at fault.
 #include "onnx/proto/wire.h"
 
 #include "onnx/base/limits.h"
 #include "onnx/proto/message.h"
 #include "onnx/proto/tensors.h"
-#include "onnx/proto/wire_note.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
 
 enum {
     LARGE_PAYLOAD = 1 << 10,
-    SMALL_SKELETON = 1 << 20,
-    GROWN_SKELETON = 128 << 10,
-    LARGE_SKELETON = 32 << 20,
     LONGEST_VARINT = 10,
-    SHORT_COPY = 32,
+    LONGEST_PREFIX = 5, // Of a tag, and of a length.
+    LAST_FIELD = (1 << 29) - 2,
     RESIDENT_BYTES = 256 << 10,
+    MANY_NODES_BYTES = 512 << 10,
     PAGE_MULTIPLE = 64 << 10,
     FOLIO_BYTES = 2 << 20,
 };
+
+enum { DOUBLING = 1, TIGHT = 5 }; // For room_for.
 
 enum { WIRE_VARINT, WIRE_64_BITS, WIRE_LENGTH, WIRE_GROUP_START, WIRE_GROUP_END, WIRE_32_BITS };
 
 typedef struct {
     Document *document;
+    Arena *arena;
     const uint8_t *file;
     size_t at, released, restarted_at;
-    Arena arena;
-    uint8_t *skeleton;
-    size_t length, capacity;
-    bool has_notes;
-    bool met_parts, merges; // Some message comes in parts; and this scan, the second, joins them.
+    size_t borrowed;  // The bytes before `at` that stay in the file.
+    bool undecodable; // That is told only if no fault with a place turns up.
     WireFault *fault;
 } Scan;
 
@@ -43,17 +41,6 @@ typedef struct {
     const ProtobufCFieldDescriptor *known;
 } Field;
 
-typedef LIST(Field) Fields;
-
-// What has been met in one message, over all its parts.
-typedef struct {
-    const ProtobufCMessageDescriptor *descriptor;
-    int depth;
-    bool in_parts;
-    uint64_t seen;
-    Fields deferred; // In a scan that merges: the fields that hold a single message.
-} Progress;
-
 static bool refuse(Scan *scan, RuleId rule, const char *message) {
     scan->fault->rule = rule;
     scan->fault->message = message;
@@ -61,57 +48,11 @@ static bool refuse(Scan *scan, RuleId rule, const char *message) {
 }
 
 static bool malformed(Scan *scan, const ProtobufCMessageDescriptor *parent, const Field *field, const char *what) {
-    Arena *arena = &scan->document->arena;
+    Arena *arena = scan->arena;
     const char *name = field->known ? field->known->name : text(arena, "field %" PRIu64, field->tag >> 3);
     return refuse(
         scan, RULE_FILE_MALFORMED,
         text(arena, "the file is damaged at byte %zu: %s of a %s %s", field->start, name, parent->short_name, what));
-}
-
-static void grow_skeleton(Scan *scan, size_t needed) {
-    // Room that is never written costs nothing, and copying does.
-    scan->capacity = needed > GROWN_SKELETON && needed < LARGE_SKELETON ? LARGE_SKELETON + needed : 2 * needed;
-    uint8_t *grown = memcpy(arena_alloc(&scan->arena, scan->capacity, 1), scan->skeleton, scan->length);
-    arena_release(&scan->arena, scan->skeleton);
-    scan->skeleton = grown;
-}
-
-static inline uint8_t *room_for(Scan *scan, size_t length) {
-    if (scan->length + length > scan->capacity)
-        grow_skeleton(scan, scan->length + length);
-    return scan->skeleton + scan->length;
-}
-
-static inline void emit(Scan *scan, const void *bytes, size_t length) {
-    memcpy(room_for(scan, length), bytes, length);
-    scan->length += length;
-}
-
-// Most fields are short, and a copy of a fixed size needs no call.
-static inline void emit_from_file(Scan *scan, size_t start, size_t end) {
-    if (end - start <= SHORT_COPY && start + SHORT_COPY <= scan->document->file.length) {
-        memcpy(room_for(scan, SHORT_COPY), scan->file + start, SHORT_COPY);
-        scan->length += end - start;
-    } else
-        emit(scan, scan->file + start, end - start);
-}
-
-// Opens a field whose length close_field fills in. protobuf-c accepts the padded number.
-static size_t open_field(Scan *scan, uint64_t number) {
-    uint8_t *head = room_for(scan, LONGEST_VARINT + LENGTH_BYTES);
-    uint64_t tag = number << 3 | WIRE_LENGTH;
-    for (; tag > 0x7F; tag >>= 7)
-        *head++ = (uint8_t)(tag | 0x80);
-    *head++ = (uint8_t)tag;
-    return scan->length = (size_t)(head - scan->skeleton) + LENGTH_BYTES;
-}
-
-static void close_field(Scan *scan, size_t opened) {
-    size_t length = scan->length - opened;
-    uint8_t *digit = scan->skeleton + opened - LENGTH_BYTES;
-    for (size_t i = 1; i < LENGTH_BYTES; i++, length >>= 7)
-        *digit++ = (uint8_t)(length | 0x80);
-    *digit = length & 0x7F;
 }
 
 // Mapped pages count as resident until they are given back, and one touch can map a whole folio.
@@ -123,12 +64,19 @@ static void release_behind(Scan *scan) {
 }
 
 static inline bool read_varint(Scan *scan, size_t end, uint64_t *value) {
-    *value = 0;
-    for (int i = 0; i < LONGEST_VARINT && scan->at < end; i++) {
-        uint8_t byte = scan->file[scan->at++];
-        *value |= (uint64_t)(byte & 0x7F) << (7 * i);
-        if (byte < 0x80)
+    if (scan->at < end && scan->file[scan->at] < 0x80) {
+        *value = scan->file[scan->at++];
+        return true;
+    }
+    uint64_t number = 0;
+    for (size_t at = scan->at, i = 0; i < LONGEST_VARINT && at < end; i++) {
+        uint8_t byte = scan->file[at++];
+        number |= (uint64_t)(byte & 0x7F) << (7 * i);
+        if (byte < 0x80) {
+            scan->at = at;
+            *value = number;
             return true;
+        }
     }
     return false;
 }
@@ -167,7 +115,7 @@ static inline bool skip_value(Scan *scan, size_t end, Field *field, uint64_t *mi
 }
 
 static bool cut_off(Scan *scan, uint64_t missing) {
-    Arena *arena = &scan->document->arena;
+    Arena *arena = scan->arena;
     return refuse(scan, RULE_FILE_TRUNCATED,
                   text(arena, "the file is cut off: it ends after %s, and at least %s more should follow",
                        size_text(arena, scan->document->file.length), size_text(arena, missing)));
@@ -185,12 +133,12 @@ static inline const ProtobufCFieldDescriptor *field_numbered(const ProtobufCMess
 
 static bool too_deep(Scan *scan, const Field *field) {
     return refuse(scan, RULE_FILE_LIMIT,
-                  text(&scan->document->arena, "subgraphs or types are nested more than %d messages deep, at byte %zu",
+                  text(scan->arena, "subgraphs or types are nested more than %d messages deep, at byte %zu",
                        MAX_MESSAGE_DEPTH, field->start));
 }
 
 static inline bool is_legal_tag(uint64_t tag) {
-    return tag >> 3 && tag >> 3 < NOTE_FIELD && (tag & 7) <= WIRE_32_BITS;
+    return tag >> 3 && tag >> 3 <= LAST_FIELD && (tag & 7) <= WIRE_32_BITS;
 }
 
 // Steps over a group, the wire format's old way to nest, which ends at a tag of its own number.
@@ -239,151 +187,288 @@ static bool is_prose(const ProtobufCFieldDescriptor *field) {
     return false;
 }
 
-static bool is_payload(const ProtobufCMessageDescriptor *parent, const Field *field) {
-    return parent == &onnx__tensor_proto__descriptor && field->known &&
-           (field->known->offset == offsetof(TensorProto, raw_data) || field->known->type == PROTOBUF_C_TYPE_FLOAT ||
-            field->known->type == PROTOBUF_C_TYPE_DOUBLE);
+// What one item takes in its message.
+static inline size_t item_bytes(ProtobufCType type) {
+    switch (type) {
+    case PROTOBUF_C_TYPE_INT32:
+    case PROTOBUF_C_TYPE_ENUM:
+    case PROTOBUF_C_TYPE_FLOAT:
+        return sizeof(uint32_t);
+    case PROTOBUF_C_TYPE_STRING:
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return sizeof(void *);
+    case PROTOBUF_C_TYPE_BYTES:
+        return sizeof(ProtobufCBinaryData);
+    default:
+        return sizeof(uint64_t);
+    }
 }
 
-static size_t item_bytes(const ProtobufCFieldDescriptor *field) {
-    return field->type == PROTOBUF_C_TYPE_FLOAT ? 4 : field->type == PROTOBUF_C_TYPE_DOUBLE ? 8 : 1;
+static inline void *member_at(ProtobufCMessage *message, unsigned offset) {
+    return (char *)message + offset;
 }
 
-// Whether no other piece of this payload follows, which protobuf would join to it.
-static bool is_last_piece(Scan *scan, const Field *payload, size_t end) {
-    Field field = {0};
-    uint64_t missing;
-    bool last = true;
-    while (last && scan->at < end && read_varint(scan, end, &field.tag) &&
-           ((field.tag & 7) == WIRE_GROUP_START ? skip_group(scan, end, 0, field.tag)
-                                                : skip_value(scan, end, &field, &missing)))
-        last = field.tag >> 3 != payload->tag >> 3;
-    scan->at = payload->end;
-    return last;
+// A list's room follows from its count, so no capacity need be kept: that is rounded up to its first `digits` bits.
+static inline size_t room_for(size_t count, int digits) {
+    size_t step = count >> digits ? (size_t)1 << (64 - digits - __builtin_clzll(count)) : 1;
+    return (count + step - 1) & ~(step - 1);
 }
 
-static void leave_note(Scan *scan, NoteKind kind, const Field *field) {
-    size_t start = kind == NOTE_PAYLOAD ? field->value : field->after_tag;
-    WireNote note = {kind, field->tag, start, field->end - start};
-    size_t opened = open_field(scan, NOTE_FIELD);
-    emit(scan, &note, sizeof note);
-    close_field(scan, opened);
-    scan->has_notes = true;
+static void *moved_list(Scan *scan, void *items, size_t count, size_t room, size_t size) {
+    void *moved = arena_alloc(scan->arena, room, size);
+    if (count) {
+        memcpy(moved, items, count * size);
+        arena_release(scan->arena, items);
+    }
+    return moved;
 }
 
-// protobuf-c spends 32 bytes of scratch on each unpacked number, so a run of them is rewritten as one packed field.
-static void pack_run(Scan *scan, Field field, size_t end) {
-    size_t opened = open_field(scan, field.tag >> 3);
-    uint64_t tag = field.tag, missing;
-    do {
-        emit_from_file(scan, field.value, field.end);
-        field.start = scan->at;
-    } while (read_varint(scan, end, &field.tag) && field.tag == tag && skip_value(scan, end, &field, &missing));
-    scan->at = field.start;
-    close_field(scan, opened);
+// Gives the place of `added` more items in a repeated field.
+static inline void *extend(Scan *scan, ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, size_t added) {
+    char **items = member_at(message, field->offset);
+    size_t *count = member_at(message, field->quantifier_offset), before = *count, size = item_bytes(field->type);
+    bool is_borrowed = (uintptr_t)*items - (uintptr_t)scan->file < scan->document->file.length;
+    // Numbers mostly come all at once, and need little room to grow.
+    int digits = wire_type_of(field->type) == WIRE_LENGTH ? DOUBLING : TIGHT;
+    *count += added;
+    if (*count > room_for(before, digits) || is_borrowed)
+        *items = moved_list(scan, *items, before, room_for(*count, digits), size);
+    return *items + before * size;
 }
 
-static bool scan_message(Scan *scan, const ProtobufCMessageDescriptor *descriptor, const Field *parts, size_t count,
-                         int depth);
+// Where a field's next value goes. A single one replaces an earlier one, and so does another choice of its oneof.
+static inline void *place_for(Scan *scan, ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return extend(scan, message, field, 1);
+    void *member = member_at(message, field->offset);
+    uint32_t *present = member_at(message, field->quantifier_offset);
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
+        if (*present != field->id)
+            *(void **)member = NULL;
+        *present = field->id;
+    } else if (field->quantifier_offset)
+        *present = true;
+    return member;
+}
 
-// Writes the parts of one message as one field.
-static bool scan_nested(Scan *scan, const Field *parts, size_t count, int depth) {
-    if (depth >= MAX_MESSAGE_DEPTH)
-        return too_deep(scan, parts);
-    size_t opened = open_field(scan, parts->known->id);
-    if (!scan_message(scan, parts->known->descriptor, parts, count, depth + 1))
+// It is saved as it came.
+static void keep_unknown(Scan *scan, ProtobufCMessage *message, const Field *field, bool borrow) {
+    size_t count = message->n_unknown_fields++, length = field->end - field->after_tag;
+    const uint8_t *bytes = scan->file + field->after_tag;
+    if (count == room_for(count, DOUBLING))
+        message->unknown_fields = moved_list(scan, message->unknown_fields, count, room_for(count + 1, DOUBLING),
+                                             sizeof *message->unknown_fields);
+    message->unknown_fields[count] =
+        (ProtobufCMessageUnknownField){(uint32_t)(field->tag >> 3), field->tag & 7, length,
+                                       borrow ? (uint8_t *)bytes : arena_copy(scan->arena, bytes, length, 1)};
+    scan->borrowed += borrow ? length : 0;
+}
+
+// Leaves a tensor's elements in the file, unless they are few or continue a list. Such a pointer is unaligned.
+static bool borrow_payload(Scan *scan, ProtobufCMessage *message, const Field *field) {
+    const ProtobufCFieldDescriptor *known = field->known;
+    size_t length = field->end - field->value, size = item_bytes(known->type);
+    uint8_t *payload = (uint8_t *)scan->file + field->value;
+    if (length < LARGE_PAYLOAD || message->descriptor != &onnx__tensor_proto__descriptor)
         return false;
-    close_field(scan, opened);
+    if (known->offset == offsetof(TensorProto, raw_data))
+        *(ProtobufCBinaryData *)place_for(scan, message, known) = (ProtobufCBinaryData){length, payload};
+    else if (known->type == PROTOBUF_C_TYPE_FLOAT || known->type == PROTOBUF_C_TYPE_DOUBLE) {
+        size_t *count = member_at(message, known->quantifier_offset);
+        if (*count || length % size)
+            return false;
+        *(void **)member_at(message, known->offset) = payload;
+        *count = length / size;
+    } else
+        return false;
+    scan->borrowed += length;
     return true;
 }
 
-// A model starts with its IR version. A second one, and then a second graph, are another model.
-static void follow_header(Scan *scan, const Field *field, bool again) {
-    if (field->known->offset == offsetof(ModelProto, ir_version)) {
-        scan->fault->recognized = true;
-        scan->restarted_at = again ? field->start : 0;
-    } else if (field->known->offset == offsetof(ModelProto, graph) && again && !scan->fault->joined_at)
-        scan->fault->joined_at = scan->restarted_at;
+static inline void put_number(void *place, size_t size, uint64_t number) {
+    if (size == sizeof(uint32_t))
+        memcpy(place, &(uint32_t){(uint32_t)number}, sizeof(uint32_t));
+    else
+        memcpy(place, &number, sizeof number);
 }
 
-static inline bool scan_part(Scan *scan, Progress *progress, size_t end) {
-    const ProtobufCMessageDescriptor *descriptor = progress->descriptor;
+// Gives the bits of a number that is known to be whole, and steps over it.
+static inline uint64_t decode_number(const uint8_t **next, unsigned wire) {
+    uint64_t bits = 0;
+    if (wire == WIRE_VARINT) {
+        for (int shift = 0;; shift += 7) {
+            uint8_t byte = *(*next)++;
+            bits |= (uint64_t)(byte & 0x7F) << shift;
+            if (byte < 0x80)
+                return bits;
+        }
+    }
+    size_t size = wire == WIRE_32_BITS ? sizeof(uint32_t) : sizeof(uint64_t);
+    if (wire == WIRE_32_BITS)
+        memcpy(&bits, *next, sizeof(uint32_t));
+    else
+        memcpy(&bits, *next, sizeof(uint64_t));
+    *next += size;
+    return bits;
+}
+
+// Where a number ends that starts at `at`, or 0 if it does not end by `end`.
+static inline size_t end_of_number(const uint8_t *file, size_t at, size_t end, unsigned wire) {
+    if (wire != WIRE_VARINT) {
+        at += wire == WIRE_32_BITS ? sizeof(uint32_t) : sizeof(uint64_t);
+        return at <= end ? at : 0;
+    }
+    for (size_t last = at + LONGEST_VARINT < end ? at + LONGEST_VARINT : end; at < last;)
+        if (file[at++] < 0x80)
+            return at;
+    return 0;
+}
+
+// Takes this number and all that follow with the same tag of one byte. A tree ensemble has millions, and counting them
+// first saves a third of its check.
+static void take_run(Scan *scan, ProtobufCMessage *message, const Field *first, size_t end) {
+    const uint8_t *file = scan->file;
+    unsigned wire = first->tag & 7;
+    size_t size = item_bytes(first->known->type), count = 1, at = first->end;
+    for (size_t next;
+         first->tag < 0x80 && at < end && file[at] == first->tag && (next = end_of_number(file, at + 1, end, wire));
+         at = next)
+        count++;
+    scan->at = at;
+    char *place = extend(scan, message, first->known, count);
+    for (const uint8_t *next = file + first->value; count--; next++, place += size)
+        put_number(place, size, decode_number(&next, wire));
+}
+
+static bool take_packed(Scan *scan, ProtobufCMessage *message, const Field *field) {
+    size_t length = field->end - field->value, size = item_bytes(field->known->type), count = 0;
+    const uint8_t *bytes = scan->file + field->value;
+    if (wire_type_of(field->known->type) != WIRE_VARINT) {
+        if (length >= size)
+            memcpy(extend(scan, message, field->known, length / size), bytes, length / size * size);
+        return length % size == 0;
+    }
+    for (size_t i = 0; i < length; i++)
+        count += bytes[i] < 0x80;
+    char *place = count ? extend(scan, message, field->known, count) : NULL;
+    scan->at = field->value;
+    for (uint64_t number; place && read_varint(scan, field->end, &number); place += size)
+        put_number(place, size, number);
+    bool whole = scan->at == field->end;
+    scan->at = field->end;
+    return whole;
+}
+
+// For all but messages, runs, and what stays in the file.
+static inline void copy_value(Scan *scan, ProtobufCMessage *message, const Field *field) {
+    const ProtobufCFieldDescriptor *known = field->known;
+    const char *bytes = (const char *)scan->file + field->value;
+    size_t length = field->end - field->value;
+    scan->undecodable |=
+        field->after_tag - field->start > LONGEST_PREFIX || field->value - field->after_tag > LONGEST_PREFIX;
+    if (!known)
+        keep_unknown(scan, message, field, false);
+    else if (known->type == PROTOBUF_C_TYPE_STRING) {
+        const char **place = place_for(scan, message, known);
+        *place = text_copy(scan->arena, bytes, length);
+    } else if (known->type == PROTOBUF_C_TYPE_BYTES) {
+        ProtobufCBinaryData *place = place_for(scan, message, known);
+        *place = (ProtobufCBinaryData){length, length ? arena_copy(scan->arena, bytes, length, 1) : NULL};
+    } else if ((field->tag & 7) == WIRE_LENGTH)
+        scan->undecodable |= !take_packed(scan, message, field);
+    else
+        put_number(place_for(scan, message, known), item_bytes(known->type),
+                   decode_number(&(const uint8_t *){scan->file + field->value}, field->tag & 7));
+}
+
+static inline bool take_value(Scan *scan, ProtobufCMessage *message, const Field *field, size_t end) {
+    const ProtobufCFieldDescriptor *known = field->known;
+    unsigned wire = field->tag & 7;
+    if (known && wire == WIRE_LENGTH && borrow_payload(scan, message, field))
+        return true;
+    if (field->end - scan->borrowed > MAX_PROTOBUF_BYTES)
+        return refuse(scan, RULE_FILE_LIMIT, "the model has more than 2 GiB besides its weights");
+    // A string of protobuf-c would end at the NUL.
+    bool has_nul = known && known->type == PROTOBUF_C_TYPE_STRING &&
+                   memchr(scan->file + field->value, 0, field->end - field->value);
+    if (has_nul && !is_prose(known))
+        return malformed(scan, message->descriptor, field, "holds a NUL character");
+    if (has_nul || wire == WIRE_GROUP_START)
+        keep_unknown(scan, message, field, true);
+    else if (known && known->label == PROTOBUF_C_LABEL_REPEATED && wire != WIRE_LENGTH)
+        take_run(scan, message, field, end);
+    else
+        copy_value(scan, message, field);
+    return true;
+}
+
+// The bytes of the small fields that a graph starts with, which are its nodes. It reads only as far as the arena cares.
+static size_t leading_bytes(const Scan *scan, const Field *graph) {
+    Scan ahead = {.file = scan->file, .at = graph->value};
+    Field field = {0};
+    uint64_t missing;
+    size_t bytes = 0;
+    while (bytes < MANY_NODES_BYTES && read_varint(&ahead, graph->end, &field.tag) &&
+           skip_value(&ahead, graph->end, &field, &missing) && field.end - field.value < LARGE_PAYLOAD)
+        bytes = field.end - graph->value;
+    return bytes;
+}
+
+// A model starts with its IR version. A second one, and then a second graph, are another model.
+static void follow_header(Scan *scan, const ModelProto *model, const Field *field) {
+    if (field->known->offset == offsetof(ModelProto, ir_version)) {
+        scan->fault->recognized = true;
+        scan->restarted_at = model->has_ir_version ? field->start : 0;
+    } else if (field->known->offset == offsetof(ModelProto, graph)) {
+        if (!model->graph && field->end - field->value >= MANY_NODES_BYTES)
+            arena_expect(scan->arena, leading_bytes(scan, field));
+        if (model->graph && !scan->fault->joined_at)
+            scan->fault->joined_at = scan->restarted_at;
+    }
+}
+
+// No field of ONNX has a default other than zero.
+static ProtobufCMessage *blank_message(Scan *scan, const ProtobufCMessageDescriptor *descriptor) {
+    ProtobufCMessage *message = arena_alloc(scan->arena, 1, descriptor->sizeof_message);
+    message->descriptor = descriptor;
+    return message;
+}
+
+// A message that comes in parts is filled again by each, which merges them as protobuf does.
+static bool fill_message(Scan *scan, ProtobufCMessage *message, size_t end, int depth) {
     while (scan->at < end) {
         Field field;
-        if (!read_field(scan, descriptor, end, progress->depth, &field))
+        if (!read_field(scan, message->descriptor, end, depth, &field))
             return false;
-        const ProtobufCFieldDescriptor *known = field.known;
-        uint64_t bit = known ? UINT64_C(1) << (known - descriptor->fields) : 0;
-        bool again = progress->seen & bit, repeated = known && known->label == PROTOBUF_C_LABEL_REPEATED;
-        size_t length = field.end - field.value;
-        progress->seen |= bit;
-        if (known && !progress->depth)
-            follow_header(scan, &field, again);
-        if (known && known->type == PROTOBUF_C_TYPE_MESSAGE) {
-            scan->met_parts |= again && !repeated;
-            if (scan->merges && !repeated)
-                PUSH(&scan->arena, progress->deferred, field);
-            else if (!scan_nested(scan, &field, 1, progress->depth))
+        if (field.known && !depth)
+            follow_header(scan, (const ModelProto *)message, &field);
+        if (field.known && field.known->type == PROTOBUF_C_TYPE_MESSAGE) {
+            if (depth >= MAX_MESSAGE_DEPTH)
+                return too_deep(scan, &field);
+            ProtobufCMessage **inner = place_for(scan, message, field.known);
+            if (field.known->label == PROTOBUF_C_LABEL_REPEATED || !*inner)
+                *inner = blank_message(scan, field.known->descriptor);
+            scan->at = field.value;
+            if (!fill_message(scan, *inner, field.end, depth + 1))
                 return false;
-        } else if (known && known->type == PROTOBUF_C_TYPE_STRING && memchr(scan->file + field.value, 0, length)) {
-            if (!is_prose(known))
-                return malformed(scan, descriptor, &field, "holds a NUL character");
-            leave_note(scan, NOTE_VERBATIM, &field);
-        } else if ((field.tag & 7) == WIRE_GROUP_START)
-            leave_note(scan, NOTE_VERBATIM, &field);
-        else if (repeated && (field.tag & 7) != WIRE_LENGTH)
-            pack_run(scan, field, end);
-        else if (length >= LARGE_PAYLOAD && !again && !progress->in_parts && is_payload(descriptor, &field) &&
-                 length % item_bytes(known) == 0 && is_last_piece(scan, &field, end))
-            leave_note(scan, NOTE_PAYLOAD, &field);
-        else
-            emit_from_file(scan, field.start, field.end);
+        } else if (!take_value(scan, message, &field, end))
+            return false;
         if (scan->at - scan->released > RESIDENT_BYTES)
             release_behind(scan);
     }
     return true;
 }
 
-// The parts that protobuf would merge into a field. One choice of a oneof ends those of another before it.
-static Fields parts_of(Scan *scan, const ProtobufCFieldDescriptor *wanted, Fields all) {
-    Fields parts = {0};
-    EACH (field, all) {
-        if (field->known == wanted)
-            PUSH(&scan->arena, parts, *field);
-        else if (field->known->flags & wanted->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
-            parts.count = 0;
-    }
-    return parts;
-}
-
-// protobuf-c would merge parts too, but in quadratic time, and without the earlier ones' unknown fields.
-static bool scan_message(Scan *scan, const ProtobufCMessageDescriptor *descriptor, const Field *parts, size_t count,
-                         int depth) {
-    Progress progress = {descriptor, depth, count > 1};
-    for (size_t i = 0; i < count; i++) {
-        scan->at = parts[i].value;
-        if (!scan_part(scan, &progress, parts[i].end))
-            return false;
-    }
-    for (unsigned i = 0; progress.deferred.count && i < descriptor->n_fields; i++) {
-        Fields inner = parts_of(scan, &descriptor->fields[i], progress.deferred);
-        if (inner.count && !scan_nested(scan, inner.items, inner.count, depth))
-            return false;
-    }
-    scan->at = parts[count - 1].end;
-    return true;
-}
-
-// Few files have parts, so the first scan only looks out for them.
-static bool scan_file(Scan *scan) {
-    const Field whole = {.end = scan->document->file.length};
-    if (!scan_message(scan, &onnx__model_proto__descriptor, &whole, 1, 0))
-        return false;
-    if (!scan->met_parts)
-        return true;
-    scan->merges = true;
-    scan->length = 0;
-    return scan_message(scan, &onnx__model_proto__descriptor, &whole, 1, 0);
+ModelMessage *unpack_model(Document *document, WireFault *fault) {
+    Scan scan = {document, &document->arena, (const uint8_t *)document->file.data, .fault = fault};
+    ProtobufCMessage *model = blank_message(&scan, &onnx__model_proto__descriptor);
+    if (!fill_message(&scan, model, document->file.length, 0))
+        return NULL;
+    release_behind(&scan);
+    if (!scan.undecodable)
+        return (ModelProto *)model;
+    refuse(&scan, RULE_FILE_MALFORMED, "the file is damaged: a list of numbers in it cannot be decoded");
+    return NULL;
 }
 
 static void *allocate(void *arena, size_t size) {
@@ -392,29 +477,6 @@ static void *allocate(void *arena, size_t size) {
 
 static void release(void *arena, void *allocation) {
     arena_release(arena, allocation);
-}
-
-ModelMessage *unpack_model(Document *document, WireFault *fault) {
-    Scan scan = {.document = document, .file = (const uint8_t *)document->file.data, .fault = fault};
-    // A small file's skeleton is the file itself, and its padded lengths.
-    scan.capacity = !document->mapped && document->file.length < SMALL_SKELETON
-                        ? 3 * document->file.length / 2 + SHORT_COPY
-                        : LARGE_PAYLOAD;
-    scan.skeleton = arena_alloc(&scan.arena, scan.capacity, 1);
-    ModelProto *model = NULL;
-    if (scan_file(&scan)) {
-        release_behind(&scan);
-        arena_expect(&document->arena, scan.length);
-        ProtobufCAllocator allocator = {allocate, release, &document->arena};
-        if (scan.length > MAX_PROTOBUF_BYTES)
-            refuse(&scan, RULE_FILE_LIMIT, "the model has more than 2 GiB besides its weights");
-        else if (!(model = onnx__model_proto__unpack(&allocator, scan.length, scan.skeleton)))
-            refuse(&scan, RULE_FILE_MALFORMED, "the file is damaged: a list of numbers in it cannot be decoded");
-    }
-    arena_free(&scan.arena);
-    if (model && scan.has_notes)
-        redeem_notes(model, document->file);
-    return model;
 }
 
 // A TensorProto cannot nest, so it needs no scan.
