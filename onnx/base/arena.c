@@ -39,14 +39,19 @@ void out_of_memory(void) {
     abort();
 }
 
+// Linux starts a mapping at a huge page only if it ends at one too. What is never written costs nothing.
+static size_t mapped_size(size_t size) {
+    return size < HUGE_PAGE ? size : (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+}
+
 static void *pages_alloc(size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    void *pages = mmap(NULL, mapped_size(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages == MAP_FAILED)
         out_of_memory();
 #ifdef MADV_HUGEPAGE
     // Without huge pages, checking the benchmark's large graphs takes a quarter longer.
     if (size >= HUGE_PAGE)
-        madvise(pages, size, MADV_HUGEPAGE);
+        madvise(pages, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
     return pages;
 }
@@ -66,7 +71,7 @@ static void *add_block(Block **list, size_t size) {
 
 static void free_block(Block *block) {
     if (is_mapped(block->size))
-        munmap(block, block->size);
+        munmap(block, mapped_size(block->size));
     else
         free(block);
 }
@@ -86,19 +91,30 @@ void arena_expect(Arena *arena, size_t bytes) {
         arena->chunk_size = HUGE_PAGE / 2;
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        out_of_memory();
-    if (bytes >= LARGE || sanitized)
-        return add_block(&arena->large, bytes + sizeof(Block));
-    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (bytes >= arena->left)
-        add_chunk(arena, bytes);
+static void *take_from_chunk(Arena *arena, size_t bytes) {
     void *allocation = arena->next;
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     arena->next += bytes;
     arena->left -= bytes;
     return allocation;
+}
+
+// Inlined, it would have every allocation save registers.
+__attribute__((noinline)) static void *take_new_memory(Arena *arena, size_t bytes) {
+    if (bytes > SIZE_MAX / 2)
+        out_of_memory();
+    if (bytes >= LARGE || sanitized)
+        return add_block(&arena->large, bytes + sizeof(Block));
+    add_chunk(arena, bytes + ALIGNMENT);
+    return take_from_chunk(arena, bytes);
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        bytes = SIZE_MAX;
+    return bytes >= LARGE || bytes + ALIGNMENT > arena->left || sanitized ? take_new_memory(arena, bytes)
+                                                                          : take_from_chunk(arena, bytes);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { CACHED_SLOTS = 1 << 14 };
-
 static const uint64_t GOLDEN_RATIO = UINT64_C(0x9E3779B97F4A7C15);
 
 static uint64_t mix(uint64_t state) {
@@ -33,7 +31,7 @@ uint32_t hash_bytes(const void *bytes, size_t length) {
 }
 
 // The slot that has the key, or else the free one where it belongs.
-static TableSlot *probe(const Table *table, const void *key, size_t length, uint32_t hash) {
+static inline TableSlot *probe(const Table *table, const void *key, size_t length, uint32_t hash) {
     for (size_t at = hash;; at++) {
         TableSlot *slot = &table->slots[at & (table->slot_count - 1)];
         if (!slot->position)
@@ -72,15 +70,19 @@ void *table_find(const Table *table, const void *key, size_t length) {
     return position ? table->entries[position - 1].value : NULL;
 }
 
-TableEntry *table_entry(Arena *arena, Table *table, const void *key, size_t length) {
-    table_reserve(arena, table, table->count + 1);
-    uint32_t hash = hash_bytes(key, length);
+static TableEntry *entry_for(Arena *arena, Table *table, const void *key, size_t length, uint32_t hash) {
+    if (table->count == table->capacity)
+        table_reserve(arena, table, table->count + 1);
     TableSlot *slot = probe(table, key, length, hash);
     if (!slot->position) {
         table->entries[table->count++] = (TableEntry){key, (uint32_t)length, hash, NULL};
         *slot = (TableSlot){hash, (uint32_t)table->count};
     }
     return &table->entries[slot->position - 1];
+}
+
+TableEntry *table_entry(Arena *arena, Table *table, const void *key, size_t length) {
+    return entry_for(arena, table, key, length, hash_bytes(key, length));
 }
 
 TableEntry *table_entry_copying(Arena *arena, Table *table, const void *key, size_t length) {
@@ -113,7 +115,14 @@ void **table_slot_at(Arena *arena, Table *table, const void *address) {
     return &table_entry_copying(arena, table, (const void *)&address, sizeof address)->value;
 }
 
-void table_prefetch(const Table *table, const char *name) {
-    if (table->slot_count > CACHED_SLOTS)
-        __builtin_prefetch(&table->slots[hash_bytes(name, strlen(name)) & (table->slot_count - 1)]);
+TableKey table_prefetch(const Table *table, const char *name) {
+    size_t length = strlen(name);
+    TableKey key = {name, (uint32_t)length, hash_bytes(name, length)};
+    if (table->slot_count)
+        __builtin_prefetch(&table->slots[key.hash & (table->slot_count - 1)]);
+    return key;
+}
+
+void **table_slot_for(Arena *arena, Table *table, TableKey key) {
+    return &entry_for(arena, table, key.bytes, key.length, key.hash)->value;
 }

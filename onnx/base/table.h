@@ -12,6 +12,11 @@ typedef struct {
     void *value;
 } TableEntry;
 
+typedef struct {
+    const void *bytes;
+    uint32_t length, hash;
+} TableKey;
+
 // Slots are kept small, because probing reads them in random order.
 typedef struct {
     uint32_t hash, position; // Of an entry, counted from 1.
@@ -41,6 +46,8 @@ void **table_slot(Arena *arena, Table *table, const char *name);
 // The same two for a table whose keys are addresses.
 void *table_get_at(const Table *table, const void *address);
 void **table_slot_at(Arena *arena, Table *table, const void *address);
-// A hint that the name will soon be looked up. In a large table, the cache miss is most of the cost.
+
+// table_slot in two steps, with other work between them. In a large table, the cache miss is most of the cost.
 // PREFETCH_DISTANCE has what that wins.
-void table_prefetch(const Table *table, const char *name);
+TableKey table_prefetch(const Table *table, const char *name);
+void **table_slot_for(Arena *arena, Table *table, TableKey key);

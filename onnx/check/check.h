@@ -85,7 +85,10 @@ typedef struct {
 Analysis *check_model(Model *model, Registry *registry, CheckOptions options, Findings *findings);
 
 // Knows nothing of NULL.
-const Fact *fact_of(const Analysis *analysis, const Value *value);
+static inline const Fact *fact_of(const Analysis *analysis, const Value *value) {
+    static const Fact nothing;
+    return value ? &analysis->facts.items[value->id] : &nothing;
+}
 
 // That of its innermost tensor.
 static inline Element element_of(const Analysis *analysis, const Value *value) {

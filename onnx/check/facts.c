@@ -2,11 +2,6 @@
 #include "onnx/check/facts.h"
 #include "onnx/check/infer.h"
 
-const Fact *fact_of(const Analysis *analysis, const Value *value) {
-    static const Fact nothing;
-    return value ? &analysis->facts.items[value->id] : &nothing;
-}
-
 Fact stored_fact(Arena *arena, const Value *value) {
     if (value->is_sparse)
         return (Fact){.type = sparse_type_of(arena, value->sparse)};

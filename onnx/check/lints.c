@@ -9,23 +9,30 @@
 #include <inttypes.h>
 
 // Marks the nodes that some output or effect of their graph depends on, and the values that those read.
-static void mark_live(const Graph *graph, bool *live_values, bool *live_nodes) {
+// Tells whether that is all nodes.
+static bool mark_live(const Graph *graph, bool *live_values, bool *live_nodes) {
+    bool all = true;
     EACH (output, graph->outputs)
         live_values[(*output)->id] = true;
     for (size_t i = graph->nodes.count; i-- > 0;) {
         const Node *node = graph->nodes.items[i];
         bool live = live_nodes[node->id] = !is_dead(node, live_values);
+        all &= live;
         for (size_t j = 0; live && j < dependency_count(node); j++)
             if (dependency_at(node, j))
                 live_values[dependency_at(node, j)->id] = true;
     }
+    return all;
 }
 
-static void find_unused(Checker *checker, const Graph *graph, const bool *live_nodes) {
+static void find_dead_nodes(Checker *checker, const Graph *graph, const bool *live_nodes) {
     EACH (node, graph->nodes)
         if (!live_nodes[(*node)->id])
             report(checker, RULE_LINT_DEAD_NODE, (Place){*node}, "make its result an output, or remove it",
                    "no output depends on this %s", (*node)->op_type);
+}
+
+static void find_unused_sources(Checker *checker, const Graph *graph) {
     EACH (initializer, graph->initializers)
         if (!(*initializer)->uses && !checker->model->has_training_info)
             report(checker, RULE_LINT_UNUSED_INITIALIZER, (Place){.graph = graph, .value = (*initializer)->name},
@@ -109,8 +116,9 @@ void check_lints(Checker *checker) {
     bool *live_values = NEW_ARRAY(&scratch, bool, model->value_count);
     bool *live_nodes = NEW_ARRAY(&scratch, bool, model->node_count);
     EACH (graph, model->graphs) {
-        mark_live(*graph, live_values, live_nodes);
-        find_unused(checker, *graph, live_nodes);
+        if (!mark_live(*graph, live_values, live_nodes))
+            find_dead_nodes(checker, *graph, live_nodes);
+        find_unused_sources(checker, *graph);
         find_redundant(checker, *graph);
         if (model->has_negative_sizes)
             find_negative_sizes(checker, &scratch, *graph);

@@ -4,6 +4,8 @@
 #include "onnx/check/passes.h"
 #include "onnx/check/report.h"
 
+enum { NAMES_AT_ONCE = 2 * PREFETCH_DISTANCE };
+
 typedef struct {
     Checker *checker;
     const Graph *graph;
@@ -94,6 +96,14 @@ static bool name_counts(const Node *node) {
            !(has_trait(node->op, TRAIT_BIT(TRAIT_CONSTANT_LIKE)) && same_text(node->domain, ONNX_DOMAIN));
 }
 
+static void claim_name(Checker *checker, const Node *node, const Node **first) {
+    if (*first)
+        report(checker, RULE_GRAPH_DUPLICATE_NODE_NAME, (Place){node}, "rename one, or leave its name empty",
+               "the name '%s' also belongs to node %u, a %s", node->name, (*first)->index, (*first)->op_type);
+    else
+        *first = node;
+}
+
 void check_node_names(Checker *checker, const Graph *graph) {
     // Runtimes rename a function's nodes as they inline it.
     if (graph->nodes.count < 2 || graph->function)
@@ -101,19 +111,18 @@ void check_node_names(Checker *checker, const Graph *graph) {
     Arena scratch = {0};
     Table names = {0};
     table_reserve(&scratch, &names, graph->nodes.count);
-    EACH (node, graph->nodes) {
-        if ((*node)->index + PREFETCH_DISTANCE < graph->nodes.count) {
-            __builtin_prefetch(node[PREFETCH_DISTANCE]->name);
-            table_prefetch(&names, node[PREFETCH_DISTANCE / 2]->name);
+    for (size_t start = 0; start < graph->nodes.count; start += NAMES_AT_ONCE) {
+        Node *const *nodes = graph->nodes.items + start;
+        size_t left = graph->nodes.count - start, count = left < NAMES_AT_ONCE ? left : NAMES_AT_ONCE;
+        TableKey keys[NAMES_AT_ONCE];
+        for (size_t i = 0; i < count; i++) {
+            if (i + NAMES_AT_ONCE < left)
+                __builtin_prefetch(nodes[i + NAMES_AT_ONCE]->name);
+            keys[i] = name_counts(nodes[i]) ? table_prefetch(&names, nodes[i]->name) : (TableKey){0};
         }
-        if (!name_counts(*node))
-            continue;
-        const Node **first = (const Node **)table_slot(&scratch, &names, (*node)->name);
-        if (*first)
-            report(checker, RULE_GRAPH_DUPLICATE_NODE_NAME, (Place){*node}, "rename one, or leave its name empty",
-                   "the name '%s' also belongs to node %u, a %s", (*node)->name, (*first)->index, (*first)->op_type);
-        else
-            *first = *node;
+        for (size_t i = 0; i < count; i++)
+            if (keys[i].bytes)
+                claim_name(checker, nodes[i], (const Node **)table_slot_for(&scratch, &names, keys[i]));
     }
     arena_free(&scratch);
 }

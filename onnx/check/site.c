@@ -15,14 +15,6 @@ Site site_of(Analysis *analysis, const Node *node) {
     return site;
 }
 
-size_t input_count(const Site *s) {
-    return s->node->inputs.count;
-}
-
-size_t output_count(const Site *s) {
-    return s->node->outputs.count;
-}
-
 const Fact *input_fact(const Site *s, size_t index) {
     return fact_of(s->analysis, value_at(s->node->inputs, index));
 }

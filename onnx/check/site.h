@@ -44,8 +44,14 @@ bool holds_in_every_run(const Site *s, Dim left, Relation relation, Dim right);
 typedef enum { ABSENT, KNOWN, DYNAMIC } Presence;
 
 // Operands are counted from 0. One that is not there has an unknown type, and no contents.
-size_t input_count(const Site *s);
-size_t output_count(const Site *s);
+static inline size_t input_count(const Site *s) {
+    return s->node->inputs.count;
+}
+
+static inline size_t output_count(const Site *s) {
+    return s->node->outputs.count;
+}
+
 bool has_input(const Site *s, size_t index);
 bool has_output(const Site *s, size_t index);
 const Fact *input_fact(const Site *s, size_t index);

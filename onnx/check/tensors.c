@@ -56,10 +56,14 @@ static void check_attribute_tensors(Checker *checker, const Node *node, const At
 }
 
 void check_tensors(Checker *checker, const Graph *graph) {
-    EACH (initializer, graph->initializers)
-        check_initializer(checker, *initializer);
-    EACH (node, graph->nodes)
-        EACH (attribute, (*node)->attributes)
+    for (size_t i = 0; i < graph->initializers.count; i++) {
+        prefetch_initializer(graph, i);
+        check_initializer(checker, graph->initializers.items[i]);
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        prefetch_constant(graph->nodes, i);
+        EACH (attribute, graph->nodes.items[i]->attributes)
             if (!attribute->malformed && !attribute->reference)
-                check_attribute_tensors(checker, *node, attribute);
+                check_attribute_tensors(checker, graph->nodes.items[i], attribute);
+    }
 }

@@ -37,7 +37,7 @@ static const char *bare_type_text(Site *s, const Type *type) {
 }
 
 // Leaves in `bound` the input that gives each type variable its type, counted from 1.
-static void check_input_types(Site *s, size_t *bound) {
+static void check_input_types(Site *s, uint32_t *bound) {
     for (size_t i = 0; i < input_count(s) && !s->failed; i++) {
         const Formal *formal = formal_at(s->op->signature->inputs, i);
         const Type *type = &input_fact(s, i)->type;
@@ -49,7 +49,7 @@ static void check_input_types(Site *s, size_t *bound) {
                        version_phrase(s), input_label(s, i));
         if (formal->variable == FIXED_TYPE || formal->option == OPTION_MIXED)
             continue;
-        size_t *first = &bound[formal->variable];
+        uint32_t *first = &bound[formal->variable];
         const Type *earlier = *first ? &input_fact(s, *first - 1)->type : NULL;
         if (earlier && types_clash(earlier, type))
             fail_input(s, i, RULE_TYPE_MISMATCH,
@@ -58,11 +58,11 @@ static void check_input_types(Site *s, size_t *bound) {
                        "%s needs one type for %s and %s", s->node->op_type, input_label(s, *first - 1),
                        input_label(s, i));
         else if (!earlier || !type_is_complete(earlier))
-            *first = i + 1;
+            *first = (uint32_t)i + 1;
     }
 }
 
-static void set_output_types(Site *s, const size_t *bound) {
+static void set_output_types(Site *s, const uint32_t *bound) {
     for (size_t i = 0; i < output_count(s); i++) {
         const Formal *formal = formal_at(s->op->signature->outputs, i);
         if (!formal)
@@ -82,7 +82,7 @@ void check_signature(Site *s) {
     // A node written for another opset is one fault, though both its attributes and its operands show it.
     bool attributes_sound = check_stated_attributes(s);
     bool counts_sound = check_operand_counts(s, attributes_sound);
-    size_t bound[MAX_TYPE_VARIABLES] = {0};
+    uint32_t bound[MAX_TYPE_VARIABLES] = {0};
     if (counts_sound)
         check_input_types(s, bound);
     s->failed |= !attributes_sound || !counts_sound;

@@ -135,9 +135,12 @@ static void settle_source(Checker *checker, const Value *value, Fact fact) {
 }
 
 void infer_graph(Checker *checker, const Graph *graph, const Fact *arguments, size_t count) {
-    EACH (initializer, graph->initializers)
-        if (!fact_of(checker->analysis, *initializer)->disputed)
-            settle_source(checker, *initializer, stored_fact(checker->arena, *initializer));
+    for (size_t i = 0; i < graph->initializers.count; i++) {
+        const Value *initializer = graph->initializers.items[i];
+        prefetch_initializer(graph, i);
+        if (!fact_of(checker->analysis, initializer)->disputed)
+            settle_source(checker, initializer, stored_fact(checker->arena, initializer));
+    }
     for (size_t i = 0; i < graph->inputs.count; i++) {
         const Value *input = graph->inputs.items[i];
         if (input->tensor && fact_of(checker->analysis, input)->disputed)
@@ -148,8 +151,10 @@ void infer_graph(Checker *checker, const Graph *graph, const Fact *arguments, si
                                   : input_fact_of(checker, input));
     }
     NodeList sorted = checker->analysis->orders[graph->id], order = sorted.count ? sorted : graph->nodes;
-    EACH (node, order)
-        infer_node(checker, *node);
+    for (size_t i = 0; i < order.count; i++) {
+        prefetch_constant(order, i);
+        infer_node(checker, order.items[i]);
+    }
 }
 
 static const Fact *region_results(Site *s, const Graph *region, const Fact *arguments) {

@@ -1,5 +1,7 @@
 #include "onnx/ir/graph.h"
 
+enum { PREFETCHED_TENSOR_BYTES = 4 * CACHE_LINE };
+
 const Opset *find_opset(Opsets opsets, const char *domain) {
     // Of several imports of a domain, the specification has the highest hold.
     const Opset *found = NULL;
@@ -14,6 +16,8 @@ Opsets opsets_of(const Model *model, const Graph *graph) {
 }
 
 Opsets unused_imports(const Model *model) {
+    if (model->opsets.count == 1 && same_text(model->opsets.items[0].domain, ONNX_DOMAIN))
+        return (Opsets){0};
     Table used = {0};
     const char *last = ONNX_DOMAIN;
     table_mark(model->arena, &used, last, strlen(last));
@@ -55,15 +59,6 @@ const char *graph_path(Arena *arena, const Graph *graph) {
 const char *node_label(Arena *arena, const Node *node) {
     return *node->name ? text(arena, "%s '%s'", node->op_type, node->name)
                        : text(arena, "%s (node %u)", node->op_type, node->index);
-}
-
-size_t dependency_count(const Node *node) {
-    return node->inputs.count + (node->regions ? node->regions->captures.count : 0);
-}
-
-Value *dependency_at(const Node *node, size_t index) {
-    return index < node->inputs.count ? node->inputs.items[index]
-                                      : node->regions->captures.items[index - node->inputs.count];
 }
 
 bool *output_marks(Arena *arena, const Model *model) {
@@ -118,4 +113,34 @@ bool is_output_of(const Graph *graph, const Value *value) {
         if (*output == value)
             return true;
     return false;
+}
+
+// GCC drops a call that only prefetches.
+__attribute__((always_inline)) static inline void prefetch_tensor(const Tensor *tensor) {
+    if (!tensor || !tensor->message)
+        return;
+    __builtin_prefetch(tensor->dims.items);
+    for (size_t offset = 0; offset < PREFETCHED_TENSOR_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)tensor->message + offset);
+}
+
+void prefetch_initializer(const Graph *graph, size_t reached) {
+    size_t ahead = reached + PREFETCH_DISTANCE;
+    if (ahead < graph->initializers.count && !graph->initializers.items[ahead]->is_sparse)
+        prefetch_tensor(graph->initializers.items[ahead]->tensor);
+}
+
+void prefetch_constant(NodeList nodes, size_t reached) {
+    if (reached + 3 * (size_t)PREFETCH_DISTANCE >= nodes.count)
+        return;
+    // An attribute's tensor lies right behind it, and must be there before its message can be asked for.
+    const Node *far = nodes.items[reached + 3 * (size_t)PREFETCH_DISTANCE],
+               *near = nodes.items[reached + PREFETCH_DISTANCE];
+    if (far->attributes.count) {
+        __builtin_prefetch(far->attributes.items);
+        __builtin_prefetch((const char *)far->attributes.items + CACHE_LINE);
+    }
+    const Attribute *first = near->attributes.items;
+    if (near->attributes.count && first->type == ATTRIBUTE_TENSOR && !first->malformed && !first->reference)
+        prefetch_tensor(first->tensor);
 }

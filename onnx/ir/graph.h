@@ -12,9 +12,9 @@ typedef struct Onnx__NodeProto NodeMessage;
 
 #define ONNX_DOMAIN "ai.onnx"
 
-// How many nodes ahead the importer and the check of node names prefetch. Without it, checking the benchmark's
+// How many nodes ahead the importer and the checks prefetch. Without it, checking the benchmark's
 // 100,000 nodes takes 11% longer.
-enum { PREFETCH_DISTANCE = 8 };
+enum { PREFETCH_DISTANCE = 8, CACHE_LINE = 64 };
 
 typedef enum {
     FROM_NODE,
@@ -189,8 +189,14 @@ static inline size_t given_count(Values values) {
 }
 
 // The values that a node depends on, counted from 0: its inputs, then what its subgraphs read from its graph.
-size_t dependency_count(const Node *node);
-Value *dependency_at(const Node *node, size_t index);
+static inline size_t dependency_count(const Node *node) {
+    return node->inputs.count + (node->regions ? node->regions->captures.count : 0);
+}
+
+static inline Value *dependency_at(const Node *node, size_t index) {
+    return index < node->inputs.count ? node->inputs.items[index]
+                                      : node->regions->captures.items[index - node->inputs.count];
+}
 
 // Those of its inputs, its outputs and its value_info.
 Declarations declarations_of(Arena *arena, const Graph *graph);
@@ -201,6 +207,10 @@ bool *called_functions(Arena *arena, const Model *model);
 bool is_output_of(const Graph *graph, const Value *value);
 // By a value's id, whether it is an output of any graph.
 bool *output_marks(Arena *arena, const Model *model);
+
+// For a pass that reads stored tensors, whose messages lie far from the graph: hints at those that it will soon reach.
+void prefetch_initializer(const Graph *graph, size_t reached);
+void prefetch_constant(NodeList nodes, size_t reached);
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `use` is a declared name.
 #define EACH_READER(use, value) for (const Use *use = (value)->readers; use; (use) = (use)->next)

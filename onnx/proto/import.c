@@ -3,7 +3,7 @@
 #include "onnx/proto/import_type.h"
 #include "onnx/proto/tensors.h"
 
-enum { PREFETCHED_BYTES = 512, CACHE_LINE = 64 };
+enum { PREFETCHED_BYTES = 768 };
 
 typedef struct Scope {
     Graph *graph;
@@ -37,9 +37,10 @@ static Value *new_value(Importer *importer, Scope *scope, const char *name, Orig
     return value;
 }
 
-static Value *define(Importer *importer, Scope *scope, const char *name, Origin origin) {
+static Value *define_by_key(Importer *importer, Scope *scope, TableKey key, Origin origin) {
+    const char *name = key.bytes;
     Value *value = new_value(importer, scope, name, origin);
-    Value **slot = (Value **)table_slot(&importer->scratch, &scope->names, name);
+    Value **slot = (Value **)table_slot_for(&importer->scratch, &scope->names, key);
     if (*slot)
         value->repeats_name = (*slot)->name_is_repeated = true;
     else
@@ -49,6 +50,10 @@ static Value *define(Importer *importer, Scope *scope, const char *name, Origin 
         value->shadows = other && is_defined_by_now(other, outer);
     }
     return value;
+}
+
+static Value *define(Importer *importer, Scope *scope, const char *name, Origin origin) {
+    return define_by_key(importer, scope, table_prefetch(&scope->names, name), origin);
 }
 
 static void capture(Importer *importer, Node *holder, Value *value) {
@@ -244,24 +249,52 @@ static Function **function_slot(Importer *importer, const char *domain, const ch
     return (Function **)table_slot(&importer->scratch, &importer->functions, key);
 }
 
-static void define_outputs(Importer *importer, Scope *scope, Node *node, NodeProto *message) {
+static void define_outputs(Importer *importer, Scope *scope, Node *node, TableKey first) {
+    const NodeProto *message = node->message;
     Value **outputs = NEW_ARRAY(importer->arena, Value *, message->n_output);
     for (size_t i = 0; i < message->n_output; i++)
         if (*message->output[i]) {
-            outputs[i] = define(importer, scope, message->output[i], FROM_NODE);
+            outputs[i] = i ? define(importer, scope, message->output[i], FROM_NODE)
+                           : define_by_key(importer, scope, first, FROM_NODE);
             outputs[i]->producer = node;
             outputs[i]->position = (uint32_t)i;
         }
     node->outputs = (Values){outputs, message->n_output};
 }
 
-static void resolve_node(Importer *importer, Scope *scope, Node *node) {
+// Finds the inputs that the node's own graph has defined so far, and tells whether those are all.
+static bool use_earlier_values(Importer *importer, Scope *scope, Node *node) {
     const NodeProto *message = node->message;
-    scope->current = node;
     Value **inputs = NEW_ARRAY(importer->arena, Value *, message->n_input);
-    for (size_t i = 0; i < message->n_input; i++)
-        inputs[i] = *message->input[i] ? use(importer, scope, message->input[i]) : NULL;
+    bool all = true;
+    for (size_t i = 0; i < message->n_input; i++) {
+        if (!*message->input[i])
+            continue;
+        if ((inputs[i] = table_get(&scope->names, message->input[i])))
+            inputs[i]->uses++;
+        all &= inputs[i] != NULL;
+    }
     node->inputs = (Values){inputs, message->n_input};
+    return all;
+}
+
+// Subgraphs read values, and they and types bring symbols, which are numbered in the order of their import.
+static bool has_graph_or_type(const NodeProto *message) {
+    for (size_t i = 0; i < message->n_attribute; i++) {
+        AttributeType type = (AttributeType)message->attribute[i]->type;
+        if (type == ATTRIBUTE_GRAPH || type == ATTRIBUTE_GRAPHS || type == ATTRIBUTE_TYPE_PROTO)
+            return true;
+    }
+    return false;
+}
+
+static void finish_node(Importer *importer, Scope *scope, Node *node) {
+    const NodeProto *message = node->message;
+    Value **inputs = (Value **)node->inputs.items;
+    scope->current = node;
+    for (size_t i = 0; i < message->n_input; i++)
+        if (!inputs[i] && *message->input[i])
+            inputs[i] = use(importer, scope, message->input[i]);
     Attribute *attributes = NEW_ARRAY(importer->arena, Attribute, message->n_attribute);
     for (size_t i = 0; i < message->n_attribute; i++)
         attributes[i] = import_attribute(importer, scope, message->attribute[i]);
@@ -272,21 +305,23 @@ static void resolve_node(Importer *importer, Scope *scope, Node *node) {
 
 // A large graph's messages are far from the cache. Their names and lists lie right behind them.
 // PREFETCH_DISTANCE has what this wins.
-static void prefetch_message(NodeProto *const *messages, size_t index, size_t count) {
-    for (size_t offset = 0; index < count && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)messages[index] + offset);
+__attribute__((always_inline)) static inline void prefetch_message(const void *message) {
+    for (size_t offset = 0; offset < PREFETCHED_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)message + offset);
 }
 
-// All outputs are defined first, so that reading ahead is told from reading what does not exist.
+// Most nodes read only earlier values, and are finished while their messages are in the cache. The others wait until
+// all outputs are defined, so that reading ahead is told from reading what does not exist.
 static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *messages, size_t count) {
     Node *nodes = NEW_ARRAY(importer->arena, Node, count);
     scope->graph->nodes = (NodeList){NEW_ARRAY(importer->arena, Node *, count), count, count};
     scope->graph->first = count ? nodes : NULL;
     scope->graph->last = count ? nodes + count - 1 : NULL;
+    NodeList waiting = {0};
     for (size_t i = 0; i < count; i++) {
-        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
-        if (i + 2 < count && messages[i + 2]->n_output)
-            table_prefetch(&scope->names, messages[i + 2]->output[0]);
+        if (i + PREFETCH_DISTANCE < count)
+            prefetch_message(messages[i + PREFETCH_DISTANCE]);
+        TableKey first_output = table_prefetch(&scope->names, messages[i]->n_output ? messages[i]->output[0] : "");
         nodes[i] = (Node){.op_type = shared_name(importer, or_empty(messages[i]->op_type)),
                           .name = or_empty(messages[i]->name),
                           .domain = domain_of(messages[i]->domain),
@@ -298,12 +333,14 @@ static void import_nodes(Importer *importer, Scope *scope, NodeProto *const *mes
                           .next = i + 1 < count ? &nodes[i + 1] : NULL};
         scope->graph->nodes.items[i] = &nodes[i];
         importer->model->has_node_metadata |= messages[i]->n_metadata_props > 0;
-        define_outputs(importer, scope, &nodes[i], messages[i]);
+        if (use_earlier_values(importer, scope, &nodes[i]) && !has_graph_or_type(messages[i]))
+            finish_node(importer, scope, &nodes[i]);
+        else
+            PUSH(&importer->scratch, waiting, &nodes[i]);
+        define_outputs(importer, scope, &nodes[i], first_output);
     }
-    for (size_t i = 0; i < count; i++) {
-        prefetch_message(messages, i + PREFETCH_DISTANCE, count);
-        resolve_node(importer, scope, &nodes[i]);
-    }
+    EACH (node, waiting)
+        finish_node(importer, scope, *node);
     scope->current = NULL;
 }
 
@@ -313,6 +350,16 @@ static Value *define_initializer(Importer *importer, Scope *scope, const char *n
         value = define(importer, scope, name, FROM_INITIALIZER);
     PUSH(importer->arena, scope->graph->initializers, value);
     return value;
+}
+
+static void import_initializers(Importer *importer, Scope *scope, TensorProto *const *messages, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count) {
+            prefetch_message(messages[i + PREFETCH_DISTANCE]);
+            table_prefetch(&scope->names, or_empty(messages[i + PREFETCH_DISTANCE / 2]->name));
+        }
+        define_initializer(importer, scope, or_empty(messages[i]->name))->tensor = import_tensor(importer, messages[i]);
+    }
 }
 
 static Graph *new_graph(Importer *importer, Graph contents) {
@@ -336,9 +383,7 @@ static Graph *import_graph(Importer *importer, GraphProto *message, Scope *outer
         declare(importer, input, message->input[i], outer ? NULL : input->name);
         PUSH(importer->arena, graph->inputs, input);
     }
-    for (size_t i = 0; i < message->n_initializer; i++)
-        define_initializer(importer, &scope, or_empty(message->initializer[i]->name))->tensor =
-            import_tensor(importer, message->initializer[i]);
+    import_initializers(importer, &scope, message->initializer, message->n_initializer);
     for (size_t i = 0; i < message->n_sparse_initializer; i++) {
         SparseTensorProto *sparse = message->sparse_initializer[i];
         Value *value = define_initializer(importer, &scope, sparse->values ? or_empty(sparse->values->name) : "");

@@ -16,16 +16,6 @@ static const struct {
     [FORM_STRING_MAP_SEQUENCE] = {{TYPE_SEQUENCE, TYPE_MAP}, ELEMENT_STRING, "seq(map(string, ", "))"},
 };
 
-size_t most_operands(Formals formals) {
-    return formals.count && formals.items[formals.count - 1].option >= OPTION_VARIADIC ? SIZE_MAX : formals.count;
-}
-
-const Formal *formal_at(Formals formals, size_t position) {
-    if (position >= most_operands(formals))
-        return NULL;
-    return &formals.items[position < formals.count ? position : formals.count - 1];
-}
-
 int formal_position(Formals formals, const char *name) {
     EACH (formal, formals)
         if (same_text(formal->name, name))

@@ -60,12 +60,20 @@ typedef struct {
 extern const Signature builtin_signatures[];
 extern const size_t builtin_signature_count;
 
+// SIZE_MAX if the last formal is variadic.
+static inline size_t most_operands(Formals formals) {
+    return formals.count && formals.items[formals.count - 1].option >= OPTION_VARIADIC ? SIZE_MAX : formals.count;
+}
+
 // The formal that an operand's position falls to, or NULL if there is none.
-const Formal *formal_at(Formals formals, size_t position);
+static inline const Formal *formal_at(Formals formals, size_t position) {
+    if (position >= most_operands(formals))
+        return NULL;
+    return &formals.items[position < formals.count ? position : formals.count - 1];
+}
+
 // -1 if there is none of that name.
 int formal_position(Formals formals, const char *name);
-// SIZE_MAX if the last formal is variadic.
-size_t most_operands(Formals formals);
 const FormalAttribute *formal_attribute(const Signature *signature, const char *name);
 
 // False only if the type is proven to be none of the set.
