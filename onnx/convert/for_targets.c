@@ -30,6 +30,7 @@ static Opset nearest_in_range(const Model *model, OpsetRange range) {
 typedef struct {
     RefusedList refused;
     size_t nodes, workarounds;
+    bool used_up_budget;
 } Cost;
 
 static size_t count_nodes(const Graph *graph) {
@@ -47,7 +48,8 @@ static Cost cost_of(Rewriter *r, const Goal *goal) {
     // A function that blocks is copied later, which most often frees it.
     OpsetChange change = begin_opset_change(r, goal, true);
     change_all_nodes(&change);
-    Cost cost = {change.refused, count_nodes(r->model->graph), change.replacer->missing_kernels};
+    Cost cost = {change.refused, count_nodes(r->model->graph), change.replacer->missing_kernels,
+                 has_used_up_budget(&change)};
     EACH (function, r->model->functions)
         cost.nodes += count_nodes((*function)->body);
     undo_opset_change(&change);
@@ -70,7 +72,7 @@ static Cost choose_onnx_opset(Rewriter *r, const Goal *goal, Opset *chosen) {
     OpsetRange range = common_range(goal, ONNX_DOMAIN);
     Opset first = *chosen = nearest_in_range(r->model, range), best = first;
     Cost least = cost_of(r, goal);
-    for (int64_t distance = 1; distance <= 2 * (range.highest - range.lowest); distance++) {
+    for (int64_t distance = 1; distance <= 2 * (range.highest - range.lowest) && !least.used_up_budget; distance++) {
         if (!least.refused.count && (!least.workarounds || distance > 2 * NEARBY_OPSETS))
             break;
         chosen->version = first.version + (distance % 2 ? -(distance + 1) / 2 : distance / 2);

@@ -96,6 +96,12 @@ void change_all_nodes(OpsetChange *change) {
     change->refused.count = left;
 }
 
+bool has_used_up_budget(const OpsetChange *change) {
+    FoldBudget left = change->replacer->budget, whole = fold_budget(change->replacer->r->model->document);
+    return change->refused.count && left.fell_short &&
+           (left.steps < whole.steps / 2 || left.result_bytes < whole.result_bytes / 2);
+}
+
 void keep_opset_change(OpsetChange *change) {
     keep_trial(&change->replacer->r->journal);
 }

@@ -33,5 +33,7 @@ OpsetChange begin_opset_change(Rewriter *r, const Goal *goal, bool trusts_calls)
 bool change_node(OpsetChange *change, Node *node);
 // Converts every node, and erases what that leaves dead. A refused node that is erased is no longer refused.
 void change_all_nodes(OpsetChange *change);
+// Whether it failed after computing as many constants as it may. Each trial of another opset would do that anew.
+bool has_used_up_budget(const OpsetChange *change);
 void keep_opset_change(OpsetChange *change);
 void undo_opset_change(OpsetChange *change);

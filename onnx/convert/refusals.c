@@ -29,7 +29,7 @@ static Opset nearest_reachable(Pipeline *p, const OpsetChange *failed) {
     const char *domain = failed->refused.items[0].node->domain;
     const Opset *from = find_opset(p->model->opsets, domain), *to = find_opset(p->goal.opsets, domain);
     const Domain *known = builtin_domain(domain);
-    if (!from || !to || !known || from->version > known->newest_opset)
+    if (!from || !to || !known || from->version > known->newest_opset || has_used_up_budget(failed))
         return (Opset){0};
     Opset opset = {known->name, to->version};
     while (opset.version != from->version) {
@@ -62,7 +62,7 @@ static bool *freed_by_sizes(Pipeline *p, const OpsetChange *failed) {
     // Some rewrites take only small sizes, and some models only large ones.
     static const int64_t sizes[] = {1, 2, 256};
     bool *freed = NEW_ARRAY(p->arena, bool, failed->refused.count);
-    for (size_t i = 0; i < COUNT(sizes) && unbound_symbols(p->r->analysis).count; i++)
+    for (size_t i = 0; i < COUNT(sizes) && unbound_symbols(p->r->analysis).count && !has_used_up_budget(failed); i++)
         try_fixed_size(p, failed, sizes[i], freed);
     return freed;
 }
