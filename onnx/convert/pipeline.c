@@ -3,11 +3,14 @@
 #include "onnx/base/limits.h"
 
 void record_change(Pipeline *p, const char *op_type, const char *action) {
-    EACH (change, p->conversion->changes)
-        if (op_type && change->op_type && same_text(change->op_type, op_type) && same_text(change->action, action)) {
+    // Changes to the model are never merged, and there may be one for each of its inputs and outputs.
+    for (size_t i = 0; op_type && i < p->conversion->changes.count; i++) {
+        Change *change = &p->conversion->changes.items[i];
+        if (change->op_type && same_text(change->op_type, op_type) && same_text(change->action, action)) {
             change->count++;
             return;
         }
+    }
     Arena *lasting = &p->model->document->arena;
     PUSH(lasting, p->conversion->changes,
          (Change){op_type ? text(lasting, "%s", op_type) : NULL, text(lasting, "%s", action), 1});
