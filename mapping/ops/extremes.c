@@ -15,6 +15,15 @@ static Extremes extremes_of_ints(Ints ints) {
     return ints.count ? (Extremes){dim_of(least), dim_of(greatest)} : UNKNOWN_EXTREMES;
 }
 
+// A long list may have many readers, and is searched only for the first.
+static Extremes kept_extremes(const Site *s, size_t index, Ints ints) {
+    Extremes found = extremes_of_ints(ints);
+    Dim both[] = {found.least, found.greatest};
+    if (ints.count > MAX_CARRIED_ELEMENTS)
+        ((Contents *)input_fact(s, index)->contents)->extremes = COPY_ARRAY(s->arena, Dim, both, 2);
+    return found;
+}
+
 Extremes input_extremes(const Site *s, size_t index) {
     const Contents *contents = input_fact(s, index)->contents;
     Ints ints;
@@ -25,7 +34,7 @@ Extremes input_extremes(const Site *s, size_t index) {
         input_element(s, index) == ELEMENT_UINT64)
         return UNKNOWN_EXTREMES;
     if (input_ints(s, index, &ints))
-        return extremes_of_ints(ints);
+        return kept_extremes(s, index, ints);
     if (!input_dims(s, index, &dims) || !dims.count)
         return UNKNOWN_EXTREMES;
     Extremes all = {dims.items[0], dims.items[0]};

@@ -57,6 +57,10 @@ void expect_indices(Site *s, int first_axis, int width) {
     for (int column = 0; column < width; column++)
         note_index_use(s, 1, shape_dim(input_shape(s, 0), first_axis + column));
     if (width && input_ints(s, 1, &ints)) {
+        Extremes all = width == 1 && ints.count > MAX_CARRIED_ELEMENTS ? input_extremes(s, 1) : (Extremes){UNKNOWN_DIM};
+        int64_t ends[] = {all.least.value, all.greatest.value};
+        if (dim_is_constant(all.least))
+            ints = (Ints){ends, COUNT(ends)};
         for (size_t column = 0; column < (size_t)width && column < ints.count; column++) {
             int64_t furthest = 0;
             for (size_t i = column; i < ints.count; i += (size_t)width)

@@ -29,7 +29,7 @@ static Term extreme_of_two(const Subject *subject, Term a, Relation wanted, Term
 
 static Term extreme_term(const Subject *subject, Term term, Relation wanted) {
     const Contents *contents = term.kind == TERM_VALUE ? fact_of(subject->analysis, term.value)->contents : NULL;
-    if (contents && contents->extremes)
+    if (contents && contents->extremes && !contents->ints)
         return whole_term(contents->extremes[wanted == GREATER]);
     term = elements_of(subject, term);
     if (term.kind != TERM_LIST)

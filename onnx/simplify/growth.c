@@ -78,7 +78,9 @@ bool is_worth_storing(Simplifier *sim, const Site *s) {
     for (size_t i = 0; i < input_count(s) && bytes >= 0; i++) {
         const Value *input = s->node->inputs.items[i];
         const Tensor *tensor = constant_tensor(s->analysis, input);
-        if (!tensor || !table_mark(&scratch, &seen, (const void *)&input, sizeof(void *)))
+        // Nothing is computed from strings, and measuring them takes a pass over all.
+        if (!tensor || tensor->element == ELEMENT_STRING ||
+            !table_mark(&scratch, &seen, (const void *)&input, sizeof(void *)))
             continue;
         if (is_read_only_by(input, s->node) || is_divided(sim, input, tensor))
             added -= tensor_bytes(tensor);

@@ -300,6 +300,14 @@ static bool read_elements(Arena *arena, int size) {
                      "shape/index");
 }
 
+// Only the second reader has too few elements, and it sees the least index as the first has noted it.
+static bool read_elements_twice(Arena *arena, int size) {
+    const char *model =
+        text(arena, "(float[9] a, float[8] b) => (y, z) <int64[%d] i = {%s-9}> { y = Gather(a, i) z = Gather(b, i) }",
+             size, repeated(arena, "1,", size - 1));
+    return same_text(summary_of(arena, model), "shape/index");
+}
+
 static Dim fold_symbols(Arena *arena, Dim (*operation)(Dim, Dim), int count) {
     DimPool *pool = COPY_ARRAY(arena, DimPool, &(DimPool){.arena = arena}, 1);
     Dim result = dim_symbol(pool, "first");
@@ -767,6 +775,7 @@ static const Limit limits[] = {
     EXACTLY(attribute_bytes, MAX_ATTRIBUTE_BYTES),
     EXACTLY(carried_elements, MAX_CARRIED_ELEMENTS),
     EXACTLY(read_elements, MAX_READ_ELEMENTS),
+    EXACTLY(read_elements_twice, MAX_READ_ELEMENTS),
     EXACTLY(expression_size, MAX_EXPRESSION_SIZE),
     EXACTLY(expression_terms, MAX_EXPRESSION_TERMS),
     EXACTLY(expression_degree, MAX_EXPRESSION_DEGREE),
