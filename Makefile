@@ -111,6 +111,7 @@ lint: $(BUILD)/onnxvet
 	@scripts/lint $(BUILD) $(PROJECT_FLAGS)
 
 reference: $(BUILD)/onnxvet $(TEST_PROGRAMS)
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' all
 	@tests/reference/run $<
 
 bench: $(BUILD)/onnxvet
