@@ -20,6 +20,7 @@ typedef struct Document {
     Bytes file;
     bool mapped; // Then `descriptor` is open.
     int descriptor;
+    bool is_whole;       // It is known that no tensor is external, which spares the search for one.
     Table data_files;    // External data, by location.
     Table lazy_tensors;  // By the address of the message that stands for each, and has no elements.
     SaveOptions planned; // How a conversion is to be saved, which a target may mind.

@@ -209,6 +209,7 @@ static void collect_location(TensorProto *message, void *context) {
 
 Names data_locations(Arena *arena, Document *document) {
     Locations locations = {arena};
-    walk_tensors(document->message, collect_location, &locations);
+    if (!document->is_whole)
+        walk_tensors(document->message, collect_location, &locations);
     return locations.names;
 }

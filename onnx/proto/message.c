@@ -27,17 +27,6 @@ void walk_messages(ProtobufCMessage *message, void (*visit)(ProtobufCMessage *, 
     }
 }
 
-typedef struct {
-    void (*visit)(TensorProto *, void *);
-    void *context;
-} TensorVisitor;
-
-static void visit_if_tensor(ProtobufCMessage *message, void *context) {
-    const TensorVisitor *visitor = context;
-    if (message->descriptor == &onnx__tensor_proto__descriptor)
-        visitor->visit((TensorProto *)message, visitor->context);
-}
-
 bool may_hold_tensors(const NodeProto *node) {
     for (size_t i = 0; i < node->n_attribute; i++) {
         const AttributeProto *held = node->attribute[i];
@@ -47,17 +36,35 @@ bool may_hold_tensors(const NodeProto *node) {
     return false;
 }
 
-// The main graph's nodes and declared types are most of a model, and few of them need a closer look.
+// Nodes and declared types are most of a model, and few of them need a closer look.
+static void walk_tensors_in(const ProtobufCMessage *message, void (*visit)(TensorProto *, void *), void *context) {
+    const ProtobufCMessageDescriptor *descriptor = message->descriptor;
+    if (descriptor == &onnx__tensor_proto__descriptor) {
+        visit((TensorProto *)message, context);
+        return;
+    }
+    if (descriptor == &onnx__value_info_proto__descriptor ||
+        (descriptor == &onnx__node_proto__descriptor && !may_hold_tensors((const NodeProto *)message)))
+        return;
+    for (unsigned i = 0; i < descriptor->n_fields; i++) {
+        Messages inner = messages_in(message, &descriptor->fields[i]);
+        EACH (each, inner)
+            walk_tensors_in(*each, visit, context);
+    }
+}
+
 void walk_tensors(const ModelProto *message, void (*visit)(TensorProto *, void *), void *context) {
-    TensorVisitor visitor = {visit, context};
-    ModelProto model = *message;
-    GraphProto graph = *model.graph;
-    for (size_t i = 0; i < graph.n_node; i++)
-        if (may_hold_tensors(graph.node[i]))
-            walk_messages(&graph.node[i]->base, visit_if_tensor, &visitor);
-    graph.n_node = graph.n_value_info = 0;
-    model.graph = &graph;
-    walk_messages(&model.base, visit_if_tensor, &visitor);
+    walk_tensors_in(&message->base, visit, context);
+}
+
+bool has_field(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    const void *member = (const char *)message + field->offset,
+               *quantifier = (const char *)message + field->quantifier_offset;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return *(const size_t *)quantifier > 0;
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
+        return *(const uint32_t *)quantifier == field->id;
+    return field->quantifier_offset ? *(const protobuf_c_boolean *)quantifier : *(void *const *)member != NULL;
 }
 
 void clear_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {

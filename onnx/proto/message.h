@@ -44,6 +44,7 @@ void walk_messages(ProtobufCMessage *message, void (*visit)(ProtobufCMessage *, 
 void walk_tensors(const ModelProto *message, void (*visit)(TensorProto *, void *), void *context);
 bool may_hold_tensors(const NodeProto *node);
 
+bool has_field(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 void clear_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 // The same, even where the field is kept among the unknown ones.
 void remove_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);

@@ -12,6 +12,7 @@ enum {
     LONGEST_VARINT = 10,
     // Shorter than any payload that stays in the file.
     SHORT_MESSAGE = 1000,
+    FEW_COPIES = 4 * sizeof(TensorProto),
 };
 
 typedef struct {
@@ -66,13 +67,15 @@ static bool is_node_without_tensors(const ProtobufCMessage *message) {
 static bool holds_lazy_tensor(const Document *document, const ProtobufCMessage *message) {
     if (is_node_without_tensors(message))
         return false;
+    if (message->descriptor == &onnx__tensor_proto__descriptor)
+        return tensor_in(document, message).recipe;
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         Messages inner = messages_in(message, &message->descriptor->fields[i]);
         EACH (each, inner)
             if (holds_lazy_tensor(document, *each))
                 return true;
     }
-    return tensor_in(document, message).recipe;
+    return false;
 }
 
 static bool is_opened(const Document *document, const ProtobufCMessage *message) {
@@ -96,15 +99,20 @@ static Messages messages_at(const ProtobufCMessage *message, unsigned index) {
                                                  : (Messages){0};
 }
 
+static bool has_field_at(const ProtobufCMessage *message, unsigned index) {
+    return index < message->descriptor->n_fields ? has_field(message, &message->descriptor->fields[index])
+                                                 : message->n_unknown_fields > 0;
+}
+
 static uint64_t measure(Document *document, const ProtobufCMessage *message, PackedSizes *sizes);
 
 static uint64_t measure_fields(Document *document, const ProtobufCMessage *message, PackedSizes *sizes) {
-    Arena scratch = {0};
+    Arena scratch = ARENA_ON_STACK(FEW_COPIES);
     Tensor tensor = tensor_in(document, message);
     uint64_t size = tensor.recipe ? field_size(RAW_DATA_FIELD, (uint64_t)tensor_bytes(&tensor)) : 0;
     for (unsigned i = 0; i <= message->descriptor->n_fields; i++) {
         Messages inner = messages_at(message, i);
-        if (!inner.count)
+        if (!inner.count && has_field_at(message, i))
             size += protobuf_c_message_get_packed_size(one_field_of(&scratch, message, i));
         EACH (each, inner)
             size += field_size(message->descriptor->fields[i].id, measure(document, *each, sizes));
@@ -130,10 +138,10 @@ PackedSizes measure_model(Document *document) {
 static void pack(Sink *sink, const ProtobufCMessage *message);
 
 static void pack_fields(Sink *sink, const ProtobufCMessage *message) {
-    Arena scratch = {0};
+    Arena scratch = ARENA_ON_STACK(FEW_COPIES);
     for (unsigned i = 0; i <= message->descriptor->n_fields; i++) {
         Messages inner = messages_at(message, i);
-        if (!inner.count)
+        if (!inner.count && has_field_at(message, i))
             protobuf_c_message_pack_to_buffer(one_field_of(&scratch, message, i), &sink->base);
         EACH (each, inner) {
             open_field(sink, message->descriptor->fields[i].id, *sink->next_size);

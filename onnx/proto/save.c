@@ -97,7 +97,8 @@ static Saver new_saver(Document *document, const char *path, SaveOptions options
     Arena *arena = &document->arena;
     Saver saver = {document, arena, path, same_text(path, NULL_DEVICE) ? path : text(arena, "%s" DATA_SUFFIX, path),
                    options};
-    walk_tensors(document->message, collect_weight, &saver);
+    if (!document->is_whole || options.external_data)
+        walk_tensors(document->message, collect_weight, &saver);
     return saver;
 }
 
@@ -116,6 +117,7 @@ static void move_to_data_file(Saver *saver, const Weight *weight, const char *lo
                              new_entry(arena, "length", text(arena, "%" PRId64, length))};
     write_payload(saver->document, saver->data, &weight->tensor);
     clear_elements(saver->document, tensor);
+    saver->document->is_whole = false;
     tensor->has_data_location = true;
     tensor->data_location = ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
     tensor->external_data = COPY_ARRAY(arena, EntryProto *, entries, COUNT(entries));

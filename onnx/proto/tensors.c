@@ -86,6 +86,7 @@ static Tensor *moved_tensor(Document *document, const Tensor *tensor, bool is_ex
 }
 
 const Tensor *external_tensor(Document *document, const Tensor *tensor) {
+    document->is_whole = false;
     return moved_tensor(document, tensor, true);
 }
 

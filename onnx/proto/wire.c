@@ -31,6 +31,7 @@ typedef struct {
     size_t at, released, restarted_at;
     size_t borrowed;  // The bytes before `at` that stay in the file.
     bool undecodable; // That is told only if no fault with a place turns up.
+    bool has_external;
     WireFault *fault;
 } Scan;
 
@@ -359,6 +360,19 @@ static bool take_packed(Scan *scan, ProtobufCMessage *message, const Field *fiel
     return whole;
 }
 
+// Equal neighbours in a list share their copy. A tree ensemble has one of a few words for each node.
+static void copy_bytes(Scan *scan, ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, Bytes bytes) {
+    ProtobufCBinaryData *place = place_for(scan, message, field);
+    bool follows =
+        field->label == PROTOBUF_C_LABEL_REPEATED && *(size_t *)member_at(message, field->quantifier_offset) > 1;
+    if (!bytes.length)
+        *place = (ProtobufCBinaryData){0};
+    else if (follows && place[-1].len == bytes.length && memcmp(place[-1].data, bytes.data, bytes.length) == 0)
+        *place = place[-1];
+    else
+        *place = (ProtobufCBinaryData){bytes.length, arena_copy(scan->arena, bytes.data, bytes.length, 1)};
+}
+
 // For all but messages, runs, and what stays in the file.
 static inline void copy_value(Scan *scan, ProtobufCMessage *message, const Field *field) {
     const ProtobufCFieldDescriptor *known = field->known;
@@ -371,10 +385,9 @@ static inline void copy_value(Scan *scan, ProtobufCMessage *message, const Field
     else if (known->type == PROTOBUF_C_TYPE_STRING) {
         const char **place = place_for(scan, message, known);
         *place = text_copy(scan->arena, bytes, length);
-    } else if (known->type == PROTOBUF_C_TYPE_BYTES) {
-        ProtobufCBinaryData *place = place_for(scan, message, known);
-        *place = (ProtobufCBinaryData){length, length ? arena_copy(scan->arena, bytes, length, 1) : NULL};
-    } else if ((field->tag & 7) == WIRE_LENGTH)
+    } else if (known->type == PROTOBUF_C_TYPE_BYTES)
+        copy_bytes(scan, message, known, (Bytes){length, bytes});
+    else if ((field->tag & 7) == WIRE_LENGTH)
         scan->undecodable |= !take_packed(scan, message, field);
     else
         put_number(place_for(scan, message, known), item_bytes(known->type),
@@ -434,6 +447,11 @@ static ProtobufCMessage *blank_message(Scan *scan, const ProtobufCMessageDescrip
     return message;
 }
 
+static bool is_external_tensor(const ProtobufCMessage *message) {
+    return message->descriptor == &onnx__tensor_proto__descriptor &&
+           ((const TensorProto *)message)->data_location == ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
+}
+
 // A message that comes in parts is filled again by each, which merges them as protobuf does.
 static bool fill_message(Scan *scan, ProtobufCMessage *message, size_t end, int depth) {
     while (scan->at < end) {
@@ -451,6 +469,7 @@ static bool fill_message(Scan *scan, ProtobufCMessage *message, size_t end, int 
             scan->at = field.value;
             if (!fill_message(scan, *inner, field.end, depth + 1))
                 return false;
+            scan->has_external |= is_external_tensor(*inner);
         } else if (!take_value(scan, message, &field, end))
             return false;
         if (scan->at - scan->released > RESIDENT_BYTES)
@@ -465,6 +484,7 @@ ModelMessage *unpack_model(Document *document, WireFault *fault) {
     if (!fill_message(&scan, model, document->file.length, 0))
         return NULL;
     release_behind(&scan);
+    document->is_whole = !scan.has_external;
     if (!scan.undecodable)
         return (ModelProto *)model;
     refuse(&scan, RULE_FILE_MALFORMED, "the file is damaged: a list of numbers in it cannot be decoded");

@@ -32,6 +32,10 @@ static const Damage damages[] = {
     {"a number for a graph", BINARY(HEAD "\x38\x01" TAIL), "wrong encoding"},
     {"a field past its parent", BINARY(HEAD "\x3a\x02\x12\x09" TAIL), "runs past its end"},
     {"an unfinished number", BINARY(HEAD "\x3a\x05\x2a\x03\x0a\x01\x80" TAIL), "cannot be decoded"},
+    {"part of a float", BINARY(HEAD "\x3a\x07\x2a\x05\x22\x03xyz" TAIL), "cannot be decoded"},
+    {"a tag of six bytes", BINARY(HEAD "\x3a\x08\x92\x80\x80\x80\x80\x00\x01g" TAIL), "cannot be decoded"},
+    {"a run of numbers that breaks off", BINARY(HEAD "\x3a\x08\x2a\x06\x08\x01\x08\x01\x08\x80" TAIL),
+     "byte 10: dims of a TensorProto runs past its end"},
 };
 
 static void test_damage(void **state) {
@@ -149,6 +153,10 @@ static const Oddity oddities[] = {
     {"a later choice replaces an earlier",
      BINARY(HEAD "\x3a\x12\x12\x01g\x6a\x0d\x0a\x01v\x12\x02\x22\x00\x12\x04\x0a\x02\x08\x01" TAIL),
      BINARY(HEAD "\x3a\x0e\x12\x01g\x6a\x09\x0a\x01v\x12\x04\x0a\x02\x08\x01" TAIL)},
+    // The dims [1,1,1] of the float t come single, packed, and single again.
+    {"a list in three parts",
+     BINARY(HEAD "\x3a\x17\x12\x01g\x2a\x12\x08\x01\x10\x01\x0a\x01\x01\x42\x01t\x08\x01\x4a\x04wxyz" TAIL),
+     BINARY(HEAD "\x3a\x16\x12\x01g\x2a\x11\x08\x01\x08\x01\x08\x01\x10\x01\x42\x01t\x4a\x04wxyz" TAIL)},
     {"two files joined", BINARY(HEAD NAMED_GRAPH TAIL HEAD NAMED_GRAPH TAIL), BINARY(HEAD NAMED_GRAPH TAIL TAIL),
      "a second model begins at byte 11"},
 };
