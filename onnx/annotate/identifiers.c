@@ -108,14 +108,15 @@ void reserve_names_in(Identifiers *identifiers, const char *expression) {
 const char *plain_name(Arena *arena, const char *name) {
     // TorchScript's exporter names a node's result so.
     size_t length = strlen(name) - (ends_with(name, "_output_0") ? strlen("_output_0") : 0);
-    Buffer stem = {.arena = arena};
+    char stem[LONGEST_IDENTIFIER];
+    size_t kept = 0;
     for (size_t i = length > LONGEST_IDENTIFIER ? length - LONGEST_IDENTIFIER : 0; i < length; i++) {
-        bool plain = name[i] != '_' && strchr(WORD_CHARACTERS, name[i]);
+        bool plain = isascii(name[i]) && isalnum((unsigned char)name[i]);
         // No _ comes first or twice, so no name is private or special.
-        if (plain || (stem.length && stem.data[stem.length - 1] != '_'))
-            append_bytes(&stem, plain ? &name[i] : "_", 1);
+        if (plain || (kept && stem[kept - 1] != '_'))
+            stem[kept++] = (char)(plain ? name[i] : '_');
     }
-    const char *plain = buffer_text(&stem);
+    const char *plain = text_copy(arena, stem, kept);
     return strchr(DIGITS, *plain) || starts_with(plain, "register_") ? text(arena, "v%s", plain) : plain;
 }
 

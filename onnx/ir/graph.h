@@ -13,7 +13,7 @@ typedef struct Onnx__NodeProto NodeMessage;
 #define ONNX_DOMAIN "ai.onnx"
 
 // How many nodes ahead the importer and the checks prefetch. Without it, checking the benchmark's
-// 100,000 nodes takes 11% longer.
+// 100,000 nodes takes 20% longer.
 enum { PREFETCH_DISTANCE = 8, CACHE_LINE = 64 };
 
 typedef enum {

@@ -47,11 +47,14 @@ bool is_attribute_name(const char *name) {
         "__",         "register_",   "_backward_", "_call_impl",    "_compiled_call", "_forward_",
         "_get_",      "_is_full_",   "_load_",     "_maybe_warn",   "_named_members", "_non_persistent",
         "_register_", "_replicate_", "_save_to_",  "_slow_forward", "_state_dict",    "_wrapped_call"};
-    size_t length = strlen(name);
-    if (!length || length > MAX_ATTRIBUTE_BYTES || strspn(name, WORD_CHARACTERS "-") != length)
+    size_t length = 0;
+    while (isascii(name[length]) &&
+           (isalnum((unsigned char)name[length]) || name[length] == '_' || name[length] == '-'))
+        length++;
+    if (!length || length > MAX_ATTRIBUTE_BYTES || name[length])
         return false;
     for (size_t i = 0; i < COUNT(prefixes); i++)
-        if (starts_with(name, prefixes[i]))
+        if (*name == *prefixes[i] && starts_with(name, prefixes[i]))
             return false;
     if (has_word(words, name))
         return false;

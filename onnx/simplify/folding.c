@@ -66,6 +66,13 @@ static bool read_contents(const Site *s, const Tensor **results) {
     return true;
 }
 
+static bool has_empty_axis(Shape shape) {
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (dim_is(shape.dims[axis], 0))
+            return true;
+    return false;
+}
+
 static bool fold_constants(Simplifier *sim, Site *s) {
     if (!has_trait(s->op, PURE) || !given_count(s->node->inputs) || is_copy(s->node) || s->node->regions)
         return false;
@@ -74,7 +81,7 @@ static bool fold_constants(Simplifier *sim, Site *s) {
     // Its inputs may have become constants only in this round.
     if (is_computable && result_bytes(s) < 0 && infer_new_node(s->analysis, s->node))
         return false;
-    bool may_be_known = has_constant_contents(output_fact(s, 0)) || dim_is(shape_elements(output_shape(s, 0)), 0);
+    bool may_be_known = has_constant_contents(output_fact(s, 0)) || has_empty_axis(output_shape(s, 0));
     if (!(is_computable || may_be_known) || !is_worth_storing(sim, s))
         return false;
     const Tensor **results = NEW_ARRAY(&sim->round.arena, const Tensor *, output_count(s));
