@@ -4,3 +4,9 @@
   entry: onnxvet check --quiet
   language: system
   files: \.onnx(txt)?$
+- id: onnxvet-pip
+  name: onnxvet
+  description: Validate ONNX models. pre-commit builds onnxvet with pip, in an environment of its own.
+  entry: onnxvet check --quiet
+  language: python
+  files: \.onnx(txt)?$

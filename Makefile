@@ -4,14 +4,17 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 # From protobuf-c 1.5 on, there may be only a plug-in for protoc.
 PROTOC_C ?= $(shell command -v protoc-c || echo protoc)
+# What runs the programs when they are built for another machine, such as qemu-aarch64.
+export EMULATOR ?=
 ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN) --no-print-directory
 endif
 
 LIBRARIES := libprotobuf-c libcjson
 WARNINGS := -Wall -Wextra -Werror -Wno-missing-field-initializers
-PROJECT_FLAGS = -std=gnu17 -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DONNXVET_VERSION='"$(VERSION)"' \
-	$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+# Fused multiply-adds would make folded constants differ from one processor to another.
+PROJECT_FLAGS = -std=gnu17 -ffp-contract=off -I. -I$(BUILD) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-DONNXVET_VERSION='"$(VERSION)"' $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 # The operators' tables are full of pointers. Packing their relocations saves an eighth of a small run's memory, and
 # needs glibc 2.36.
@@ -27,7 +30,7 @@ ENGINE_OBJECTS := $(call objects,$(ENGINE)) $(BUILD)/onnx.pb-c.o
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TESTS))
 
 .PHONY: all setup demo test unit-test cli-test sanitize musl fuzz fuzzers lint format reference bench \
-	coverage install uninstall deb dist static clean
+	coverage install uninstall deb dist static wheel clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -50,6 +53,9 @@ $(BUILD)/page.inc: cli/report/page/head.html cli/report/page/page.js cli/report/
 	@cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(BUILD)/cli/report/html.o: $(BUILD)/page.inc
+
+# These hold the version.
+$(call objects,cli/options.c cli/report/json.c cli/report/sarif.c): Makefile
 
 TARGET_FILES := $(sort $(wildcard schemas/targets/*.json schemas/targets/*/*.json))
 $(BUILD)/targets.inc: $(TARGET_FILES) schemas/targets
@@ -125,7 +131,7 @@ coverage:
 	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --gcov-ignore-parse-errors --sort-uncovered --fail-under-line 90
 
 $(BUILD)/completions.%: $(BUILD)/onnxvet
-	@$< completions $* >$@
+	@$(EMULATOR) $< completions $* >$@
 
 install: $(addprefix $(BUILD)/completions.,bash zsh fish)
 	@scripts/install add $(BUILD) "$(DESTDIR)$(PREFIX)"
@@ -153,6 +159,22 @@ static: $(BUILD)/onnxvet-static
 $(BUILD)/onnxvet-static: $(call objects,$(CLI)) $(ENGINE_OBJECTS) $(CJSON_SOURCE)/cJSON.c
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $$(pkg-config --static --libs libprotobuf-c) -lm -ldl
+
+# Only the C library is shared, as --verify needs its loader. Packed relocations would shut out glibc before 2.36.
+$(BUILD)/onnxvet-portable: $(call objects,$(CLI)) $(ENGINE_OBJECTS) $(CJSON_SOURCE)/cJSON.c
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -s -o $@ $^ -Wl,-Bstatic $$(pkg-config --static --libs libprotobuf-c) -Wl,-Bdynamic -lm -ldl
+
+# The licences of the libraries that are linked in must go wherever the program goes.
+$(BUILD)/onnxvet-static $(BUILD)/onnxvet-portable: | $(BUILD)/NOTICE
+$(BUILD)/NOTICE: packaging/copyright $(CJSON_SOURCE)/cJSON.c
+	@cat $< $(wildcard $(CJSON_SOURCE)/LICENSE /usr/share/doc/libprotobuf-c-dev/copyright) >$@
+
+WHEEL_PYTHON ?= $$(packaging/wheel-tools)
+wheel: $(BUILD)/onnxvet-portable
+	@rm -f $(BUILD)/onnxvet-*.whl
+	@ONNXVET_WHEEL_PROGRAM=$< $(WHEEL_PYTHON) -m pip wheel --quiet --no-build-isolation --no-index --wheel-dir $(BUILD) .
+	@ls $(BUILD)/onnxvet-*.whl
 
 clean:
 	rm -rf $(BUILD)

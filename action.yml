@@ -28,16 +28,18 @@ inputs:
   compare-args:
     description: Further options of `onnxvet compare`, separated by spaces.
     default: ""
+  wheel:
+    description: The path or address of a wheel of onnxvet, to install in place of building the program.
+    default: ""
 runs:
   using: composite
   steps:
-    - name: Build onnxvet
+    - name: Install onnxvet
       id: build
       shell: bash
-      run: |
-        make -C "$GITHUB_ACTION_PATH" setup >/dev/null
-        make -C "$GITHUB_ACTION_PATH" -j "$(nproc)" >/dev/null
-        echo "$GITHUB_ACTION_PATH/build" >>"$GITHUB_PATH"
+      env:
+        INPUT_WHEEL: ${{ inputs.wheel }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action-install"'
     - name: Check the models
       shell: bash
       env:

@@ -58,8 +58,8 @@ static Engine find_engine(Arena *arena, const Options *options) {
     Engine engine = {.patience = read_number("--timeout", options->timeout, 1, USUAL_PATIENCE)};
     const char *variable = getenv(RUNTIME_VARIABLE);
     if (!can_load_libraries())
-        usage_error("this onnxvet is a static program, which cannot load ONNX Runtime; use the Debian package, or "
-                    "build it with 'make'");
+        usage_error("this onnxvet is a static program, which cannot load ONNX Runtime; use the wheel or the Debian "
+                    "package, or build it with 'make'");
     if (options->runtime)
         use_named_library(arena, &engine, "--runtime", options->runtime);
     else if (variable && *variable)

@@ -1,5 +1,7 @@
 #include "onnx/run/libraries.h"
 
+#include "onnx/base/path.h"
+
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -37,13 +39,25 @@ static const char *python_prefix(Arena *arena) {
     return NULL;
 }
 
+// PREFIX, for a program in PREFIX/bin or a link to one.
+static const char *prefix_of_program(Arena *arena, const char *path) {
+    const char *program = resolved_path(arena, path), *folder = program ? folder_of(arena, program) : "";
+    return ends_with(folder, "/bin") ? folder_of(arena, folder) : NULL;
+}
+
 Names runtime_libraries(Arena *arena) {
     Names libraries = {0};
     const char *home = getenv("HOME");
+    // The last is the environment that pip installed this program in, which need not be active.
     const char *const prefixes[] = {getenv("VIRTUAL_ENV"), getenv("CONDA_PREFIX"), python_prefix(arena),
-                                    home ? text(arena, "%s/.local", home) : NULL};
+                                    home ? text(arena, "%s/.local", home) : NULL,
+                                    prefix_of_program(arena, "/proc/self/exe")};
     for (size_t i = 0; i < COUNT(prefixes); i++)
         add_prefix(arena, &libraries, prefixes[i]);
+    // A virtual environment may use the packages of the Python that it was made from.
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (prefixes[i] && *prefixes[i] == '/')
+            add_prefix(arena, &libraries, prefix_of_program(arena, text(arena, "%s/bin/python3", prefixes[i])));
     PUSH(arena, libraries, LIBRARY ".1");
     PUSH(arena, libraries, LIBRARY);
     add_prefix(arena, &libraries, "/usr/local");

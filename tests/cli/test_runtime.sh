@@ -61,6 +61,16 @@ cp crashes.so "$package/libonnxruntime.so.0.1"
 export VIRTUAL_ENV="$PWD/my [env]"
 compare 1 --run
 says 'ONNX Runtime 0.1'
+
+# It is also found in the Python that an environment was made from. The PATH and HOME must lead to no other.
+mkdir -p 'my [env]/bin' derived/bin
+install /dev/null 'my [env]/bin/python3'
+ln -s "$VIRTUAL_ENV/bin/python3" derived/bin/python3
+(
+    export VIRTUAL_ENV="$PWD/derived" PATH="$PWD/derived/bin:$PATH" HOME="$PWD"
+    compare 1 --run
+    says 'ONNX Runtime 0.1'
+)
 unset VIRTUAL_ENV
 
 # Mistakes in the options show before any runtime is sought.
