@@ -58,7 +58,7 @@ def test_a_folder_and_models_in_memory_go_into_one_report():
     assert len({error.path for error in report.errors}) == 2
 
 
-@pytest.mark.parametrize("data", [b"", b"not a model", b"\xff" * 5_000_000])
+@pytest.mark.parametrize("data", [b"", b"not a model", b"\xff" * 5_000_000], ids=len)
 def test_bytes_that_are_no_model_fail(data):
     assert [error.rule.split("/")[0] for error in onnxvet.check(data).errors] == ["file"]
 
@@ -89,7 +89,7 @@ def test_compare_tells_the_old_model_from_the_new(old_form, form):
 def test_a_configuration_holds_but_for_its_format():
     Path("onnxvet.json").write_text('{"config_version": 1, "targets": ["onnxruntime-1.15"], "format": "json"}')
     report = onnxvet.check(onnx.load("encoder.onnx"))
-    assert not report.ok and report.endswith(" errors")
+    assert not report.ok and "-: failed, 2 errors" in report
     assert onnxvet.check("encoder.onnx", no_config=True).ok
     assert onnxvet.check("encoder.onnx", format="junit").startswith("<?xml")
 

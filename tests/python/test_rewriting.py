@@ -48,10 +48,9 @@ def test_a_refusal_holds_the_report(function, options, output):
 def test_external_weights_are_never_dropped():
     onnxvet.convert("encoder.onnx", "split.onnx", external_data=True)
     hollow = onnx.load("split.onnx", load_external_data=False)
-    with pytest.raises(onnxvet.Error, match="external"):
+    with pytest.raises(onnxvet.Refused, match="give the model by its path"):
         onnxvet.convert(hollow, opset=21)
-    whole = onnxvet.convert(hollow, opset=21, embed_data=True)
-    assert onnxvet.compare("encoder.onnx", whole, run=True).ok
+    assert onnxvet.compare("encoder.onnx", onnxvet.convert(onnx.load("split.onnx"), opset=21), run=True).ok
 
 
 def test_annotate_gives_calls_and_a_module():
@@ -84,5 +83,5 @@ def test_an_input_is_an_array_or_a_file():
     for given in (tokens, "tokens.npy"):
         run = onnxvet.compare("encoder.onnx", "encoder.onnx", run=True, input={"tokens": given}).models[1]["run"]
         assert run["given_inputs"] == ["tokens"]
-    with pytest.raises(onnxvet.Error, match=r"holds float\[3,7\]"):
-        onnxvet.compare("encoder.onnx", "encoder.onnx", run=True, input={"tokens": tokens.astype(np.float32)})
+    with pytest.raises(onnxvet.Error, match=r"holds int64\[7\]"):
+        onnxvet.compare("encoder.onnx", "encoder.onnx", run=True, input={"tokens": tokens[0]})
