@@ -97,11 +97,10 @@ static void verify_conversion(Job *job, const Goal *goal, Verification *request)
     if (is_mended)
         convert_model(&input, &mending, &findings);
     if (has_errors(&findings))
-        findings_add(&job->findings,
-                     (Finding){.rule = RULE_COMPARE_UNVERIFIED,
-                               .message = "not verified: without the conversion, the input has errors and cannot run"});
+        findings_add(&job->findings, (Finding){.rule = RULE_COMPARE_UNVERIFIED,
+                                               .message = "not verified: the original has errors, and cannot run"});
     else
-        verify_job(job, request, (Subject){input, is_mended ? NULL : loadable_file(job), "the input"},
+        verify_job(job, request, (Subject){input, is_mended ? NULL : loadable_file(job), "the original"},
                    (Subject){job->analysis, NULL, "the result"});
     findings_free(&findings);
     document_free(&document);

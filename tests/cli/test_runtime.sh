@@ -17,7 +17,7 @@ compare() {
 
 run_json 1 convert relu.onnxtxt --opset 17 --verify --runtime crashes.so -o new.onnx --report report.json
 holds '.models[0] | .run.result == "not verified" and .findings[0].rule == "compare/unverified"'
-says 'ONNX Runtime 0.1 cannot load the input: it crashed'
+says 'ONNX Runtime 0.1 cannot load the original: it crashed'
 absent new.onnx
 conforms report report.json
 
