@@ -17,9 +17,9 @@ PROJECT_FLAGS = -std=gnu17 -ffp-contract=off -I. -I$(BUILD) -D_GNU_SOURCE -D_FIL
 	-DONNXVET_VERSION='"$(VERSION)"' $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl
 # The operators' tables are full of pointers. Packing their relocations saves an eighth of a small run's memory, and
-# needs glibc 2.36.
+# needs glibc 2.36. Debian 12's linker can do it only for x86-64.
 PACK_RELOCATIONS ?= $(shell $(CC) -dM -E -include limits.h - </dev/null | \
-	awk '$$2 == "__GLIBC_MINOR__" && $$3 >= 36 { print "-Wl,-z,pack-relative-relocs" }')
+	awk '$$2 == "__x86_64__" || ($$2 == "__GLIBC_MINOR__" && $$3 >= 36) { if (met++) print "-Wl,-z,pack-relative-relocs" }')
 
 ENGINE := $(sort $(wildcard onnx/*/*.c mapping/*.c mapping/*/*.c))
 CLI := $(sort $(wildcard cli/*.c cli/*/*.c))

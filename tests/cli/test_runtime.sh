@@ -3,7 +3,7 @@ unset ONNXVET_RUNTIME VIRTUAL_ENV CONDA_PREFIX
 mkdir scratch
 export TMPDIR=$PWD/scratch
 library() {
-    cc -shared -fPIC -nostdlib -I"$ROOT" "$@" "$ROOT/tests/cli/data/failing_runtime.c"
+    ${CC:-cc} -shared -fPIC -nostdlib -I"$ROOT" "$@" "$ROOT/tests/cli/data/failing_runtime.c"
 }
 library -o crashes.so
 library -DHANGS -o hangs.so
