@@ -19,13 +19,17 @@ while read -r command; do
     try "$command"
 done <commands
 
-# In Markdown, the lines after a command are lines that it prints.
+# In Markdown, the lines after a command are lines that it prints, but for the release of the runtime.
+any_runtime() {
+    sed 's/in ONNX Runtime [0-9.]*//'
+}
 cat "$ROOT/README.md" "$ROOT"/docs/*.md | sed -n '/^```console/,/^```$/p' | grep -v '^```' >session
 while IFS= read -r line; do
     case $line in
     '$ '*) try "${line#\$ }" ;;
     '' | ...) ;;
-    *) [ -n "$is_left_out" ] || grep -qxF -- "$line" out || fail "it does not print: $line" ;;
+    *) [ -n "$is_left_out" ] || any_runtime <out | grep -qxF -- "$(printf '%s\n' "$line" | any_runtime)" ||
+        fail "it does not print: $line" ;;
     esac
 done <session
 
