@@ -37,8 +37,8 @@ static int format_strings(char *room, size_t size, const char *format, va_list a
             continue;
         }
         const char *string = *++format == 's' ? va_arg(arguments, const char *) : NULL;
-        size_t added = string ? strlen(string) : size;
-        if (added >= size - length)
+        size_t added = string ? strlen(string) : 0;
+        if (!string || added >= size - length)
             return -1;
         memcpy(room + length, string, added);
         length += added;
