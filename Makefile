@@ -71,7 +71,7 @@ $(BUILD)/%.o: %.c | $(BUILD)/onnx.pb-c.h
 	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(call objects,$(TEST_SUPPORT)) $(ENGINE_OBJECTS)
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) $$(pkg-config --libs cmocka)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $^ $(LDLIBS) $$(pkg-config --libs cmocka)
 
 -include $(patsubst %.o,%.d,$(call objects,$(ENGINE) $(CLI) $(TESTS) $(TEST_SUPPORT)))
 
@@ -128,7 +128,7 @@ coverage:
 	@scripts/install-packages gcovr
 	@rm -f $$(find $(BUILD)/coverage -name '*.gcda' 2>/dev/null)
 	@$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' test
-	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --gcov-ignore-parse-errors --sort-uncovered --fail-under-line 90
+	@gcovr $(BUILD)/coverage --filter '(cli|mapping|onnx)/' --gcov-ignore-parse-errors --sort-uncovered --fail-under-line 95
 
 $(BUILD)/completions.%: $(BUILD)/onnxvet
 	@$(EMULATOR) $< completions $* >$@
