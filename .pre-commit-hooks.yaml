@@ -5,7 +5,7 @@
   language: system
   files: \.onnx(txt)?$
 - id: onnxvet-pip
-  name: onnxvet
+  name: onnxvet (built by pip)
   description: Validate ONNX models. pre-commit builds onnxvet with pip, in an environment of its own.
   entry: onnxvet check --quiet
   language: python

@@ -45,6 +45,8 @@ class ProgramHook(BuildHookInterface):
         files = {str(program): f"{data}/scripts/onnxvet"}
         for page in Path(self.root, "man").iterdir():
             files[str(page)] = f"{data}/data/share/man/man{page.suffix[1:]}/{page.name}"
+        for schema in Path(self.root, "schemas").glob("*.schema.json"):
+            files[str(schema)] = f"{data}/data/share/onnxvet/{schema.name}"
         build_data["force_include_editable" if version == "editable" else "force_include"].update(files)
         if (notice := program.with_name("NOTICE")).exists():
             build_data["extra_metadata"][str(notice)] = notice.name

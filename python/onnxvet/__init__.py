@@ -4,7 +4,12 @@ Each function runs the command of its name, on a path, on bytes or on an `onnx.M
 command's options: `opset=13` is `--opset 13`, and `simplify=True` is `--simplify`.
 """
 
-from onnxvet._commands import annotate, check, compare, convert, inspect
-from onnxvet._report import Error, Finding, Location, Refused, Report
+import importlib.metadata
 
-__all__ = ["Error", "Finding", "Location", "Refused", "Report", "annotate", "check", "compare", "convert", "inspect"]
+from onnxvet._commands import annotate, check, compare, convert, inspect
+from onnxvet._report import Error, Finding, Location, ModelWarning, Refused, Report
+from onnxvet._run import Model
+
+__version__ = importlib.metadata.version("onnxvet")
+__all__ = ["Error", "Finding", "Location", "Model", "ModelWarning", "Refused", "Report"]
+__all__ += ["annotate", "check", "compare", "convert", "inspect"]

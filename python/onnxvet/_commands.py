@@ -2,61 +2,50 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, overload
 
-from onnxvet._options import (
-    AnnotateOptions,
-    CheckOptions,
-    CompareOptions,
-    ConvertOptions,
-    FilePath,
-    InspectOptions,
-    path_argument,
-)
-from onnxvet._report import Refused, Report
+from onnxvet._flags import path_argument
+from onnxvet._options import AnnotateOptions, CheckOptions, CompareOptions, ConvertOptions, FilePath, InspectOptions
+from onnxvet._report import ModelWarning, Refused, Report
 from onnxvet._run import AnyMessage, Buffer, Model, is_path, run
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _checked(function: str, options: Mapping[str, Any], known: type) -> Mapping[str, Any]:
-    for keyword in options:
-        if keyword not in known.__annotations__:
-            raise TypeError(
-                f"{function}() got an unexpected keyword argument {keyword!r}; "
-                f"it takes {', '.join(sorted(known.__annotations__))}"
-            )
-    return options
-
-
-def _rewrite(command: str, model: Any, output: FilePath | None, options: Mapping[str, Any]) -> Any:
+def _rewrite(command: str, model: Any, output: FilePath | None, options: Mapping[str, Any], known: type) -> Any:
     returns_model = output is None and not is_path(model)
     if output is None and is_path(model) and not options.get("python"):
         raise TypeError(f"{command}() needs output=, the file to write, when the model is a path")
     destination = "-" if returns_model else None if output is None else path_argument(output)
-    report, written = run(command, [model], {**options, "output": destination})
+    report, written = run(command, [model], options, known, destination)
     if not report.ok:
         raise Refused(report)
     if not returns_model:
         return report
+    # The caller gets no report, and must still learn that, say, verifying reached only a part of the model.
+    for finding in report.warnings:
+        warnings.warn(f"{finding.message} [{finding.rule}]", ModelWarning, stacklevel=3)
     return type(model).FromString(written) if hasattr(model, "SerializeToString") else written
 
 
-def check(model: Model, *more: Model, **options: Unpack[CheckOptions]) -> Report:
+def check(model: Model, *more: FilePath, **options: Unpack[CheckOptions]) -> Report:
     """Find every fault in models, or in folders of them. A faulty model gives a report that is not `ok`."""
-    return run("check", [model, *more], _checked("check", options, CheckOptions))[0]
+    if not all(map(is_path, more)):
+        raise TypeError("check() takes one model in memory at most, before any paths")
+    return run("check", [model, *more], options, CheckOptions)[0]
 
 
 def inspect(model: Model, **options: Unpack[InspectOptions]) -> Report:
     """Tell a model's shapes, legal sizes, cost and memory. They are in the report's `models[0]`."""
-    return run("inspect", [model], _checked("inspect", options, InspectOptions))[0]
+    return run("inspect", [model], options, InspectOptions)[0]
 
 
 def compare(old: Model, new: Model, **options: Unpack[CompareOptions]) -> Report:
     """Tell what changed. The report is not `ok` if a caller of `old` would break or, with `run`, if outputs differ."""
-    return run("compare", [old, new], _checked("compare", options, CompareOptions))[0]
+    return run("compare", [old, new], options, CompareOptions)[0]
 
 
 # Without protobuf's stubs a ModelProto fits every type, so its overload comes first.
@@ -72,7 +61,7 @@ def convert(model: Model, output: FilePath | None = None, **options: Unpack[Conv
     Bytes give bytes, and a ModelProto gives a new ModelProto. With `output`, which a path needs, the model goes to that
     file and the report is returned.
     """
-    return _rewrite("convert", model, output, _checked("convert", options, ConvertOptions))
+    return _rewrite("convert", model, output, options, ConvertOptions)
 
 
 @overload
@@ -88,4 +77,4 @@ def annotate(model: Model, output: FilePath | None = None, **options: Unpack[Ann
 
     The result is as that of `convert`. A path needs `output` or `python`.
     """
-    return _rewrite("annotate", model, output, _checked("annotate", options, AnnotateOptions))
+    return _rewrite("annotate", model, output, options, AnnotateOptions)

@@ -1,10 +1,9 @@
-"""The keywords of each function, and how they become the command's options."""
+"""The keywords of each function. Their types also tell how they become flags."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Protocol, TypedDict, Union
 
 FilePath = Union[str, os.PathLike[str]]
@@ -88,48 +87,3 @@ class AnnotateOptions(CommonOptions, total=False):
 class CompareOptions(RunOptions, total=False):
     max_growth: float | str | None
     run: bool
-
-
-# The names that onnxvet.json has for two options.
-PLURALS = {"targets": "target", "dims": "dim"}
-
-
-def path_argument(path: FilePath) -> str:
-    """In Python, "-" is a file like any other, and not a standard stream."""
-    name = os.fsdecode(path)
-    return "./-" if name == "-" else name
-
-
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
-
-
-def _word(value: Any) -> str:
-    if isinstance(value, (str, bytes, os.PathLike)):
-        return os.fsdecode(value)
-    if _is_list(value):
-        return ",".join("?" if item is None else _word(item) for item in value)
-    return str(value)
-
-
-def _saved(array: Array, path: Path) -> Path:
-    import numpy  # The caller has it, having made an array.
-
-    numpy.save(path, array, allow_pickle=False)
-    return path
-
-
-def flags(options: Mapping[str, Any], scratch: Path) -> Iterator[str]:
-    """The options as the command takes them. Arrays to run on are saved in `scratch`."""
-    for keyword, value in options.items():
-        flag = "--" + PLURALS.get(keyword, keyword).replace("_", "-")
-        if value is None or value is False:
-            continue
-        if value is True:
-            yield flag
-        elif isinstance(value, Mapping):
-            for index, (name, item) in enumerate(value.items()):
-                is_array = keyword == "input" and not isinstance(item, (str, os.PathLike))
-                yield f"{flag}={name}={_word(_saved(item, scratch / f'input{index}.npy') if is_array else item)}"
-        else:
-            yield from (f"{flag}={_word(item)}" for item in (value if _is_list(value) else [value]))

@@ -14,12 +14,13 @@ RUNTIME_VARIABLE = "ONNXVET_RUNTIME"
 
 def program() -> Path:
     """The program that was installed with this package. One on the PATH could be of another release."""
-    # The package is in PREFIX/lib/python3.N/site-packages, or directly in the folder of `pip install --target`.
-    above = Path(__file__).parents
-    for folder in (above[1] / "bin", above[1].parent.parent.parent / "bin", Path(sysconfig.get_path("scripts"))):
-        if (folder / "onnxvet").is_file():
+    packages = Path(__file__).parents[1]
+    # They are in PREFIX/lib/python3.N/site-packages, or directly in the folder of `pip install --target`.
+    prefix = packages.parent.parent.parent if packages.name.endswith("-packages") else packages
+    for folder in (packages / "bin", prefix / "bin", Path(sysconfig.get_path("scripts"))):
+        if os.access(folder / "onnxvet", os.X_OK):
             return folder / "onnxvet"
-    raise Error(f"the program that belongs to {above[0]} is missing; install onnxvet again with pip")
+    raise Error(f"{prefix}/bin lacks the program; install onnxvet again, with pip's --upgrade and --force-reinstall")
 
 
 def environment() -> dict[str, str]:

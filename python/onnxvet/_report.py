@@ -68,6 +68,10 @@ class Report(str):
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
 
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "warning"]
+
     def __bool__(self) -> bool:
         return self.ok
 
@@ -76,12 +80,22 @@ class Report(str):
         return f"<onnxvet.Report: {'ok' if self.ok else 'failed'}, {count} finding{'' if count == 1 else 's'}>"
 
 
+class ModelWarning(UserWarning):
+    """A warning about a model that is returned without its report."""
+
+    __module__ = "onnxvet"
+
+
 class Error(Exception):
     """The command could not do its job: an option is wrong, or a file cannot be read or written."""
+
+    __module__ = "onnxvet"
 
 
 class Refused(Error):
     """The model has an error, or cannot be rewritten as asked. Nothing was written, and `report` says why."""
+
+    __module__ = "onnxvet"
 
     def __init__(self, report: Report) -> None:
         super().__init__(report)

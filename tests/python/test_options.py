@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 import onnxvet
 import pytest
-from onnxvet import _options
+from onnxvet import _flags, _options
 
 
 def printed(*arguments):
@@ -18,7 +18,7 @@ def printed(*arguments):
 @pytest.mark.parametrize("command", ["check", "inspect", "convert", "annotate", "compare"])
 def test_every_option_of_a_command_is_a_keyword(command):
     options = set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", printed("-m", "onnxvet", command, "--help"), re.MULTILINE))
-    keywords = getattr(_options, f"{command.title()}Options").__annotations__.keys() - _options.PLURALS.keys()
+    keywords = getattr(_options, f"{command.title()}Options").__annotations__.keys() - _flags.PLURALS.keys()
     assert {keyword.replace("_", "-") for keyword in keywords} == options - {"output", "help", "version"}
 
 
@@ -26,6 +26,7 @@ def test_every_option_of_a_command_is_a_keyword(command):
     ("options", "expected"),
     [
         ({"ir_version": 8, "fix": True, "simplify": False, "opset": None}, ["--ir-version=8", "--fix"]),
+        ({"strict": 0, "fix": np.True_, "config": "-"}, ["--fix", "--config=./-"]),
         ({"seed": 0, "tolerance": 1e-5, "timeout": np.int64(9)}, ["--seed=0", "--tolerance=1e-05", "--timeout=9"]),
         ({"targets": ("a", Path("b.json")), "target": "c"}, ["--target=a", "--target=b.json", "--target=c"]),
         ({"outputs": ["--a", "b,c"], "inputs": []}, ["--outputs=--a", "--outputs=b,c"]),
@@ -34,7 +35,7 @@ def test_every_option_of_a_command_is_a_keyword(command):
     ],
 )
 def test_values_become_flags(options, expected, tmp_path):
-    assert list(_options.flags(options, tmp_path)) == expected
+    assert list(_flags.flags(options, _options.ConvertOptions, tmp_path)) == expected
 
 
 def test_a_target_is_checked():
@@ -56,6 +57,17 @@ def test_mistakes_name_their_cause():
     assert not isinstance(error.value, onnxvet.Refused)
 
 
+@pytest.mark.parametrize("options", [{"target": True}, {"config": False}, {"inputs": {"tokens": np.ones(3)}}])
+def test_a_value_of_the_wrong_kind_is_refused(options):
+    with pytest.raises(TypeError, match=f"{next(iter(options))}= cannot be a"):
+        onnxvet.convert("encoder.onnx", "out.onnx", fix=True, **options)
+
+
+def test_a_report_is_no_model():
+    with pytest.raises(TypeError, match="a report is no model"):
+        onnxvet.check(onnxvet.convert("encoder.onnx", "out.onnx", fix=True))
+
+
 def test_the_package_needs_nothing_else():
     assert not importlib.metadata.requires("onnxvet")
     modules = printed("-c", "import onnxvet, sys; onnxvet.check('encoder.onnx'); print(*sys.modules)").split()
@@ -63,7 +75,7 @@ def test_the_package_needs_nothing_else():
 
 
 def test_the_package_and_the_program_have_one_version():
-    assert printed("-m", "onnxvet", "--version") == f"onnxvet {importlib.metadata.version('onnxvet')}\n"
+    assert printed("-m", "onnxvet", "--version") == f"onnxvet {onnxvet.__version__}\n"
 
 
 def test_the_manual_runs(root):

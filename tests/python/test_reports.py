@@ -52,10 +52,20 @@ def test_pytest_shows_a_failed_report_whole(pytester, root):
     assert "where False = <onnxvet.Report: failed, 3 findings>.ok" in shown
 
 
-def test_a_folder_and_models_in_memory_go_into_one_report():
-    report = onnxvet.check(".", Path("broken.onnx").read_bytes(), onnx.load("encoder.onnx"))
-    assert sorted(model["ok"] for model in report.models) == [False, False, True, True, True]
-    assert len({error.path for error in report.errors}) == 2
+def test_a_model_in_memory_and_a_folder_go_into_one_report():
+    model = onnx.load("broken.onnx")
+    report = onnxvet.check(model, ".")
+    assert [entry["ok"] for entry in report.models] == [False, False, True, True]
+    assert {Path(error.path).name for error in report.errors} == {"-", "broken.onnx"}
+    with pytest.raises(TypeError, match="one model in memory"):
+        onnxvet.check(model, model)
+
+
+def test_both_models_in_memory_are_read_with_the_configuration(root, monkeypatch):
+    monkeypatch.chdir(root / "examples" / "custom")
+    (model,) = (path.read_bytes() for path in Path().glob("*.onnx*"))
+    assert onnxvet.compare(model, model).findings == []
+    assert "operator/" in onnxvet.check(model, no_config=True)
 
 
 @pytest.mark.parametrize("data", [b"", b"not a model", b"\xff" * 5_000_000], ids=len)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import onnx.parser
 import onnxruntime
 import onnxvet
 import pytest
@@ -27,6 +28,15 @@ def test_each_form_of_a_model_gives_its_like():
 def test_a_model_in_memory_can_go_to_a_file():
     report = onnxvet.convert(onnx.load("encoder.onnx"), "-", opset=13)
     assert report.ok and opset_of(onnx.load("-")) == 13
+
+
+def test_a_returned_model_does_not_hide_its_warnings():
+    model = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (float[2] x, float[2] idle) => (float[2] y) { y = Relu(x) }'
+    )
+    with pytest.warns(onnxvet.ModelWarning, match="'idle'.*lint/unused-input") as caught:
+        onnxvet.convert(model, opset=18)
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 def test_a_path_needs_an_output():

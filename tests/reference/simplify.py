@@ -581,20 +581,21 @@ def score_folding(results: list[Result], misses: list[str]) -> tuple[str, bool]:
 
 
 def cost_of(tool: str, peer: str | None, paths: list[Path]) -> tuple[float, float, int]:
-    """CPU seconds over these models, the most MiB, and the nodes left in the last. A tool that fails takes for ever."""
+    """Median CPU seconds over these models, the most MiB, and the nodes left in the last. A failure takes for ever."""
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch) / "model.onnx"
-        costs = [speed.Cost() for _ in ([peer] if peer else paths)]
+        costs = [speed.Cost() for _ in range(1 if peer else SPEED_ROUNDS * len(paths))]
         if peer:
             status, lines = speed.measure(costs[0], *PEERS[peer](), *(f"{path.absolute()}\t{out}" for path in paths))
             costs[0].cpu = sum(float(line.split()[1]) for line in lines if line.startswith("verdict "))
         else:
-            runs = [(cost, tool, "convert", path, "--simplify", "-o", out) for cost, path in zip(costs, paths)]
-            status = any(speed.measure(*run)[0] for run in runs * SPEED_ROUNDS)
+            runs = zip(costs, paths * SPEED_ROUNDS)
+            status = any(speed.measure(cost, tool, "convert", path, "--simplify", "-o", out)[0] for cost, path in runs)
         if status or not out.exists():
             return math.inf, math.inf, 0
         nodes = node_count(onnx.load(out, load_external_data=False))
-        return sum(cost.cpu for cost in costs), max(cost.rss for cost in costs), nodes
+        rounds = [sum(cost.cpu for cost in costs[at : at + len(paths)]) for at in range(0, len(costs), len(paths))]
+        return statistics.median(rounds), max(cost.rss for cost in costs), nodes
 
 
 def score_speed(options: argparse.Namespace, misses: list[str]) -> tuple[str, bool]:
