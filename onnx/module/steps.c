@@ -21,8 +21,10 @@ static void read_value(Plan *plan, Step *step, Value *value) {
 // Only the main graph's values tell sizes.
 static bool reads_size(const Plan *plan, const Step *step, Dim symbol) {
     EACH (value, step->reads) {
+        if ((*value)->graph->owner)
+            continue;
         const Type *type = &fact_of(plan->analysis, *value)->type;
-        for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR && !(*value)->graph->owner; axis++)
+        for (int axis = 0; axis < type->shape.rank && type->kind == TYPE_TENSOR; axis++)
             if (dim_same(type->shape.dims[axis], symbol))
                 return true;
     }

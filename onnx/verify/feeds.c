@@ -250,9 +250,10 @@ Feeds make_feeds(Arena *arena, const Verification *request, const Axes *axes, Dr
 const char *first_switch(const Verification *request) {
     const Analysis *before = request->models[BEFORE].analysis;
     EACH (input, before->model->graph->inputs) {
+        const char *name = (*input)->name;
         Type type = fact_of(before, *input)->type;
         if (type.element == ELEMENT_BOOL && dim_is(shape_elements(type.shape), 1) && is_made(request, *input))
-            return (*input)->name;
+            return name;
     }
     return NULL;
 }
