@@ -22,11 +22,16 @@ PACK_RELOCATIONS ?= $(shell $(CC) -dM -E -include limits.h - </dev/null | \
 	awk '$$2 == "__x86_64__" || ($$2 == "__GLIBC_MINOR__" && $$3 >= 36) { if (met++) print "-Wl,-z,pack-relative-relocs" }')
 
 ENGINE := $(sort $(wildcard onnx/*/*.c mapping/*.c mapping/*/*.c))
+# Linux maps 64 KiB around each page that is read, so a small run takes less memory if its code is linked side by side.
+EVERY_RUN := $(addsuffix /%,mapping/ops $(addprefix onnx/,analyze base check dim evaluate ir predicate proto registry)) \
+	mapping/mapping.c onnx/syntax/syntax.c onnx/repair/outlook.c
+ANNOTATING := mapping/pytorch/% onnx/annotate/% onnx/python/%
+ENGINE := $(filter $(EVERY_RUN),$(ENGINE)) $(filter $(ANNOTATING),$(ENGINE)) $(filter-out $(EVERY_RUN) $(ANNOTATING),$(ENGINE))
 CLI := $(sort $(wildcard cli/*.c cli/*/*.c))
 TESTS := $(sort $(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(filter-out $(TESTS),$(wildcard tests/unit/*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-ENGINE_OBJECTS := $(call objects,$(ENGINE)) $(BUILD)/onnx.pb-c.o
+ENGINE_OBJECTS := $(BUILD)/onnx.pb-c.o $(call objects,$(ENGINE))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TESTS))
 
 .PHONY: all setup demo test unit-test cli-test sanitize musl fuzz fuzzers lint format reference bench \
@@ -53,6 +58,9 @@ $(BUILD)/page.inc: cli/report/page/head.html cli/report/page/page.js cli/report/
 	@cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(BUILD)/cli/report/html.o: $(BUILD)/page.inc
+
+# Many versions of an operator have the same operands, and then share one list.
+$(call objects,onnx/registry/builtin.c onnx/registry/runtime.c): PROJECT_FLAGS += -fmerge-all-constants
 
 # These hold the version.
 $(call objects,cli/options.c cli/report/json.c cli/report/sarif.c): Makefile

@@ -11,6 +11,8 @@ enum {
     FIRST_CHUNK = 2 << 10,
     LAST_CHUNK = 8 << 20,
     HUGE_PAGE = 2 << 20,
+    // A huge page counts whole from its first byte on, which would double the memory of a smaller arena.
+    FIRST_HUGE_CHUNK = 2 * HUGE_PAGE,
     LARGE = 64 << 10,
     MAPPED = 1 << 20,
     RELEASE_REACH = 32,
@@ -50,7 +52,7 @@ static void *pages_alloc(size_t size) {
         out_of_memory();
 #ifdef MADV_HUGEPAGE
     // Without huge pages, checking the benchmark's large graphs takes a quarter longer.
-    if (size >= HUGE_PAGE)
+    if (size >= FIRST_HUGE_CHUNK)
         madvise(pages, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
     return pages;
@@ -87,8 +89,8 @@ static void add_chunk(Arena *arena, size_t room) {
 }
 
 void arena_expect(Arena *arena, size_t bytes) {
-    if (bytes >= HUGE_PAGE / 4 && arena->chunk_size < HUGE_PAGE / 2)
-        arena->chunk_size = HUGE_PAGE / 2;
+    if (bytes >= HUGE_PAGE / 2 && arena->chunk_size < FIRST_HUGE_CHUNK / 2)
+        arena->chunk_size = FIRST_HUGE_CHUNK / 2;
 }
 
 static void *take_from_chunk(Arena *arena, size_t bytes) {

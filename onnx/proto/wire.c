@@ -15,7 +15,7 @@ enum {
     LONGEST_PREFIX = 5, // Of a tag, and of a length.
     LAST_FIELD = (1 << 29) - 2,
     RESIDENT_BYTES = 256 << 10,
-    MANY_NODES_BYTES = 512 << 10,
+    MANY_NODES_BYTES = 1 << 20,
     PAGE_MULTIPLE = 64 << 10,
     FOLIO_BYTES = 2 << 20,
 };
