@@ -170,7 +170,7 @@ static void print_heading(const Printer *p, const Node *node) {
             text(p->arena, "%s multiply-adds",
                  dim_is_constant(macs) ? grouped(p->arena, macs.value) : dim_text(p->arena, macs)));
     }
-    const Demands *conditions = table_find(&p->requirements, (const void *)&node, sizeof(Node *));
+    const Demands *conditions = table_get_at(&p->requirements, node);
     for (size_t i = 0; conditions && i < conditions->count; i++)
         ROW(&grid, "requires", condition_text(p->arena, conditions->items[i]));
     add_findings(p, &grid, &location);
@@ -233,8 +233,8 @@ static void print_context(const Printer *p) {
 static Table requirements_by_node(Job *job) {
     Table table = {0};
     EACH (requirement, job->analysis->requirements) {
-        TableEntry *entry = table_entry(&job->arena, &table, (const void *)&requirement->node, sizeof(Node *));
-        Demands *conditions = entry->value = entry->value ? entry->value : NEW(&job->arena, Demands);
+        void **slot = table_slot_at(&job->arena, &table, requirement->node);
+        Demands *conditions = *slot = *slot ? *slot : NEW(&job->arena, Demands);
         PUSH(&job->arena, *conditions, &requirement->condition);
     }
     return table;

@@ -25,38 +25,12 @@ void append_string(Buffer *out, const char *string) {
     append_bytes(out, string, strlen(string));
 }
 
-// Formats without the C library, if the result fits and has only strings. Else gives -1.
-// That saves a tenth of the work of writing the benchmark's PyTorch module.
-static int format_strings(char *room, size_t size, const char *format, va_list arguments) {
-    size_t length = 0;
-    for (; *format; format++) {
-        if (*format != '%') {
-            room[length++] = *format;
-            if (length == size)
-                return -1;
-            continue;
-        }
-        const char *string = *++format == 's' ? va_arg(arguments, const char *) : NULL;
-        size_t added = string ? strlen(string) : 0;
-        if (!string || added >= size - length)
-            return -1;
-        memcpy(room + length, string, added);
-        length += added;
-    }
-    room[length] = '\0';
-    return (int)length;
-}
-
 // Formats into `room` if the result fits there, else into the arena.
 __attribute__((format(printf, 4, 0))) static Bytes formatted(Arena *arena, char *room, size_t size, const char *format,
                                                              va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    int length = format_strings(room, size, format, again);
-    va_end(again);
-    va_copy(again, arguments);
-    if (length < 0)
-        length = vsnprintf(room, size, format, arguments);
+    int length = vsnprintf(room, size, format, arguments);
     if (length < 0)
         out_of_memory();
     if ((size_t)length >= size) {
@@ -144,7 +118,7 @@ Names words_of(Arena *arena, const char *words) {
 
 bool has_word(const char *words, const char *word) {
     size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at++)
+    for (const char *at = words; at && length && (at = strstr(at, word)); at++)
         if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
             return true;
     return false;

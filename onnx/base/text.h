@@ -54,6 +54,7 @@ const char *grouped(Arena *arena, int64_t number);
 const char *size_text(Arena *arena, uint64_t bytes);
 // The words of a space-separated string.
 Names words_of(Arena *arena, const char *words);
+// Whether it is one of those. `words` may be NULL.
 bool has_word(const char *words, const char *word);
 
 // The bytes of the UTF-8 character at the start of a string, or 0 if it is not a legal one.

@@ -35,12 +35,12 @@ static Magnitudes magnitudes_of_tensor(Plan *plan, const Tensor *tensor) {
     Document *document = plan->analysis->model->document;
     if (tensor_count(tensor) <= MAX_CARRIED_ELEMENTS)
         return measure_tensor(document, tensor);
-    TableEntry *entry = table_entry_copying(&plan->arena, &plan->measured, (const void *)&tensor, sizeof(void *));
-    if (!entry->value) {
+    Magnitudes **slot = (Magnitudes **)table_slot_at(&plan->arena, &plan->measured, tensor);
+    if (!*slot) {
         Magnitudes magnitudes = measure_tensor(document, tensor);
-        entry->value = COPY_ARRAY(&plan->arena, Magnitudes, &magnitudes, 1);
+        *slot = COPY_ARRAY(&plan->arena, Magnitudes, &magnitudes, 1);
     }
-    return *(Magnitudes *)entry->value;
+    return **slot;
 }
 
 static Magnitudes magnitudes_of_stored(Plan *plan, const Value *value) {

@@ -21,9 +21,9 @@ Value *named_constant(Builder *b, const char *stem, const Tensor *tensor) {
 // Where the graph's constant of that key is kept. It is NULL if there is none, or none any more.
 static Value **shared_slot(Builder *b, const void *key, size_t length) {
     const Graph *graph = b->replacer->current.origin->graph;
-    TableEntry *of_graph = table_entry_copying(b->arena, &b->replacer->constants, (const void *)&graph, sizeof(void *));
-    of_graph->value = of_graph->value ? of_graph->value : NEW(b->arena, Table);
-    Value **slot = (Value **)&table_entry_copying(b->arena, of_graph->value, key, length)->value;
+    void **of_graph = table_slot_at(b->arena, &b->replacer->constants, graph);
+    *of_graph = *of_graph ? *of_graph : NEW(b->arena, Table);
+    Value **slot = (Value **)&table_entry_copying(b->arena, *of_graph, key, length)->value;
     *slot = *slot && !(*slot)->is_erased ? *slot : NULL;
     return slot;
 }

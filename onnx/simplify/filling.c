@@ -24,12 +24,12 @@ static Number filling_of(Document *document, const Tensor *tensor) {
 
 bool is_uniform_tensor(const Builder *b, const Tensor *tensor, double *number) {
     Simplifier *sim = b->replacer->simplifier;
-    TableEntry *entry = table_entry_copying(&sim->arena, &sim->fillings, (const void *)&tensor, sizeof(void *));
-    if (!entry->value) {
+    void **slot = table_slot_at(&sim->arena, &sim->fillings, tensor);
+    if (!*slot) {
         Number found = filling_of(sim->r->model->document, tensor);
-        entry->value = COPY_ARRAY(&sim->arena, Number, &found, 1);
+        *slot = COPY_ARRAY(&sim->arena, Number, &found, 1);
     }
-    const Number *filling = entry->value;
+    const Number *filling = *slot;
     *number = filling->real;
     return filling->is_real;
 }

@@ -83,14 +83,6 @@ static void add_all_meanings(Lister *l, Store store, const Attribute *attribute)
     }
 }
 
-static bool lists_word(const char *words, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = words; at && length && (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}
-
 static void add_node(Lister *l, const Node *node) {
     static const float zero = 0;
     Site s = site_of(l->analysis, node);
@@ -101,9 +93,9 @@ static void add_node(Lister *l, const Node *node) {
     if (roles->holds && !node->attributes.count && !is_faulty(&s))
         add_list(l, (Store){result, node}, ELEMENT_FLOAT, &zero, NULL);
     EACH (attribute, node->attributes)
-        if (result->uses && lists_word(roles->holds, attribute->name))
+        if (result->uses && has_word(roles->holds, attribute->name))
             add_all_meanings(l, (Store){result, node, attribute->name}, attribute);
-        else if (lists_word(roles->weights, attribute->name))
+        else if (has_word(roles->weights, attribute->name))
             add_all_meanings(l, (Store){NULL, node, attribute->name}, attribute);
 }
 
