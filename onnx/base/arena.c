@@ -89,7 +89,7 @@ static void add_chunk(Arena *arena, size_t room) {
 }
 
 void arena_expect(Arena *arena, size_t bytes) {
-    if (bytes >= HUGE_PAGE / 2 && arena->chunk_size < FIRST_HUGE_CHUNK / 2)
+    if (bytes >= HUGE_EXPECTATION && arena->chunk_size < FIRST_HUGE_CHUNK / 2)
         arena->chunk_size = FIRST_HUGE_CHUNK / 2;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
 void on_out_of_memory(void (*handler)(void));
 _Noreturn void out_of_memory(void);
 
-// A hint that at least `bytes` will soon be allocated. For a large amount, the arena goes straight to huge pages.
+enum { HUGE_EXPECTATION = 1 << 20 };
+// A hint that at least `bytes` will soon be allocated. From HUGE_EXPECTATION on, the arena goes straight to huge pages.
 // Without that, checking the benchmark's 10,000 nodes takes 13% longer.
 void arena_expect(Arena *arena, size_t bytes);
 // Zeroed room for `count` items.

@@ -15,7 +15,6 @@ enum {
     LONGEST_PREFIX = 5, // Of a tag, and of a length.
     LAST_FIELD = (1 << 29) - 2,
     RESIDENT_BYTES = 256 << 10,
-    MANY_NODES_BYTES = 1 << 20,
     PAGE_MULTIPLE = 64 << 10,
     FOLIO_BYTES = 2 << 20,
 };
@@ -421,7 +420,7 @@ static size_t leading_bytes(const Scan *scan, const Field *graph) {
     Field field = {0};
     uint64_t missing;
     size_t bytes = 0;
-    while (bytes < MANY_NODES_BYTES && read_varint(&ahead, graph->end, &field.tag) &&
+    while (bytes < HUGE_EXPECTATION && read_varint(&ahead, graph->end, &field.tag) &&
            skip_value(&ahead, graph->end, &field, &missing) && field.end - field.value < LARGE_PAYLOAD)
         bytes = field.end - graph->value;
     return bytes;
@@ -433,7 +432,7 @@ static void follow_header(Scan *scan, const ModelProto *model, const Field *fiel
         scan->fault->recognized = true;
         scan->restarted_at = model->has_ir_version ? field->start : 0;
     } else if (field->known->offset == offsetof(ModelProto, graph)) {
-        if (!model->graph && field->end - field->value >= MANY_NODES_BYTES)
+        if (!model->graph && field->end - field->value >= HUGE_EXPECTATION)
             arena_expect(scan->arena, leading_bytes(scan, field));
         if (model->graph && !scan->fault->joined_at)
             scan->fault->joined_at = scan->restarted_at;
