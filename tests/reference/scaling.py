@@ -2,7 +2,8 @@
 
     py scaling.py [--tool PATH] [--only JOB,...]
 
-It runs each of the JOBS on speed.py's workloads of 10,000 and 100,000 nodes. A figure is the median CPU time of 3 runs.
+It runs each of the JOBS on speed.py's workloads of 10,000 and 100,000 nodes, by turns, as a machine's speed drifts.
+A figure is the median CPU time of 3 runs.
 """
 
 import argparse
@@ -65,22 +66,25 @@ JOBS = {
 }
 
 
-def seconds(tool: str, job: Job, workload: str, folder: Path) -> float:
+def prepared_line(tool: str, job: Job, workload: str, folder: Path) -> list[str]:
     (model,) = speed.workload(workload)
     fields = {
         "model": model,
-        "made": folder / "made.onnx",
+        "made": folder / f"{workload}.onnx",
         "out": folder / "out",
         "middle": f"/model/encoder/layers.{LAYERS[workload] // 2}/Add_output_0",
     }
     if job.make:
         job.make(tool, model, fields["made"])
-    costs = [speed.Cost() for _ in range(RUNS)]
-    for cost in costs:
-        status, lines = speed.measure(cost, tool, *(word.format(**fields) for word in job.line.split()))
-        if status or not any(job.proof in line for line in lines):
-            raise SystemExit(f"{job.line} on {workload}: exit status {status}, or no {job.proof!r} in {lines[-8:]}")
-    return statistics.median(cost.cpu for cost in costs)
+    return [word.format(**fields) for word in job.line.split()]
+
+
+def seconds(tool: str, job: Job, line: list[str]) -> float:
+    cost = speed.Cost()
+    status, printed = speed.measure(cost, tool, *line)
+    if status or not any(job.proof in each for each in printed):
+        raise SystemExit(f"{' '.join(line)}: exit status {status}, or no {job.proof!r} in {printed[-8:]}")
+    return cost.cpu
 
 
 def main():
@@ -95,7 +99,9 @@ def main():
     misses = []
     with tempfile.TemporaryDirectory() as folder:
         for name in args.only:
-            small, large = (1000 * seconds(args.tool, JOBS[name], workload, Path(folder)) for workload in LAYERS)
+            lines = [prepared_line(args.tool, JOBS[name], workload, Path(folder)) for workload in LAYERS]
+            rounds = [[seconds(args.tool, JOBS[name], line) for line in lines] for _ in range(RUNS)]
+            small, large = (1000 * statistics.median(times) for times in zip(*rounds))
             print(f"{name:10}{small:10.0f}{large:10.0f}{large / small:10.1f}", flush=True)
             if large > MAX_GROWTH * small:
                 misses.append(f"{name} grows {large / small:.1f} times")
