@@ -9,6 +9,20 @@
 // Fewer errors are read one by one, and each names the opset that it needs.
 enum { FLOOD = 3 };
 
+// No opset cures these, so a model with one need not be checked again.
+static const bool breaks_every_opset[RULE_COUNT] = {
+    [RULE_GRAPH_UNDEFINED] = true,       [RULE_GRAPH_DUPLICATE] = true, [RULE_GRAPH_DUPLICATE_NODE_NAME] = true,
+    [RULE_GRAPH_UNSORTED] = true,        [RULE_GRAPH_CYCLE] = true,     [RULE_TENSOR_EXTERNAL_FILE] = true,
+    [RULE_TENSOR_EXTERNAL_RANGE] = true,
+};
+
+static bool may_blame_opset(const Findings *findings) {
+    EACH (finding, findings->list)
+        if (breaks_every_opset[finding->rule] && finding_severity(finding) == SEVERITY_ERROR)
+            return false;
+    return findings->totals[SEVERITY_ERROR] >= FLOOD;
+}
+
 static int64_t stated_opset(Opsets opsets) {
     const Opset *stated = find_opset(opsets, ONNX_DOMAIN);
     return stated ? stated->version : 0;
@@ -81,14 +95,13 @@ static int64_t fitting_opset(Analysis *analysis) {
 }
 
 void advise_fitting_opset(Analysis *analysis, Findings *findings) {
-    size_t errors = findings->totals[SEVERITY_ERROR];
-    int64_t opset = errors >= FLOOD ? fitting_opset(analysis) : 0;
+    int64_t opset = may_blame_opset(findings) ? fitting_opset(analysis) : 0;
     if (!opset)
         return;
     const char *message = text(analysis->arena,
                                "the model imports opset %" PRId64 ", but is valid at opset %" PRId64
                                ", where none of its %zu errors arises",
-                               stated_opset(analysis->model->opsets), opset, errors);
+                               stated_opset(analysis->model->opsets), opset, findings->totals[SEVERITY_ERROR]);
     findings_add_first(findings,
                        (Finding){.rule = RULE_OPSET_MISSTATED,
                                  .message = message,

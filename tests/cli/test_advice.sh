@@ -10,6 +10,10 @@ says "valid at opset 12"
 model mixed.onnxtxt 11 'g (float[2] x) => (float[1,2] y) { a = HardSwish(x) b = HardSwish(a) c = HardSwish(b) y = Unsqueeze<axes=[0]>(c) }'
 run_json 1 check mixed.onnxtxt
 holds '[.models[0].findings[].rule] | unique == ["operator/too-new"]'
+# No opset puts the nodes in order.
+model unsorted.onnxtxt 11 'g (float[2] x) => (float[2] y) { b = HardSwish(a) a = HardSwish(x) y = HardSwish(b) }'
+run_json 1 check unsorted.onnxtxt
+holds '[.models[0].findings[].rule] | unique == ["graph/unsorted", "operator/too-new"]'
 model two.onnxtxt 11 'g (float[2] x) => (float[2] y) { a = HardSwish(x) y = HardSwish(a) }'
 run_json 1 check two.onnxtxt
 holds '[.models[0].findings[].rule] | unique == ["operator/too-new"]'
