@@ -5,15 +5,6 @@
 
 #include <inttypes.h>
 
-enum { RECENT_OPERATORS = 61 };
-
-// What the registry last gave. The importer lets nodes share their operator's name, so its address will do as the key.
-typedef struct {
-    const char *op_type;
-    const Opset *opset;
-    const OpVersion *version;
-} Recent;
-
 static void report_missing_import(Checker *checker, const Node *node) {
     const Function *function = node->graph->function;
     const char *key = text(checker->arena, "%d %s", function ? (int)function->id : -1, node->domain);
@@ -113,23 +104,16 @@ static const char *alias_help(Checker *checker, const Node *node) {
                 legal->signature->since);
 }
 
-static const OpVersion *version_of(Registry *registry, Recent *all, const Node *node, const Opset *opset) {
-    Recent *recent = &all[(uintptr_t)node->op_type % RECENT_OPERATORS];
-    if (recent->op_type != node->op_type || recent->opset != opset)
-        *recent =
-            (Recent){node->op_type, opset, registry_resolve(registry, node->domain, node->op_type, opset->version)};
-    return recent->version;
-}
-
 // Tells whether the node is at fault.
-static bool resolve(Checker *checker, Recent *recent, Node *node, const Opset *opset) {
+static bool resolve(Checker *checker, Node *node, const Opset *opset) {
     node->op = NULL;
     if (!opset)
         report_missing_import(checker, node);
     const Domain *domain = builtin_domain(node->domain);
     if (!opset || (domain && opset->version < 1))
         return true;
-    const OpVersion *version = version_of(checker->analysis->registry, recent, node, opset);
+    const OpVersion *version =
+        registry_resolve(checker->analysis->registry, node->domain, node->op_type, opset->version);
     // A local function stands in for an operator only where ONNX itself has none.
     if (node->callee && !(version && domain && !domain->open))
         return false;
@@ -149,10 +133,9 @@ static bool resolve(Checker *checker, Recent *recent, Node *node, const Opset *o
 void resolve_operators(Checker *checker, const Graph *graph) {
     Opsets opsets = opsets_of(checker->model, graph);
     const Opset *opset = NULL;
-    Recent recent[RECENT_OPERATORS] = {0};
     EACH (node, graph->nodes) {
         if (!opset || !same_text(opset->domain, (*node)->domain))
             opset = find_opset(opsets, (*node)->domain);
-        checker->nodes[(*node)->id].broken |= resolve(checker, recent, *node, opset);
+        checker->nodes[(*node)->id].broken |= resolve(checker, *node, opset);
     }
 }

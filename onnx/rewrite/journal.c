@@ -1,15 +1,5 @@
 #include "onnx/rewrite/journal.h"
 
-// Most fields have one of two sizes, and a copy of a fixed size needs no call.
-static inline void copy_word(void *to, const void *from, size_t size) {
-    if (size == sizeof(uint64_t))
-        memcpy(to, from, sizeof(uint64_t));
-    else if (size == sizeof(uint32_t))
-        memcpy(to, from, sizeof(uint32_t));
-    else
-        memcpy(to, from, size);
-}
-
 Trial begin_trial(Journal *journal) {
     journal->open_trials++;
     return journal->entries.count;
@@ -18,7 +8,7 @@ Trial begin_trial(Journal *journal) {
 void undo_trial(Journal *journal, Trial trial) {
     while (journal->entries.count > trial) {
         const JournalEntry *entry = &journal->entries.items[--journal->entries.count];
-        copy_word(entry->address, &entry->saved, entry->size);
+        memcpy(entry->address, &entry->saved, entry->size);
     }
     journal->open_trials--;
 }
@@ -32,7 +22,7 @@ void remember(Journal *journal, void *address, size_t size) {
     for (size_t done = 0; journal->open_trials && done < size; done += sizeof(uint64_t)) {
         JournalEntry entry = {(char *)address + done, 0,
                               size - done < sizeof(uint64_t) ? size - done : sizeof(uint64_t)};
-        copy_word(&entry.saved, entry.address, entry.size);
+        memcpy(&entry.saved, entry.address, entry.size);
         JournalEntry *earlier = journal->entries.items;
         PUSH(&journal->arena, journal->entries, entry);
         if (journal->entries.items != earlier)
