@@ -598,19 +598,26 @@ def cost_of(tool: str, peer: str | None, paths: list[Path]) -> tuple[float, floa
         return statistics.median(rounds), max(cost.rss for cost in costs), nodes
 
 
+def time_growth(tool: str) -> float:
+    """How much longer ten times the nodes take. The sizes run by turns, as a machine's speed drifts."""
+    sizes = [speed.workload(name) for name in ("nodes_10k", "nodes_100k")]
+    rounds = [[cost_of(tool, None, paths)[0] for paths in sizes] for _ in range(SPEED_ROUNDS)]
+    return statistics.median(large / small for small, large in rounds)
+
+
 def score_speed(options: argparse.Namespace, misses: list[str]) -> tuple[str, bool]:
     speed.FOLDER.mkdir(parents=True, exist_ok=True)
     speed.CPU_SECONDS_PER_RUN = PEER_CPU_SECONDS
-    scores, seconds, found = [], {}, []
+    scores, found = [], []
     for name, bars in SPEED_BARS.items():
         paths = [case / "model.onnx" for case in common.exported_cases()] if name == "exports" else speed.workload(name)
-        seconds[name], memory, nodes = cost_of(options.tool, options.peer, paths)
+        seconds, memory, nodes = cost_of(options.tool, options.peer, paths)
         their_seconds, their_memory, their_nodes = cost_of(options.tool, SPEED_PEER, paths)
         if their_seconds == math.inf:
             raise SystemExit(f"{SPEED_PEER} failed on {name}")
-        ours, theirs = f"{seconds[name]:.3f} s, {memory:.0f} MiB", f"{their_seconds:.3f} s, {their_memory:.0f} MiB"
+        ours, theirs = f"{seconds:.3f} s, {memory:.0f} MiB", f"{their_seconds:.3f} s, {their_memory:.0f} MiB"
         print(f"{name}: {ours}; {SPEED_PEER} {theirs}")
-        ratios = {"time": seconds[name] / their_seconds, "memory": memory / their_memory}
+        ratios = {"time": seconds / their_seconds, "memory": memory / their_memory}
         for key, bar in bars.items():
             if ratios[key] > bar:
                 found.append(f"{name}: {key} is {ratios[key]:.3f}, the bar is {bar}")
@@ -618,7 +625,7 @@ def score_speed(options: argparse.Namespace, misses: list[str]) -> tuple[str, bo
             found.append(f"{name}: {nodes} nodes are left, and {SPEED_PEER} leaves {their_nodes}")
         scores.append(f"{name} {ratios['time']:.3f}")
     if not options.peer:
-        growth = cost_of(options.tool, None, speed.workload("nodes_100k"))[0] / seconds["nodes_10k"]
+        growth = time_growth(options.tool)
         found += [] if growth <= MAX_TIME_GROWTH else [f"growth is {growth:.1f}, the bar is {MAX_TIME_GROWTH}"]
         scores.append(f"growth {growth:.1f}")
     misses += found
