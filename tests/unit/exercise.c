@@ -197,7 +197,8 @@ void exercise_pipeline(Bytes input) {
                          .cut = {choice % 37 < 5 ? some_result(&checked, choice) : (Names){0},
                                  choice % 41 < 5 ? some_result(&checked, choice / 2) : (Names){0}},
                          .shapes = choice % 43 < 14 ? some_shapes(&checked, choice) : (InputShapes){0}});
-    if (choice % 47 < 24)
+    // Seldom, since a comparison reads every built-in target, which takes longer than all the rest.
+    if (choice % 47 < 4)
         compare_with_input(&checked, input, choice);
     checked_free(&checked);
 }
