@@ -168,7 +168,7 @@ static void compare_with_input(Checked *result, Bytes input, size_t choice) {
     checked_free(&original);
 }
 
-void exercise_pipeline(Bytes input) {
+static void run_pipeline(Bytes input, bool compares) {
     // The input's length picks the options, so that an input stays a model that the program reads.
     static const int opsets[] = {7, 8, 9, 10, 11, 12, 13, 15, 17, 18, 19, 21, 23, 27};
     size_t choice = input.length;
@@ -197,8 +197,16 @@ void exercise_pipeline(Bytes input) {
                          .cut = {choice % 37 < 5 ? some_result(&checked, choice) : (Names){0},
                                  choice % 41 < 5 ? some_result(&checked, choice / 2) : (Names){0}},
                          .shapes = choice % 43 < 14 ? some_shapes(&checked, choice) : (InputShapes){0}});
-    // Seldom, since a comparison reads every built-in target, which takes longer than all the rest.
-    if (choice % 47 < 4)
+    if (compares)
         compare_with_input(&checked, input, choice);
     checked_free(&checked);
+}
+
+// A comparison reads every built-in target, which takes longer than all the rest, so the fuzzer seldom makes one.
+void exercise_pipeline(Bytes input) {
+    run_pipeline(input, input.length % 47 < 4);
+}
+
+void exercise_whole_pipeline(Bytes input) {
+    run_pipeline(input, true);
 }

@@ -15,3 +15,5 @@ void exercise_baseline(Bytes input);
 void exercise_tensor(Bytes input);
 // Loads a model in either form, then checks, inspects, converts and annotates it.
 void exercise_pipeline(Bytes input);
+// The same, and always compares the result with the input.
+void exercise_whole_pipeline(Bytes input);
