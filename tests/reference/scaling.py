@@ -87,6 +87,14 @@ def seconds(tool: str, job: Job, line: list[str]) -> float:
     return cost.cpu
 
 
+def median_seconds(tool: str, job: Job) -> list[float]:
+    """One figure for each workload."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines = [prepared_line(tool, job, workload, Path(folder)) for workload in LAYERS]
+        rounds = [[seconds(tool, job, line) for line in lines] for _ in range(RUNS)]
+    return [statistics.median(times) for times in zip(*rounds)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tool", default=common.DEFAULT_TOOL)
@@ -97,14 +105,11 @@ def main():
     speed.FOLDER.mkdir(parents=True, exist_ok=True)
     print(f"{'CPU ms':10}{'10,000':>10}{'100,000':>10}{'growth':>10}")
     misses = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name in args.only:
-            lines = [prepared_line(args.tool, JOBS[name], workload, Path(folder)) for workload in LAYERS]
-            rounds = [[seconds(args.tool, JOBS[name], line) for line in lines] for _ in range(RUNS)]
-            small, large = (1000 * statistics.median(times) for times in zip(*rounds))
-            print(f"{name:10}{small:10.0f}{large:10.0f}{large / small:10.1f}", flush=True)
-            if large > MAX_GROWTH * small:
-                misses.append(f"{name} grows {large / small:.1f} times")
+    for name in args.only:
+        small, large = (1000 * each for each in median_seconds(args.tool, JOBS[name]))
+        print(f"{name:10}{small:10.0f}{large:10.0f}{large / small:10.1f}", flush=True)
+        if large > MAX_GROWTH * small:
+            misses.append(f"{name} grows {large / small:.1f} times")
     within = len(args.only) - len(misses)
     common.conclude(f"scaling: {within}/{len(args.only)} jobs grow at most {MAX_GROWTH} times", not misses, misses)
 

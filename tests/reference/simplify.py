@@ -53,6 +53,7 @@ import common
 import convert
 import numpy as np
 import onnx
+import scaling
 import speed
 from convert import SANDBOX, Failed, Verdict, fed_inputs, nodes_of
 from onnx import TensorProto, defs, helper, numpy_helper
@@ -598,13 +599,6 @@ def cost_of(tool: str, peer: str | None, paths: list[Path]) -> tuple[float, floa
         return statistics.median(rounds), max(cost.rss for cost in costs), nodes
 
 
-def time_growth(tool: str) -> float:
-    """How much longer ten times the nodes take. The sizes run by turns, as a machine's speed drifts."""
-    sizes = [speed.workload(name) for name in ("nodes_10k", "nodes_100k")]
-    rounds = [[cost_of(tool, None, paths)[0] for paths in sizes] for _ in range(SPEED_ROUNDS)]
-    return statistics.median(large / small for small, large in rounds)
-
-
 def score_speed(options: argparse.Namespace, misses: list[str]) -> tuple[str, bool]:
     speed.FOLDER.mkdir(parents=True, exist_ok=True)
     speed.CPU_SECONDS_PER_RUN = PEER_CPU_SECONDS
@@ -625,7 +619,8 @@ def score_speed(options: argparse.Namespace, misses: list[str]) -> tuple[str, bo
             found.append(f"{name}: {nodes} nodes are left, and {SPEED_PEER} leaves {their_nodes}")
         scores.append(f"{name} {ratios['time']:.3f}")
     if not options.peer:
-        growth = time_growth(options.tool)
+        small, large = scaling.median_seconds(options.tool, scaling.JOBS["simplify"])
+        growth = large / small
         found += [] if growth <= MAX_TIME_GROWTH else [f"growth is {growth:.1f}, the bar is {MAX_TIME_GROWTH}"]
         scores.append(f"growth {growth:.1f}")
     misses += found
